@@ -1,0 +1,1 @@
+"""Next-word prediction, spelling and classification for Bengali, Hindi and Roman Urdu."""

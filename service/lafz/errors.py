@@ -1,0 +1,50 @@
+"""The errors that Lafz raises on purpose."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+_MOST_FAULTS = 5
+_LONGEST_FIELD_NAME = 80
+
+
+class LafzError(Exception):
+    """Its message names the cause and the remedy, and holds none of a user's text."""
+
+
+class BundleError(LafzError):
+    """A model folder cannot be served."""
+
+
+class DeviceError(LafzError):
+    """The device that was asked for does not work."""
+
+
+class SettingError(LafzError):
+    """A setting has a value that cannot be used."""
+
+
+class RequestError(LafzError):
+    """A caller asked for something that cannot be answered. `code` is stable; the wording is not."""
+
+    def __init__(self, code: str, detail: str) -> None:
+        super().__init__(detail)
+        self.code = code
+
+
+class NotFoundError(RequestError):
+    """No such model or task is loaded."""
+
+
+class TooLargeError(RequestError):
+    """The input is past a stated limit."""
+
+
+def describe_faults(faults: Sequence[Mapping[str, Any]]) -> str:
+    """pydantic's errors on one line, by field name and without the values."""
+    parts = []
+    for fault in faults[:_MOST_FAULTS]:
+        field = ".".join(map(str, fault["loc"]))[:_LONGEST_FIELD_NAME]
+        unknown = fault["type"] == "extra_forbidden"
+        message = "unknown field" if unknown else fault["msg"].removeprefix("Value error, ")
+        parts.append(f"{field}: {message}" if field else message)
+    return "; ".join(parts)

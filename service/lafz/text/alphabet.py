@@ -1,0 +1,42 @@
+"""Words as rows of character ids, the input of the Vocabulary Learner."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lafz.text.tokens import CLASS_KEYS
+
+PADDING = 0
+_UNKNOWN_CHARACTER = 1
+_WORD_END = 2
+_RESERVED = 3
+
+
+def trim_padding(rows: NDArray[np.int32]) -> NDArray[np.int32]:
+    """Rows cut to the longest word among them."""
+    return rows[:, : (rows != PADDING).any(0).sum()]
+
+
+class Alphabet:
+    def __init__(self, characters: str, width: int) -> None:
+        self.characters = characters
+        self.width = width
+        self._ids = {symbol: i for i, symbol in enumerate([*CLASS_KEYS, *characters], _RESERVED)}
+
+    def __len__(self) -> int:
+        return _RESERVED + len(self._ids)
+
+    def encode(self, keys: Sequence[str]) -> NDArray[np.int32]:
+        """One row a key: its characters, an end mark, then padding."""
+        rows = np.full((len(keys), self.width), PADDING, np.int32)
+        for row, key in zip(rows, keys, strict=True):
+            symbols = [key] if key in CLASS_KEYS else self._shorten(key)
+            ids = [self._ids.get(symbol, _UNKNOWN_CHARACTER) for symbol in symbols]
+            row[: len(ids) + 1] = [*ids, _WORD_END]
+        return rows
+
+    def _shorten(self, key: str) -> str:
+        """Inflection is in the ending, so a word that does not fit loses its middle."""
+        room = self.width - 1
+        return key if len(key) <= room else key[: room - room // 2] + key[-(room // 2) :]

@@ -1,0 +1,40 @@
+"""Which script a word or a text is written in."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+
+from lafz.text.tokens import Kind, Token
+
+_NO_SCRIPT = ("", "Combining", "Modifier", "Variation")
+
+
+@lru_cache(maxsize=4096)
+def _script_of(character: str) -> str | None:
+    """Unicode names a letter or mark after its script, as in BENGALI VOWEL SIGN AA."""
+    if unicodedata.category(character)[0] not in "LM":
+        return None
+    plain = unicodedata.normalize("NFKC", character)[0]
+    script = unicodedata.name(plain, "").partition(" ")[0].title()
+    return None if script in _NO_SCRIPT else script
+
+
+def is_word_in(key: str, script: str) -> bool:
+    """Whether a key is a word written wholly in `script`."""
+    return key[:1].isalpha() and set(map(_script_of, key.replace("'", ""))) == {script}
+
+
+def letters_by_script(text: str) -> Counter[str]:
+    scripts: Counter[str] = Counter()
+    for letter, count in Counter(text).items():
+        if script := _script_of(letter):
+            scripts[script] += count
+    return scripts
+
+
+def main_script(text: str, tokens: Iterable[Token]) -> str | None:
+    """The script of most letters. Links, handles and tags have a say only where no word does."""
+    words = "".join(token.key for token in tokens if token.kind is Kind.WORD)
+    scripts = letters_by_script(words) or letters_by_script(text)
+    return scripts.most_common(1)[0][0] if scripts else None
