@@ -1,0 +1,1 @@
+"""Train Lafz's models and export them as bundles."""

@@ -1,0 +1,1 @@
+"""Corpora, labelled files, vocabularies and generated spelling errors."""

@@ -1,0 +1,77 @@
+"""A corpus as one stream of token ids."""
+
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lafz.text.forms import ZWJ, display_form
+from lafz.text.tokens import LINE_START, Kind, WordCount, settle, tokenise
+from lafz_training.data.files import DataError, read_lines
+
+# Scrapers strip joiners, so a spelling that has one wins without being the commonest.
+_JOINED_SHARE = 0.2
+
+
+@dataclass(frozen=True)
+class Corpus:
+    keys: list[str]  # every distinct token
+    stream: NDArray[np.int32]  # indexes into `keys`; each line begins with LINE_START
+    counts: Counter[str]
+    display_forms: dict[str, str]  # only where they differ from the key
+
+
+def text_files(paths: Iterable[Path]) -> list[Path]:
+    files: list[Path] = []
+    for path in paths:
+        inside = sorted(f for f in path.rglob("*") if f.name.lower().endswith((".txt", ".txt.xz")))
+        if path.is_dir() and not inside:
+            raise DataError(f"{path} holds no .txt or .txt.xz file.")
+        files += inside or [path]
+    return files
+
+
+def read_corpus(paths: Iterable[Path], count: WordCount | None = None) -> Corpus:
+    """`count` settles stretched letters and visargas; by default the corpus's own counts do."""
+    # No token spans a space, so each distinct chunk between spaces is tokenised only once.
+    chunk_ids: dict[str, int] = {"\n": 0}
+    chunks = array("i")
+    for path in text_files(paths):
+        for line in read_lines(path):
+            if parts := line.split():
+                chunks.append(0)
+                chunks.extend([chunk_ids.setdefault(part, len(chunk_ids)) for part in parts])
+    chunk_counts = dict(zip(chunk_ids, np.bincount(chunks, minlength=1).tolist(), strict=True))
+    plain_counts, display_forms = _survey(chunk_counts)
+
+    key_ids = {LINE_START: 0}
+    count = count or plain_counts.__getitem__
+    encoded = [
+        [key_ids.setdefault(token.key, len(key_ids)) for token in settle(tokenise(chunk), count)]
+        for chunk in chunk_ids
+    ]
+    stream = np.fromiter((key for chunk in chunks for key in encoded[chunk]), np.int32)
+    counts = Counter(dict(zip(key_ids, np.bincount(stream, minlength=1).tolist(), strict=True)))
+    return Corpus(list(key_ids), stream, counts, display_forms)
+
+
+def _survey(chunk_counts: dict[str, int]) -> tuple[Counter[str], dict[str, str]]:
+    """Count the words as they were typed, and find those that are written with a joiner."""
+    counts: Counter[str] = Counter()
+    joined: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for chunk, times in chunk_counts.items():
+        for token in tokenise(chunk):
+            counts[token.key] += times
+            if token.kind is Kind.WORD and ZWJ in (
+                form := display_form(chunk[token.start : token.end])
+            ):
+                joined[token.key][form] += times
+    return counts, {
+        key: forms.most_common(1)[0][0]
+        for key, forms in joined.items()
+        if forms.total() >= _JOINED_SHARE * counts[key]
+    }

@@ -1,0 +1,51 @@
+"""The convolution that the Vocabulary Learner and the Terminal Coordinator are built from."""
+
+from typing import Any, Literal
+
+import keras
+from keras import ops
+
+Tensor = Any  # of whichever back end is in use
+Activation = Literal["relu", "gate"] | None
+
+
+class Convolution(keras.layers.Layer):
+    """A length-preserving 1D convolution with its batch norm and activation."""
+
+    def __init__(
+        self,
+        filters: int,
+        size: int,
+        *,
+        name: str,
+        causal: bool = False,
+        batch_norm: bool = False,
+        activation: Activation = None,
+    ) -> None:
+        super().__init__(name=name)
+        self.supports_masking = True
+        self.filters, self.size = filters, size
+        self.left_padding = size - 1 if causal else (size - 1) // 2
+        self.activation = activation
+        self.norm = keras.layers.BatchNormalization(name="norm") if batch_norm else None
+
+    def build(self, input_shape: tuple[int | None, int | None, int]) -> None:
+        # A matrix, because Keras's Muon updates nothing else.
+        self.kernel = self.add_weight((self.size * input_shape[-1], self.filters), name="kernel")
+        self.bias = self.add_weight((self.filters,), "zeros", name="bias")
+        if self.norm is not None:
+            self.norm.build((None, None, self.filters))
+
+    def call(self, inputs: Tensor, present: Tensor = None, training: bool = False) -> Tensor:
+        """`present` marks the positions that count towards the batch norm's statistics."""
+        if self.size > 1:
+            right_padding = self.size - 1 - self.left_padding
+            inputs = ops.pad(inputs, [[0, 0], [self.left_padding, right_padding], [0, 0]])
+        kernel = ops.reshape(self.kernel, (self.size, -1, self.filters))
+        outputs = ops.conv(inputs, kernel) + self.bias
+        if self.norm is not None:
+            outputs = self.norm(outputs, mask=present, training=training)
+        if self.activation == "gate":
+            values, gates = ops.split(outputs, 2, axis=-1)
+            return values * ops.relu(gates)
+        return ops.relu(outputs) if self.activation == "relu" else outputs

@@ -1,0 +1,96 @@
+"""The Terminal Coordinator: a run of word vectors in, a state after each word out."""
+
+import keras
+from keras import ops
+
+from lafz_training.networks.convolution import Activation, Convolution, Tensor
+from lafz_training.recipe import CoordinatorRecipe
+
+# The word table starts small, to suit the output layer; this brings it up to a CNNvec's scale.
+_TABLE_SCALE = 4.0
+
+
+class Branches(keras.layers.Layer):
+    """Parallel stacks of convolutions, joined channel-wise and merged by one more."""
+
+    def __init__(self, recipe: CoordinatorRecipe, name: str) -> None:
+        super().__init__(name=name)
+        causal = not recipe.window
+        activation: Activation = "gate" if recipe.gated else "relu"
+        self.branches = [
+            [
+                Convolution(
+                    *shape,
+                    name=f"branch{branch}_{depth}",
+                    causal=causal,
+                    batch_norm=recipe.batch_norm,
+                    activation=activation,
+                )
+                for depth, shape in enumerate(shapes)
+            ]
+            for branch, shapes in enumerate(recipe.branches)
+        ]
+        self.merge = (
+            Convolution(*recipe.merge, name="merge", causal=causal) if recipe.merge else None
+        )
+
+    def call(self, inputs: Tensor, training: bool = False) -> Tensor:
+        outputs = []
+        for branch in self.branches:
+            features = inputs
+            for convolution in branch:
+                features = convolution(features, training=training)
+            outputs.append(features)
+        joined = ops.concatenate(outputs, -1)
+        return joined if self.merge is None else self.merge(joined)
+
+
+class RmsNorm(keras.layers.Layer):
+    """Keras's own casts every value to float32 and back, which costs more than it gives here."""
+
+    def build(self, input_shape: tuple[int, ...]) -> None:
+        self.scale = self.add_weight(input_shape[-1:], "ones", name="scale")
+
+    def call(self, inputs: Tensor) -> Tensor:
+        power = ops.mean(inputs * inputs, axis=-1, keepdims=True)
+        return inputs * ops.rsqrt(power + 1e-6) * self.scale
+
+
+class TerminalCoordinator(keras.layers.Layer):
+    """A state sees its own word and earlier ones only, so padding on the right changes nothing."""
+
+    def __init__(self, recipe: CoordinatorRecipe) -> None:
+        super().__init__(name="coordinator")
+        self.window = recipe.window
+        self.dropout = keras.layers.Dropout(recipe.dropout, name="dropout")
+        self.blocks = [Branches(recipe, f"block{i}") for i in range(recipe.residual_blocks or 1)]
+        self.dense = [
+            keras.layers.Dense(size, "relu", name=f"dense{i}")
+            for i, size in enumerate(recipe.dense)
+        ]
+        self.entry = None
+        if recipe.residual_blocks:
+            self.entry = keras.layers.Dense(recipe.state_size, name="entry")
+            self.norms = [RmsNorm(name=f"norm{i}") for i in range(recipe.residual_blocks + 1)]
+
+    def call(self, cnnvecs: Tensor, word_vectors: Tensor = None, training: bool = False) -> Tensor:
+        if self.entry is None:
+            return self._read_windows(cnnvecs, training)
+        states = self.entry(cnnvecs)
+        if word_vectors is not None:
+            states += _TABLE_SCALE * ops.cast(word_vectors, self.compute_dtype)
+        for block, norm in zip(self.blocks, self.norms, strict=False):
+            states += self.dropout(block(norm(states), training=training), training=training)
+        return self.norms[-1](states)
+
+    def _read_windows(self, cnnvecs: Tensor, training: bool) -> Tensor:
+        """The paper's form: each target's own window is convolved, flattened and made dense."""
+        length = ops.shape(cnnvecs)[1]
+        padded = ops.pad(cnnvecs, [[0, 0], [self.window - 1, 0], [0, 0]])
+        windows = ops.stack([padded[:, i : i + length] for i in range(self.window)], axis=2)
+        windows = ops.reshape(windows, (-1, self.window, cnnvecs.shape[-1]))
+        features = self.blocks[0](windows, training=training)
+        states = ops.reshape(features, (-1, self.window * features.shape[-1]))
+        for dense in self.dense:
+            states = self.dropout(dense(states), training=training)
+        return ops.reshape(states, (-1, length, states.shape[-1]))

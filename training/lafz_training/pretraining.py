@@ -1,0 +1,73 @@
+"""Train a language model on a corpus."""
+
+from pathlib import Path
+
+import keras
+import numpy as np
+from keras import ops
+
+from lafz.text.tokens import UNKNOWN_ID
+from lafz_training.checkpoint import Checkpoint
+from lafz_training.data.batches import EncodedCorpus, TrainingBatches
+from lafz_training.loop import Scores, precision, train
+from lafz_training.materials import Materials
+from lafz_training.networks.language_model import LanguageModel
+from lafz_training.recipe import Recipe
+
+_DEV_ROWS = 256
+_DEV_ROWS_A_BATCH = 16
+
+
+def pretrain(recipe: Recipe, materials: Materials, work: Path) -> LanguageModel:
+    """The trained model. A finished run in `work` is only read back."""
+    keras.utils.set_random_seed(recipe.seed)
+    vocabulary = materials.vocabulary
+    corpus = EncodedCorpus(materials.corpus, vocabulary)
+    batches = TrainingBatches(corpus, vocabulary, materials.misspeller, recipe)
+    with precision(recipe.training.bfloat16):
+        model = LanguageModel(recipe, len(vocabulary.alphabet), len(vocabulary.top_words))
+    model.word_bias.assign(np.log(batches.target_counts / batches.target_counts.sum()))
+    dev = EncodedCorpus(materials.dev, vocabulary)
+    settings = recipe.model_dump(
+        include={"seed", "vocabulary", "learner", "coordinator", "training"},
+        exclude={"training": {"checkpoint_every"}},
+    )
+    train(
+        model,
+        batches.__getitem__,
+        lambda: dev_scores(model, dev, recipe.training.row_length),
+        steps=batches.steps,
+        optimiser=recipe.training.optimiser,
+        checkpoint=Checkpoint(
+            work / "language-model.npz", {**settings, "corpus": materials.corpus_digest()}
+        ),
+        checkpoint_every=recipe.training.checkpoint_every,
+    )
+    return model
+
+
+def dev_scores(model: LanguageModel, dev: EncodedCorpus, row_length: int) -> Scores:
+    """Perplexity covers every token, with all words outside the top list as one class.
+
+    Accuracy covers the words of the model's script, and counts those outside the list as misses.
+    """
+    row_length = min(row_length, len(dev.stream) - 1)
+    starts = np.arange(0, len(dev.stream) - row_length, row_length)
+    starts = np.random.default_rng(0).permutation(starts)[:_DEV_ROWS]
+    offered = np.zeros(model.word_bias.shape[0], bool)
+    offered[dev.word_ids[dev.is_native]] = True
+    offered[UNKNOWN_ID] = False
+    losses, hits = [], []
+    for first in range(0, len(starts), _DEV_ROWS_A_BATCH):
+        read, targets = dev.runs(starts[first : first + _DEV_ROWS_A_BATCH], row_length)
+        _, states = model.read(dev.clean_batch(read, targets))
+        scores = ops.convert_to_numpy(model.log_probabilities(states))
+        ids = dev.word_ids[targets.ravel()]
+        right = scores[np.arange(len(ids)), ids]
+        ahead = ((scores > right[:, None]) & offered).sum(1)
+        losses.append(-right)
+        hits.append(((ahead < 3) & (ids != UNKNOWN_ID))[dev.is_native[targets.ravel()]])
+    return {
+        "dev_perplexity": float(np.exp(np.concatenate(losses).mean())),
+        "dev_top3": 100 * float(np.concatenate(hits).mean()),
+    }
