@@ -1,0 +1,62 @@
+"""The answers that only HTTP gives."""
+
+from typing import Literal, Self
+
+from pydantic import BaseModel
+
+from lafz.bundles.manifest import Job, Scores, Source
+from lafz.jobs.model import Model
+from lafz.runtime.cache import CacheState
+from lafz.runtime.cocnn import CnnvecSource
+
+
+class Error(BaseModel):
+    status: int
+    code: str
+    detail: str
+
+
+class TaskEntry(BaseModel):
+    labels: list[str]
+    scores: Scores
+    source: Source | None
+
+
+class ModelEntry(BaseModel):
+    name: str
+    language: str
+    script: str
+    architecture: str
+    jobs: list[Job]
+    tasks: dict[str, TaskEntry]
+    digest: str
+    provider: str
+    scores: Scores
+    sources: list[Source]
+    licence: str
+
+    @classmethod
+    def of(cls, model: Model) -> Self:
+        """The manifest, less what was excluded, with what only the loaded model knows."""
+        fields = model.manifest.model_dump()
+        live = {
+            "jobs": model.jobs,
+            "tasks": {task: fields["tasks"][task] for task in model.classifiers},
+            "digest": model.digest,
+            "provider": model.network.provider,
+        }
+        return cls.model_validate(fields | live)
+
+
+class Models(BaseModel):
+    models: list[ModelEntry]
+
+
+class Live(BaseModel):
+    status: Literal["live"] = "live"
+
+
+class Ready(BaseModel):
+    status: Literal["ready"] = "ready"
+    cache: CacheState
+    cnnvecs: dict[str, CnnvecSource]

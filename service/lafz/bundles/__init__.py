@@ -1,0 +1,1 @@
+"""Model bundles: the one thing that passes from training to serving."""

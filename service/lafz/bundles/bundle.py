@@ -1,0 +1,93 @@
+"""Find model folders, and check each against its manifest."""
+
+import hashlib
+import json
+import lzma
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from lafz.bundles.manifest import FORMAT_VERSION, MANIFEST, Manifest
+from lafz.errors import BundleError, describe_faults
+
+_PACKAGE = Path(__file__).parents[1]
+# A wheel carries the models inside the package; a checkout keeps them at its root.
+SHIPPED = _PACKAGE / "models" if (_PACKAGE / "models").is_dir() else _PACKAGE.parents[1] / "models"
+
+
+@dataclass(frozen=True)
+class Bundle:
+    folder: Path
+    manifest: Manifest
+    digest: str  # of the manifest, which holds the digest of every other file
+
+    def path(self, name: str) -> Path:
+        if name not in self.manifest.files:
+            raise damaged(self.folder, f"its manifest does not list {name}")
+        return self.folder / name
+
+    def text(self, name: str) -> str:
+        return lzma.decompress(self.path(name).read_bytes()).decode()
+
+
+def find_bundles(folders: Iterable[Path]) -> list[Path]:
+    """Each folder is a bundle or holds bundles. One that is reached twice is listed once."""
+    found: dict[Path, Path] = {}
+    for folder in folders:
+        if not folder.is_dir():
+            raise BundleError(f"The model folder {folder} does not exist.")
+        children = sorted(folder.glob("[!.]*/"))
+        bundles = [folder] if _is_bundle(folder) else list(filter(_is_bundle, children))
+        if not bundles:
+            raise BundleError(f"{folder} holds no model: no {MANIFEST} is in it or just below it.")
+        for bundle in bundles:
+            found.setdefault(bundle.resolve(), bundle)
+    return list(found.values())
+
+
+def read_bundle(folder: Path) -> Bundle:
+    """The manifest alone is read here; `verify` reads the rest."""
+    try:
+        content = (folder / MANIFEST).read_bytes()
+        fields = json.loads(content)
+    except (OSError, ValueError) as error:
+        raise damaged(folder, f"{MANIFEST} cannot be read ({error})") from error
+    # Before the schema, since a newer format need not fit it.
+    version = fields.get("format_version") if isinstance(fields, dict) else None
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise BundleError(
+            f"The model in {folder} has format version {version}, which is newer than this Lafz "
+            f"reads ({FORMAT_VERSION}). Upgrade Lafz."
+        )
+    try:
+        manifest = Manifest.model_validate(fields)
+    except ValidationError as error:
+        faults = describe_faults(error.errors())
+        raise damaged(folder, f"{MANIFEST} is invalid ({faults})") from error
+    return Bundle(folder, manifest, hashlib.sha256(content).hexdigest())
+
+
+def verify(bundle: Bundle) -> None:
+    for name, expected in bundle.manifest.files.items():
+        try:
+            actual = file_digest(bundle.folder / name)
+        except OSError as error:
+            raise damaged(bundle.folder, f"{name} cannot be read ({error.strerror})") from error
+        if actual != expected:
+            raise damaged(bundle.folder, f"{name} does not match its SHA-256 in the manifest")
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def damaged(folder: Path, cause: str) -> BundleError:
+    return BundleError(f"The model in {folder} is damaged: {cause}. Copy or export it again.")
+
+
+def _is_bundle(folder: Path) -> bool:
+    """Graphs count too, so that a bundle that lost its manifest is refused, not passed over."""
+    return (folder / MANIFEST).exists() or any(folder.glob("*.onnx"))

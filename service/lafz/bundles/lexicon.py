@@ -1,0 +1,86 @@
+"""Every word that a model knows in its script, with how common it is."""
+
+import sys
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lafz.bundles.bundle import Bundle
+from lafz.bundles.manifest import LEXICON, OFFENSIVE_WORDS, TOP_WORDS
+from lafz.text.forms import display_form
+
+ABSENT = -1
+
+
+class Entry(NamedTuple):
+    """A row of the lexicon's file."""
+
+    word: str
+    in_corpus: int  # times seen
+    per_billion: int  # in frequency lists made from other text
+    listed: int  # 1 if a dictionary has it
+    display: str  # empty where the word shows as it is looked up
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """Sorted, so that the words with one prefix are neighbours.
+
+    Each array ends with one more row, of zeros, which is the row of `ABSENT`.
+    """
+
+    words: list[str]
+    counts: NDArray[np.int64]
+    per_billion: NDArray[np.int64]
+    listed: NDArray[np.int64]
+    display_forms: dict[str, str]
+    offensive: frozenset[str]
+
+    @classmethod
+    def read(cls, bundle: Bundle) -> Self:
+        words, counts, per_billion, listed, displays = _columns(bundle.text(LEXICON))
+        return cls(
+            words,
+            _numbers([*counts, "0"]),
+            _numbers([*per_billion, "0"]),
+            _numbers([*listed, "0"]),
+            {word: form for word, form in zip(words, displays, strict=True) if form},
+            frozenset(bundle.text(OFFENSIVE_WORDS).splitlines()),
+        )
+
+    def row(self, key: str) -> int:
+        at = bisect_left(self.words, key)
+        return at if at < len(self.words) and self.words[at] == key else ABSENT
+
+    def rows(self, keys: Iterable[str]) -> NDArray[np.intp]:
+        return np.fromiter(map(self.row, keys), np.intp)
+
+    def rows_starting(self, prefix: str) -> NDArray[np.intp]:
+        last = prefix + chr(sys.maxunicode)
+        return np.arange(bisect_left(self.words, prefix), bisect_left(self.words, last))
+
+    def count(self, key: str) -> int:
+        return int(self.counts[self.row(key)])
+
+    def display(self, key: str) -> str:
+        return self.display_forms.get(key) or display_form(key)
+
+
+def read_top_words(bundle: Bundle) -> tuple[list[str], NDArray[np.int64]]:
+    """The tokens that the network predicts, in the order of its ids, and their corpus counts."""
+    words, counts = _columns(bundle.text(TOP_WORDS))
+    return words, _numbers(counts)
+
+
+def _columns(table: str) -> list[list[str]]:
+    width = table.count("\t", 0, table.index("\n")) + 1
+    cells = table.removesuffix("\n").replace("\n", "\t").split("\t")
+    return [cells[width + column :: width] for column in range(width)]
+
+
+def _numbers(cells: Sequence[str]) -> NDArray[np.int64]:
+    return np.fromiter(map(int, cells), np.int64, len(cells))

@@ -1,0 +1,73 @@
+"""The schema of a bundle's manifest.json."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt, StringConstraints
+
+FORMAT_VERSION = 1
+
+MANIFEST = "manifest.json"
+LEARNER = "learner.onnx"
+COORDINATOR = "coordinator.onnx"
+OUTPUT = "output.onnx"
+RANKER = "spelling-ranker.onnx"
+WORD_TABLE = "word-table.bin"
+TOP_WORDS = "top-words.tsv.xz"
+LEXICON = "lexicon.tsv.xz"
+OFFENSIVE_WORDS = "offensive-words.txt.xz"
+EDIT_RULES = "edit-rules.json.xz"
+
+Job = Literal["predict-next", "spellcheck", "classify"]
+# Safe as a file name, in a log line and in a list of `model:task` pairs.
+Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$")]
+LanguageTag = Annotated[str, StringConstraints(pattern=r"^[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})*$")]
+Scores = dict[str, float]
+
+
+class _Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Source(_Record):
+    name: str
+    origin: str
+    terms: str
+
+
+class Network(_Record):
+    alphabet: str
+    word_width: PositiveInt
+    context_words: PositiveInt
+
+
+class Spelling(_Record):
+    trusted_count: PositiveInt  # a word that the corpus has this often is never doubted
+    sounds: dict[str, str]  # each letter's stand-in in a word's outline; "" leaves it out
+    features: list[str]  # the ranker's inputs, in order
+    context_weights: tuple[float, float]  # of the words before and the words after
+    flag_above: float  # chance that the word is wrong
+    apply_above: float  # chance that the first suggestion is right
+
+
+class Task(_Record):
+    labels: list[str] = Field(min_length=2)
+    graph: Name
+    scores: Scores
+    source: Source | None = None
+
+
+class Manifest(_Record):
+    format_version: PositiveInt
+    name: Name
+    language: LanguageTag
+    script: str
+    architecture: Literal["cocnn", "cocnn+"]
+    jobs: list[Job]
+    network: Network
+    spelling: Spelling | None = None
+    tasks: dict[Name, Task] = {}
+    scores: Scores = {}  # on dev data
+    sources: list[Source] = []
+    licence: str
+    recipe: dict[str, Any]
+    files: dict[Name, str]  # each file's SHA-256

@@ -1,0 +1,1 @@
+"""Next word, spelling and classification: plain Python, with no HTTP."""

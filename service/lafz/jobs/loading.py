@@ -1,0 +1,58 @@
+"""Load the bundles that the settings ask for."""
+
+import logging
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from lafz.bundles.bundle import Bundle, find_bundles, read_bundle, verify
+from lafz.errors import BundleError, LafzError, SettingError
+from lafz.jobs.model import Model
+from lafz.runtime.cache import CnnvecCache
+from lafz.runtime.graphs import Runtime
+
+logger = logging.getLogger(__name__)
+
+
+def load_models(
+    folders: Iterable[Path], exclude: Collection[str], runtime: Runtime, cache: CnnvecCache
+) -> list[Model]:
+    """In the order of `folders`. `exclude` holds names of models and `model:task` pairs."""
+    bundles = [read_bundle(folder) for folder in find_bundles(folders)]
+    _check_names(bundles, exclude)
+    bundles = [bundle for bundle in bundles if bundle.manifest.name not in exclude]
+    if not bundles:
+        raise SettingError("LAFZ_EXCLUDE leaves no model to serve.")
+    for bundle in bundles:
+        verify(bundle)
+    # ONNX Runtime computes one model's CNNvecs while Python reads another's lexicon.
+    with ThreadPoolExecutor() as pool:
+        return list(pool.map(lambda bundle: _load(bundle, exclude, runtime, cache), bundles))
+
+
+def _load(bundle: Bundle, exclude: Collection[str], runtime: Runtime, cache: CnnvecCache) -> Model:
+    name = bundle.manifest.name
+    tasks = [task for task in bundle.manifest.tasks if f"{name}:{task}" not in exclude]
+    try:
+        model = Model(bundle, runtime, cache, tasks)
+    except LafzError:
+        raise
+    except Exception as error:  # ONNX Runtime's errors share no other base
+        raise BundleError(f"The model in {bundle.folder} cannot be loaded: {error!r}") from error
+    logger.info("Loaded %s (CNNvecs: %s).", name, model.network.cnnvec_source)
+    return model
+
+
+def _check_names(bundles: Sequence[Bundle], exclude: Collection[str]) -> None:
+    manifests = [bundle.manifest for bundle in bundles]
+    for name, count in Counter(manifest.name for manifest in manifests).items():
+        if count > 1:
+            folders = " and ".join(str(b.folder) for b in bundles if b.manifest.name == name)
+            raise BundleError(f"The models in {folders} share the name {name}; rename one.")
+    # A misspelt name would leave in service the very model that was meant to be out of it.
+    names = {m.name for m in manifests} | {f"{m.name}:{task}" for m in manifests for task in m.tasks}
+    if unknown := sorted(set(exclude) - names):
+        raise SettingError(
+            f"LAFZ_EXCLUDE names {', '.join(unknown)}, which is not among {', '.join(sorted(names))}."
+        )

@@ -1,0 +1,1 @@
+"""Spelling: find candidates, rank them alone, weigh them in context, and decide."""

@@ -1,0 +1,1 @@
+"""ONNX Runtime, the networks that run on it, and the CNNvec cache."""

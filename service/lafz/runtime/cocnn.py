@@ -1,0 +1,91 @@
+"""A bundle's CoCNN or CoCNN+, taking tokens' keys and giving arrays."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lafz.bundles.bundle import Bundle
+from lafz.bundles.lexicon import read_top_words
+from lafz.bundles.manifest import COORDINATOR, LEARNER, OUTPUT
+from lafz.runtime.cache import CnnvecCache
+from lafz.runtime.graphs import Floats, Graph, Runtime
+from lafz.text.alphabet import Alphabet, trim_padding
+from lafz.text.tokens import UNKNOWN_ID
+
+Keys = Sequence[str]
+CnnvecSource = Literal["computed", "cache"]
+
+_WORDS_A_RUN = 128  # their activations stay within a core's own cache
+
+
+class Cocnn:
+    def __init__(self, bundle: Bundle, runtime: Runtime, cache: CnnvecCache) -> None:
+        shape = bundle.manifest.network
+        self.context_words = shape.context_words
+        self.alphabet = Alphabet(shape.alphabet, shape.word_width)
+        self.top_words, self.top_counts = read_top_words(bundle)
+        self._ids = {key: i for i, key in enumerate(self.top_words)}
+        self._learner = Graph(bundle.path(LEARNER), runtime)
+        self._coordinator = Graph(bundle.path(COORDINATOR), runtime)
+        self._output = Graph(bundle.path(OUTPUT), runtime)
+
+        cached = cache.read(bundle.digest, len(self.top_words))
+        self.cnnvec_source: CnnvecSource = "computed" if cached is None else "cache"
+        self.top_cnnvecs = self._compute_cnnvecs(self.top_words) if cached is None else cached
+        if cached is None:
+            cache.write(bundle.digest, self.top_cnnvecs)
+
+    @property
+    def provider(self) -> str:
+        return self._coordinator.provider
+
+    def word_ids(self, keys: Keys) -> NDArray[np.int32]:
+        return np.array([self._ids.get(key, UNKNOWN_ID) for key in keys], np.int32)
+
+    def cnnvecs(self, keys: Keys) -> Floats:
+        ids = self.word_ids(keys)
+        vectors = self.top_cnnvecs[ids]
+        if len(rare := np.flatnonzero(ids == UNKNOWN_ID)):
+            distinct, places = index_distinct([keys[i] for i in rare])
+            vectors[rare] = self._compute_cnnvecs(distinct)[places]
+        return vectors
+
+    def states(self, rows: Sequence[Keys]) -> Floats:
+        """The state after each token of each row. Those past a row's end mean nothing."""
+        distinct, inputs = encode_rows(rows)
+        words = inputs["words"]
+        cnnvecs, word_ids = self.cnnvecs(distinct), self.word_ids(distinct)
+        return self._coordinator(cnnvecs=cnnvecs[words], word_ids=word_ids[words])
+
+    def log_probabilities(self, states: Floats) -> Floats:
+        """For each state, of every top word coming next. `UNKNOWN_ID` stands for all other words."""
+        return self._output(states=states)
+
+    def _compute_cnnvecs(self, keys: Keys) -> Floats:
+        """Words of like length run together, so that little time goes on padding."""
+        order = np.argsort([len(key) for key in keys], kind="stable")
+        spellings = self.alphabet.encode(keys)[order]
+        runs = [
+            self._learner(characters=trim_padding(spellings[first : first + _WORDS_A_RUN]))
+            for first in range(0, len(keys), _WORDS_A_RUN)
+        ]
+        return np.concatenate(runs)[np.argsort(order)]
+
+
+def index_distinct(keys: Keys) -> tuple[list[str], NDArray[np.int32]]:
+    """The distinct keys, and the place of each key among them."""
+    places: dict[str, int] = {}
+    indexes = [places.setdefault(key, len(places)) for key in keys]
+    return list(places), np.array(indexes, np.int32)
+
+
+def encode_rows(rows: Sequence[Keys]) -> tuple[list[str], dict[str, NDArray[Any]]]:
+    """The distinct keys; `words`, which index them, padded on the right; and `present`, the mask."""
+    distinct, places = index_distinct([key for row in rows for key in row])
+    lengths = np.array([len(row) for row in rows])
+    present = np.arange(lengths.max()) < lengths[:, None]
+    words = np.zeros(present.shape, np.int32)
+    words[present] = places
+    return distinct, {"words": words, "present": present.astype(np.float32)}
