@@ -26,7 +26,9 @@ def serve(
     host: Annotated[str | None, Option(help="Address to bind.", show_default="127.0.0.1")] = None,
     port: Annotated[int | None, Option(help="Port to bind.", show_default="8000")] = None,
     models: Annotated[list[Path] | None, Option(help="A further folder of models.")] = None,
-    exclude: Annotated[list[str] | None, Option(help="A model, or model:task, not to load.")] = None,
+    exclude: Annotated[
+        list[str] | None, Option(help="A model, or model:task, not to load.")
+    ] = None,
     device: Annotated[str | None, Option(help="auto, cpu or cuda.", show_default="auto")] = None,
 ) -> None:
     """Serve the models over HTTP. Each option is also a LAFZ_* variable."""

@@ -24,7 +24,7 @@ class SettingError(LafzError):
 
 
 class RequestError(LafzError):
-    """A caller asked for something that cannot be answered. `code` is stable; the wording is not."""
+    """A request cannot be answered. `code` is stable; the wording is not."""
 
     def __init__(self, code: str, detail: str) -> None:
         super().__init__(detail)

@@ -1,4 +1,4 @@
-"""Checkpoints: a run's weights, its optimiser's state, and the settings that it was started with."""
+"""Checkpoints: a run's weights, its optimiser's state, and the settings that it began with."""
 
 import json
 import zipfile

@@ -11,10 +11,10 @@ import numpy as np
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
+from lafz.bundles.manifest import Scores
+from lafz.errors import LafzError
 from lafz_training.checkpoint import Checkpoint
 from lafz_training.recipe import OptimiserRecipe
-
-Scores = dict[str, float]
 
 console = Console(stderr=True, highlight=False, markup=False, soft_wrap=True)
 
@@ -34,35 +34,37 @@ def train(
     batch_at: Callable[[int], Any],
     evaluate: Callable[[], Scores],
     *,
+    title: str,
     steps: int,
     optimiser: OptimiserRecipe,
-    checkpoint: Checkpoint,
+    checkpoint: Checkpoint | None,
     checkpoint_every: int,
 ) -> None:
     """Train up to `steps`, carrying on from `checkpoint` if it exists."""
     model.compile(optimizer=_build_optimiser(optimiser), jit_compile=False)
     model.optimizer.build(model.trainable_variables)
-    if checkpoint.path.exists():
+    done = 0
+    if checkpoint and checkpoint.path.exists():
         checkpoint.restore(model)
-    done = int(model.optimizer.iterations.numpy())
-    if done:
+        done = int(model.optimizer.iterations.numpy())
         console.print(f"{checkpoint.path} holds {done} of {steps} steps.")
 
     losses, started = [], time.monotonic()
     with Progress(*Progress.get_default_columns(), MofNCompleteColumn(), console=console) as bar:
-        task = bar.add_task(checkpoint.path.stem, total=steps, completed=done)
+        task = bar.add_task(title, total=steps, completed=done)
         for step in range(done + 1, steps + 1):
             model.optimizer.learning_rate = _learning_rate(optimiser, step, steps)
             losses.append(float(model.train_on_batch(batch_at(step - 1))))
             if not np.isfinite(losses[-1]):
-                raise FloatingPointError(f"The loss at step {step} is not finite.")
+                raise LafzError(f"The loss at step {step} is not finite; lower the learning rate.")
             bar.advance(task)
             if step % checkpoint_every == 0 or step == steps:
-                checkpoint.save(model)
+                if checkpoint:
+                    checkpoint.save(model)
                 pace = (time.monotonic() - started) / len(losses)
                 figures = {"loss": np.mean(losses), "seconds_a_step": pace, **evaluate()}
                 rounded = {name: round(float(value), 3) for name, value in figures.items()}
-                console.print(json.dumps({"step": step, "of": steps, **rounded}))
+                console.print(json.dumps({"training": title, "step": step, "of": steps, **rounded}))
                 losses, started = [], time.monotonic()
 
 

@@ -1,11 +1,17 @@
-"""Everything that a recipe's runs learn from, read once."""
+"""Everything that a recipe learns from, read before any training so that a bad file stops it."""
 
 import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
+from lafz.bundles.lexicon import Entry
+from lafz.text.scripts import is_word_in
 from lafz_training.data.corpus import Corpus, read_corpus
+from lafz_training.data.files import DataError
+from lafz_training.data.labelled import LabelledTask, read_task
+from lafz_training.data.lexicon import build_lexicon
 from lafz_training.data.misspeller import Misspeller
+from lafz_training.data.offensive import offensive_words
 from lafz_training.data.spelling_pairs import Pair, learn_rules, read_pairs
 from lafz_training.data.vocabulary import Vocabulary, build_vocabulary
 from lafz_training.recipe import Recipe
@@ -21,6 +27,9 @@ class Materials:
     pairs: list[Pair]
     dev_pairs: list[Pair]
     misspeller: Misspeller
+    lexicon: list[Entry]
+    offensive: list[str]
+    tasks: dict[str, LabelledTask]
 
     def corpus_digest(self) -> str:
         digest = hashlib.sha256("\n".join(self.corpus.keys).encode())
@@ -29,10 +38,24 @@ class Materials:
 
 
 def read_materials(recipe: Recipe, data: Path) -> Materials:
-    pairs_file = recipe.data.spelling_pairs
-    pairs, dev_pairs = read_pairs(data / pairs_file) if pairs_file else ([], [])
-    corpus = read_corpus(data / path for path in recipe.data.corpus)
-    dev = read_corpus([data / recipe.data.dev], corpus.counts.__getitem__)
+    files = recipe.data
+    pairs, dev_pairs = read_pairs(data / files.spelling_pairs) if files.spelling_pairs else ([], [])
+    corpus = read_corpus(data / path for path in files.corpus)
     vocabulary = build_vocabulary(corpus.counts, recipe.vocabulary)
-    misspeller = Misspeller(vocabulary.script, learn_rules(pairs, _SIGHTINGS_TO_IMITATE))
-    return Materials(corpus, dev, vocabulary, pairs, dev_pairs, misspeller)
+    script, count = vocabulary.script, corpus.counts.__getitem__
+    dev = read_corpus([data / files.dev], count)
+    if not any(is_word_in(key, script) for key in dev.keys):
+        raise DataError(f"{data / files.dev} has no word in the corpus's script, {script}.")
+    lexicon = build_lexicon(corpus, script, files, data)
+    offensive_lists = [data / path for path in files.offensive_lists]
+    return Materials(
+        corpus,
+        dev,
+        vocabulary,
+        pairs,
+        dev_pairs,
+        Misspeller(script, learn_rules(pairs, _SIGHTINGS_TO_IMITATE)),
+        lexicon,
+        offensive_words((entry.word for entry in lexicon), recipe.language, offensive_lists),
+        {name: read_task(task, data, count) for name, task in recipe.tasks.items()},
+    )

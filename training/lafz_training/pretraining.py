@@ -6,10 +6,11 @@ import keras
 import numpy as np
 from keras import ops
 
+from lafz.bundles.manifest import Scores
 from lafz.text.tokens import UNKNOWN_ID
 from lafz_training.checkpoint import Checkpoint
 from lafz_training.data.batches import EncodedCorpus, TrainingBatches
-from lafz_training.loop import Scores, precision, train
+from lafz_training.loop import precision, train
 from lafz_training.materials import Materials
 from lafz_training.networks.language_model import LanguageModel
 from lafz_training.recipe import Recipe
@@ -36,6 +37,7 @@ def pretrain(recipe: Recipe, materials: Materials, work: Path) -> LanguageModel:
         model,
         batches.__getitem__,
         lambda: dev_scores(model, dev, recipe.training.row_length),
+        title=recipe.name,
         steps=batches.steps,
         optimiser=recipe.training.optimiser,
         checkpoint=Checkpoint(
@@ -61,7 +63,7 @@ def dev_scores(model: LanguageModel, dev: EncodedCorpus, row_length: int) -> Sco
     for first in range(0, len(starts), _DEV_ROWS_A_BATCH):
         read, targets = dev.runs(starts[first : first + _DEV_ROWS_A_BATCH], row_length)
         _, states = model.read(dev.clean_batch(read, targets))
-        scores = ops.convert_to_numpy(model.log_probabilities(states))
+        scores = ops.convert_to_numpy(model.log_probabilities(states)).reshape(targets.size, -1)
         ids = dev.word_ids[targets.ravel()]
         right = scores[np.arange(len(ids)), ids]
         ahead = ((scores > right[:, None]) & offered).sum(1)

@@ -4,11 +4,28 @@ import tomllib
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+    model_validator,
+)
+
+from lafz.bundles.manifest import LanguageTag, Name, Source
+from lafz.errors import LafzError, describe_faults
+from lafz_training.data.files import read_lines
 
 RECIPES = Path(__file__).parent / "recipes"
 
 Convolution = tuple[PositiveInt, PositiveInt]  # filters, kernel size
+
+
+class RecipeError(LafzError):
+    """A recipe cannot be used; the message names the file and the cause."""
 
 
 class _Section(BaseModel):
@@ -29,6 +46,12 @@ class LearnerRecipe(_Section):
     skip: bool = False  # CoCNN+: add the first convolution's output to the last one's
     batch_norm: bool = True
     projection: NonNegativeInt = 0  # size of a linear layer after the pooling
+
+    @model_validator(mode="after")
+    def _can_skip(self) -> Self:
+        if self.skip and self.convolutions[0][0] != self.convolutions[-1][0]:
+            raise ValueError("skip needs as many filters in the first convolution as in the last")
+        return self
 
 
 class CoordinatorRecipe(_Section):
@@ -90,6 +113,42 @@ class TrainingRecipe(_Section):
     bfloat16: bool = False  # faster only on processors that have it
     checkpoint_every: PositiveInt = 500  # steps
 
+    @model_validator(mode="after")
+    def _has_errors_to_learn_from(self) -> Self:
+        if (self.noise or self.contrastive_weight) and self.misspelt_words < 2:
+            raise ValueError("noise and contrastive_weight need misspelt_words of 2 or more")
+        return self
+
+
+class FineTuningRecipe(_Section):
+    """How every classifier is trained from the language model."""
+
+    epochs: PositiveFloat = 4
+    rows: PositiveInt = 32  # texts in a batch
+    dropout: float = Field(0.1, ge=0, lt=1)
+    word_dropout: float = Field(0.2, ge=0, lt=1)
+    optimiser: OptimiserRecipe = OptimiserRecipe(
+        name="adamw", learning_rate=0.001, clip_norm=1.0, warmup=0.1, cooldown=0.9
+    )
+
+
+class SpellingRecipe(_Section):
+    """The rates are shares of the words of running text."""
+
+    error_rate: float = Field(0.05, gt=0, lt=1)  # that the ranker expects to be misspelt
+    most_flagged: float = Field(0.03, gt=0, lt=1)  # of the dev text
+    most_changed: float = Field(0.007, gt=0, lt=1)
+    trusted_per_million: PositiveFloat = 10  # a commoner word is never doubted
+    examples: PositiveInt = 6000  # of each kind, for the ranker
+    steps: PositiveInt = 1500
+    tuning_words: PositiveInt = 25_000  # of dev text, for context weights and thresholds
+
+
+class TaskRecipe(_Section):
+    train: str
+    dev: str
+    source: Source | None = None
+
 
 class DataRecipe(_Section):
     """Paths within the data folder."""
@@ -97,28 +156,66 @@ class DataRecipe(_Section):
     corpus: list[str] = Field(min_length=1)  # text files, or folders of them
     dev: str
     spelling_pairs: str | None = None
+    dictionaries: list[str] = []
+    frequency_lists: dict[str, str] = {}  # each file, and its column of counts
+    offensive_lists: list[str] = []
 
 
 class Recipe(_Section):
-    name: str
-    language: str
-    seed: int = 0
+    name: Name
+    language: LanguageTag
+    licence: str = "Not stated."
+    sources: list[Source] = []
+    seed: NonNegativeInt = 0
     data: DataRecipe
     vocabulary: VocabularyRecipe = VocabularyRecipe()
     learner: LearnerRecipe
     coordinator: CoordinatorRecipe
     training: TrainingRecipe
+    spelling: SpellingRecipe = SpellingRecipe()
+    fine_tuning: FineTuningRecipe = FineTuningRecipe()
+    tasks: dict[Name, TaskRecipe] = {}
+
+    @property
+    def architecture(self) -> Literal["cocnn", "cocnn+"]:
+        return "cocnn+" if self.learner.skip or len(self.coordinator.branches) > 1 else "cocnn"
 
 
-def load_recipe(path: Path) -> Recipe:
-    return Recipe.model_validate(_read(path))
+def built_in_recipes() -> list[str]:
+    return sorted(path.stem for path in RECIPES.glob("*.toml"))
 
 
-def _read(path: Path) -> dict[str, Any]:
-    table = tomllib.loads(path.read_text("utf-8-sig"))
-    if base := table.pop("extends", None):
-        return _merge(_read(path.parent / base), table)
-    return table
+def load_recipe(source: str | Path) -> Recipe:
+    """`source` is a .toml file or the name of a built-in recipe."""
+    path = _locate(str(source), Path())
+    try:
+        return Recipe.model_validate(_read(path))
+    except ValidationError as error:
+        raise RecipeError(f"{path}: {describe_faults(error.errors())}.") from None
+
+
+def _locate(source: str, folder: Path) -> Path:
+    if source.lower().endswith(".toml"):
+        return folder / source
+    if not (path := RECIPES / f"{source}.toml").is_file():
+        names = ", ".join(built_in_recipes())
+        raise RecipeError(f"{source} is neither a .toml file nor a built-in recipe ({names}).")
+    return path
+
+
+def _read(path: Path, extended_by: tuple[Path, ...] = ()) -> dict[str, Any]:
+    if path.resolve() in extended_by:
+        raise RecipeError(f"{path} extends itself.")
+    try:
+        table = tomllib.loads("\n".join(read_lines(path)))
+    except tomllib.TOMLDecodeError as error:
+        raise RecipeError(f"{path} is not valid TOML: {error}.") from None
+    bases = table.pop("extends", [])
+    merged: dict[str, Any] = {}
+    for base in bases if isinstance(bases, list) else [bases]:
+        inherited = _read(_locate(str(base), path.parent), (*extended_by, path.resolve()))
+        merged = _merge(merged, inherited)
+    return _merge(merged, table)
 
 
 def _merge(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:

@@ -22,7 +22,9 @@ class Engine:
         self.settings = settings
         self.cache = CnnvecCache(settings.redis_url and settings.redis_url.get_secret_value())
         runtime = choose_runtime(settings.device, settings.threads)
-        self.models = load_models([SHIPPED, *settings.models], settings.exclude, runtime, self.cache)
+        self.models = load_models(
+            [SHIPPED, *settings.models], settings.exclude, runtime, self.cache
+        )
         self._catalogue = Catalogue(self.models)
 
     def predict_next(self, request: PredictNextRequest) -> NextWords:

@@ -51,8 +51,9 @@ def _check_names(bundles: Sequence[Bundle], exclude: Collection[str]) -> None:
             folders = " and ".join(str(b.folder) for b in bundles if b.manifest.name == name)
             raise BundleError(f"The models in {folders} share the name {name}; rename one.")
     # A misspelt name would leave in service the very model that was meant to be out of it.
-    names = {m.name for m in manifests} | {f"{m.name}:{task}" for m in manifests for task in m.tasks}
+    names = {m.name for m in manifests} | {
+        f"{m.name}:{task}" for m in manifests for task in m.tasks
+    }
     if unknown := sorted(set(exclude) - names):
-        raise SettingError(
-            f"LAFZ_EXCLUDE names {', '.join(unknown)}, which is not among {', '.join(sorted(names))}."
-        )
+        offer = ", ".join(sorted(names))
+        raise SettingError(f"LAFZ_EXCLUDE names {', '.join(unknown)}, which is not among {offer}.")

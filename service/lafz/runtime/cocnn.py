@@ -60,7 +60,7 @@ class Cocnn:
         return self._coordinator(cnnvecs=cnnvecs[words], word_ids=word_ids[words])
 
     def log_probabilities(self, states: Floats) -> Floats:
-        """For each state, of every top word coming next. `UNKNOWN_ID` stands for all other words."""
+        """For each state, of every top word coming next. `UNKNOWN_ID` stands for all others."""
         return self._output(states=states)
 
     def _compute_cnnvecs(self, keys: Keys) -> Floats:
@@ -82,7 +82,7 @@ def index_distinct(keys: Keys) -> tuple[list[str], NDArray[np.int32]]:
 
 
 def encode_rows(rows: Sequence[Keys]) -> tuple[list[str], dict[str, NDArray[Any]]]:
-    """The distinct keys; `words`, which index them, padded on the right; and `present`, the mask."""
+    """The distinct keys; `words`, which index them, padded on the right; the mask `present`."""
     distinct, places = index_distinct([key for row in rows for key in row])
     lengths = np.array([len(row) for row in rows])
     present = np.arange(lengths.max()) < lengths[:, None]

@@ -14,7 +14,7 @@ from lafz_training.data.corpus import Corpus
 from lafz_training.data.files import DataError
 from lafz_training.data.misspeller import Misspeller
 from lafz_training.data.vocabulary import Vocabulary
-from lafz_training.recipe import Recipe
+from lafz_training.recipe import LearnerRecipe, Recipe
 
 Batch = dict[str, Any]
 Ids = NDArray[np.int32]
@@ -28,8 +28,7 @@ class EncodedCorpus:
 
     def __init__(self, corpus: Corpus, vocabulary: Vocabulary) -> None:
         self.keys, self.stream = corpus.keys, corpus.stream
-        ids = {key: i for i, key in enumerate(vocabulary.top_words)}
-        self.word_ids = np.array([ids.get(key, UNKNOWN_ID) for key in corpus.keys], np.int32)
+        self.word_ids = vocabulary.word_ids(corpus.keys)
         self.spellings = vocabulary.alphabet.encode(corpus.keys)
         self.is_native = np.array([is_word_in(key, vocabulary.script) for key in corpus.keys])
 
@@ -55,8 +54,7 @@ class TrainingBatches:
         self._corpus, self._misspeller = corpus, misspeller
         self._alphabet = vocabulary.alphabet
         self._recipe, self._seed = recipe.training, recipe.seed
-        # Batch norm needs all words in one group, or its statistics would depend on length.
-        self._groups = 1 if recipe.learner.batch_norm else _LENGTH_GROUPS
+        self._learner = recipe.learner
         self._rows_an_epoch = (len(corpus.stream) - 1) // self._recipe.row_length - 1
         if self._rows_an_epoch < self._recipe.rows:
             raise DataError(f"The corpus has {len(corpus.stream)} tokens, less than one batch.")
@@ -79,7 +77,7 @@ class TrainingBatches:
         typing = random.Random(int(rng.integers(2**63)))
         errors = [self._misspeller.misspell(self._corpus.keys[key], typing) for key in meant]
         spellings = np.vstack([self._corpus.spellings[distinct], self._alphabet.encode(errors)])
-        groups, place = _group_by_length(spellings, self._groups)
+        groups, place = group_by_length(spellings, self._learner)
 
         words = np.searchsorted(distinct, read)
         error_of = np.full(len(distinct), -1)
@@ -121,8 +119,10 @@ class TrainingBatches:
         return np.union1d(present, neighbours)
 
 
-def _group_by_length(spellings: Ids, count: int) -> tuple[Sequence[Ids], Ids]:
+def group_by_length(spellings: Ids, learner: LearnerRecipe) -> tuple[Sequence[Ids], Ids]:
     """Equal groups, each cut to its longest word, and where each spelling went."""
+    # Batch norm needs all words in one group, or its statistics would depend on length.
+    count = 1 if learner.batch_norm else _LENGTH_GROUPS
     lengths = (spellings != PADDING).sum(1)
     order = np.argsort(lengths, kind="stable")
     spare = -len(order) % (count * _GROUP_MULTIPLE)

@@ -1,10 +1,13 @@
 """Read the text files that training starts from."""
 
+import csv
 import lzma
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from lafz.errors import LafzError
+
+_SEPARATORS = "\t,;|"
 
 
 class DataError(LafzError):
@@ -25,22 +28,39 @@ def read_lines(path: Path) -> Iterator[str]:
 
 
 def read_columns(path: Path, *names: str) -> list[tuple[str, ...]]:
-    """The named columns of a tab-separated file with a header and no quoting."""
-    rows = (
-        (number, [cell.strip() for cell in line.split("\t")])
-        for number, line in enumerate(read_lines(path), 1)
-        if line.strip()
+    """The named columns of a table. What stands above its header is passed over."""
+    lines = list(read_lines(path))
+    header_line, separator, header = _find_header(path, lines, names)
+    columns = [header.index(name.lower()) for name in names]
+    rows = csv.reader(
+        (f"{line}\n" for line in lines[header_line:]),
+        delimiter=separator,
+        # Tab-separated data sets hold bare quotation marks, so only other separators have quoting.
+        quoting=csv.QUOTE_NONE if separator == "\t" else csv.QUOTE_MINIMAL,
+        strict=True,
     )
-    for _, cells in rows:
-        header = [cell.lower() for cell in cells]
-        if set(names) <= set(header):
-            break
-    else:
-        raise DataError(f"{path} has no tab-separated header with the columns {', '.join(names)}.")
-    columns = [header.index(name) for name in names]
     table = []
-    for number, cells in rows:
-        if any(cells[len(header) :]) or not all(c < len(cells) and cells[c] for c in columns):
-            raise DataError(f"{path}, line {number}: expected one value for each of {header}.")
-        table.append(tuple(cells[column] for column in columns))
+    try:
+        for row in rows:
+            cells = [cell.strip() for cell in row]
+            if not any(cells):
+                continue
+            if any(cells[len(header) :]) or not all(c < len(cells) and cells[c] for c in columns):
+                raise csv.Error(f"expected one value for each of {', '.join(header)}")
+            table.append(tuple(cells[column] for column in columns))
+    except csv.Error as error:
+        raise DataError(f"{path}, line {header_line + rows.line_num}: {error}.") from None
+    if not table:
+        raise DataError(f"{path} has a header but no rows.")
     return table
+
+
+def _find_header(
+    path: Path, lines: Sequence[str], names: Sequence[str]
+) -> tuple[int, str, list[str]]:
+    for number, line in enumerate(lines, 1):
+        for separator in _SEPARATORS:
+            header = [cell.strip('" \t').lower() for cell in line.split(separator)]
+            if all(header.count(name.lower()) == 1 for name in names):
+                return number, separator, header
+    raise DataError(f"{path} has no header with one column each for {', '.join(names)}.")

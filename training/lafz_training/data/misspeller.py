@@ -1,16 +1,12 @@
 """Generate phonetic and keyboard spelling errors."""
 
-import itertools
 import random
-import tomllib
-from collections import defaultdict
-from pathlib import Path
 
 from lafz.text.edits import WORD_EDGE, EditRules
 from lafz.text.forms import normalise
 from lafz_training.data.spelling_pairs import LONGEST_RULE
+from lafz_training.data.typing_errors import key_neighbours, sound_rules
 
-_SCRIPTS = tomllib.loads(Path(__file__).with_name("typing_errors.toml").read_text("utf-8"))
 _SECOND_ERROR_CHANCE_A_LETTER = 0.04
 _ATTEMPTS = 10
 
@@ -19,9 +15,8 @@ class Misspeller:
     """A script that has no tables still gets dropped, doubled and swapped letters."""
 
     def __init__(self, script: str, learned: EditRules | None = None) -> None:
-        tables = _SCRIPTS.get(script, {})
-        self._sounds = _sound_rules(tables.get("sounds", []))
-        self._neighbours = _key_neighbours(tables.get("keyboard", []))
+        self._sounds = sound_rules(script)
+        self._neighbours = key_neighbours(script)
         self._learned = learned or {}
 
     def misspell(self, word: str, rng: random.Random) -> str:
@@ -70,35 +65,3 @@ def _apply_one(rules: EditRules, word: str, rng: random.Random) -> str:
     start, end, outcomes = rng.choices(places, [sum(place[2].values()) for place in places])[0]
     typed = rng.choices(list(outcomes), list(outcomes.values()))[0]
     return (framed[:start] + typed + framed[end:]).strip(WORD_EDGE)
-
-
-def _spellings(row: str) -> list[str]:
-    return [normalise(cell).replace("_", WORD_EDGE).replace("0", "") for cell in row.split()]
-
-
-def _sound_rules(groups: list[str]) -> EditRules:
-    rules: EditRules = {}
-    for group in groups:
-        for meant, typed in itertools.permutations(_spellings(group), 2):
-            rules.setdefault(meant, {})[typed] = 1.0
-    return rules
-
-
-def _key_neighbours(levels: list[list[str]]) -> dict[str, list[str]]:
-    """For each key, those beside, above and below it, and itself with shift wrongly held."""
-    keys = {
-        (level, row, column): key
-        for level, rows in enumerate(levels)
-        for row, cells in enumerate(rows)
-        for column, key in enumerate(_spellings(cells))
-        if key
-    }
-    neighbours = defaultdict(list)
-    for (level, row, column), key in keys.items():
-        # Each row sits half a key to the right of the row above.
-        steps = ((0, -1), (0, 1), (-1, 0), (-1, 1), (1, -1), (1, 0))
-        near = [(level, row + down, column + right) for down, right in steps]
-        for place in [*near, (1 - level, row, column)]:
-            if place in keys:
-                neighbours[key].append(keys[place])
-    return dict(neighbours)

@@ -15,7 +15,6 @@ LONGEST_RULE = 5
 _UNSEEN_CHANCES = 3
 
 
-
 class Pair(NamedTuple):
     wrong: str
     right: str

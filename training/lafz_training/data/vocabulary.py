@@ -1,11 +1,16 @@
 """Choose a corpus's script, alphabet and top words."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
 
 from lafz.text.alphabet import Alphabet
 from lafz.text.scripts import letters_by_script
-from lafz.text.tokens import CLASS_KEYS
+from lafz.text.tokens import CLASS_KEYS, UNKNOWN_ID
 from lafz_training.data.files import DataError
 from lafz_training.recipe import VocabularyRecipe
 
@@ -18,6 +23,13 @@ class Vocabulary:
     alphabet: Alphabet
     top_words: list[str]  # the class keys, then words and signs by falling frequency
     coverage: float  # share of the corpus's words, signs and numbers aside, that are top words
+
+    def word_ids(self, keys: Sequence[str]) -> NDArray[np.int32]:
+        return np.array([self._ids.get(key, UNKNOWN_ID) for key in keys], np.int32)
+
+    @cached_property
+    def _ids(self) -> dict[str, int]:
+        return {key: i for i, key in enumerate(self.top_words)}
 
 
 def build_vocabulary(counts: Counter[str], recipe: VocabularyRecipe) -> Vocabulary:

@@ -57,14 +57,14 @@ class LanguageModel(SelfScoringModel):
         return ops.log_softmax(self._logits(states, self.word_table) + self.word_bias)
 
     def read(self, batch: dict[str, Any], training: bool = False) -> tuple[Tensor, Tensor]:
-        """The CNNvec of each distinct spelling of a batch, and one state for each target."""
+        """The CNNvec of each distinct spelling of a batch, and the state after each word."""
         groups = [self.learner(group, training=training) for group in batch["spellings"]]
         cnnvecs = ops.concatenate(groups, 0)
-        states = self.states(_rows(cnnvecs, batch["words"]), batch["word_ids"], training)
-        return cnnvecs, ops.reshape(states, (-1, states.shape[-1]))
+        return cnnvecs, self.states(_rows(cnnvecs, batch["words"]), batch["word_ids"], training)
 
     def call(self, batch: dict[str, Any], training: bool = False) -> Tensor:
         cnnvecs, states = self.read(batch, training)
+        states = ops.reshape(states, (-1, states.shape[-1]))
         targets = ops.reshape(batch["targets"], (-1,))
         if "sampled" in batch:
             loss = self._sampled_loss(states, targets, batch)

@@ -43,7 +43,7 @@ class SpellChecker:
             if not doubt.is_unknown and 1 - chances[AS_TYPED] <= self._spelling.flag_above:
                 continue
             ranked = _by_chance(doubt.candidates, chances[FIRST_CANDIDATE:])
-            # Settled before any word is withheld, so that a runner-up is never applied in its place.
+            # Settled before any word is withheld, so that no runner-up is applied in its place.
             certain = [key for key, chance, _ in ranked[:1] if chance > self._spelling.apply_above]
             if method == "cosine":
                 ranked = self._by_cosine(doubt.candidates.typed, known, top_k)

@@ -1,0 +1,3 @@
+from lafz.cli import app
+
+app(prog_name="lafz")

@@ -1,0 +1,3 @@
+from lafz_training.cli import main
+
+main()

@@ -1,0 +1,49 @@
+"""A classification task's labelled texts, read as the service reads a request."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lafz.jobs.classification import keys_to_read
+from lafz.text.tokens import WordCount, settle, tokenise
+from lafz_training.data.files import DataError, read_columns
+from lafz_training.recipe import TaskRecipe
+
+
+@dataclass(frozen=True)
+class Examples:
+    rows: list[list[str]]  # each text's keys
+    labels: NDArray[np.int32]  # indexes into the task's labels
+
+    def digest(self) -> str:
+        return hashlib.sha256(repr((self.rows, self.labels.tolist())).encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class LabelledTask:
+    labels: list[str]
+    train: Examples
+    dev: Examples
+
+
+def read_task(recipe: TaskRecipe, data: Path, count: WordCount) -> LabelledTask:
+    train, dev = (
+        [(text, label.lower()) for text, label in read_columns(data / path, "text", "label")]
+        for path in (recipe.train, recipe.dev)
+    )
+    labels = sorted({label for _, label in train})
+    if len(labels) < 2:
+        raise DataError(f"{data / recipe.train} has one label only; a classifier needs two.")
+    if unseen := sorted({label for _, label in dev} - set(labels)):
+        raise DataError(f"{data / recipe.dev} has labels that training lacks: {', '.join(unseen)}.")
+
+    def encode(table: list[tuple[str, str]]) -> Examples:
+        return Examples(
+            [keys_to_read(settle(tokenise(text), count))[0] for text, _ in table],
+            np.array([labels.index(label) for _, label in table], np.int32),
+        )
+
+    return LabelledTask(labels, encode(train), encode(dev))

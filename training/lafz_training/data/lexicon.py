@@ -1,0 +1,51 @@
+"""Build the lexicon: every word of the corpus and of the word lists, in the model's script."""
+
+import math
+from collections import Counter
+from pathlib import Path
+
+from lafz.bundles.lexicon import Entry
+from lafz.text.forms import normalise
+from lafz.text.scripts import is_word_in
+from lafz.text.tokens import LONGEST_WORD
+from lafz_training.data.corpus import Corpus
+from lafz_training.data.files import DataError, read_columns
+from lafz_training.recipe import DataRecipe
+
+
+def build_lexicon(corpus: Corpus, script: str, recipe: DataRecipe, data: Path) -> list[Entry]:
+    listed = {
+        normalise(word)
+        for path in recipe.dictionaries
+        for (word,) in read_columns(data / path, "word")
+    }
+    per_billion: Counter[str] = Counter()
+    for path, column in recipe.frequency_lists.items():
+        counts = _read_counts(data / path, column)
+        scale = 1e9 / sum(counts.values()) / len(recipe.frequency_lists)
+        per_billion.update({word: math.ceil(count * scale) for word, count in counts.items()})
+    return [
+        Entry(
+            word,
+            corpus.counts[word],
+            per_billion[word],
+            int(word in listed),
+            corpus.display_forms.get(word, ""),
+        )
+        for word in sorted({*corpus.keys, *listed, *per_billion})
+        if len(word) <= LONGEST_WORD and is_word_in(word, script)
+    ]
+
+
+def _read_counts(path: Path, column: str) -> dict[str, float]:
+    counts: dict[str, float] = {}
+    for word, cell in read_columns(path, "word", column):
+        try:
+            count = float(cell)
+        except ValueError:
+            count = math.nan
+        if not 0 < count < math.inf:
+            raise DataError(f"{path}: {column} must be a positive number like 1200.5, not {cell}.")
+        key = normalise(word)
+        counts[key] = counts.get(key, 0) + count
+    return counts

@@ -1,0 +1,1 @@
+"""Write trained networks and word tables into a bundle."""

@@ -1,0 +1,66 @@
+"""A bundle while it is being written."""
+
+import lzma
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from lafz.bundles.bundle import Bundle, file_digest, read_bundle
+from lafz.bundles.manifest import MANIFEST, Manifest
+from lafz_training.export.graphs import ExportError
+
+
+@dataclass
+class Draft:
+    folder: Path
+    manifest: Manifest
+
+    def write_text(self, name: str, text: str) -> None:
+        (self.folder / name).write_bytes(lzma.compress(text.encode()))
+
+    def write_table(self, name: str, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+        self.write_text(name, "".join("\t".join(map(str, row)) + "\n" for row in [header, *rows]))
+
+    def update(self, **fields: Any) -> None:
+        self.manifest = Manifest.model_validate({**dict(self.manifest), **fields})
+
+    def seal(self) -> Bundle:
+        """The bundle as it stands, ready to be loaded."""
+        files = sorted(path for path in self.folder.iterdir() if path.name != MANIFEST)
+        self.update(files={path.name: file_digest(path) for path in files})
+        (self.folder / MANIFEST).write_bytes(
+            self.manifest.model_dump_json(indent=1).encode() + b"\n"
+        )
+        return read_bundle(self.folder)
+
+
+def check_destination(destination: Path) -> None:
+    """An export replaces an earlier bundle, but never a file that is not the bundle's own."""
+    if not destination.exists():
+        return
+    own = (
+        {MANIFEST, *read_bundle(destination).manifest.files}
+        if (destination / MANIFEST).exists()
+        else set()
+    )
+    if others := sorted(path.name for path in destination.iterdir() if path.name not in own):
+        raise ExportError(f"{destination} holds {others[0]}, which is no part of a model; move it.")
+
+
+@contextmanager
+def drafting(destination: Path, manifest: Manifest) -> Iterator[Draft]:
+    """The draft takes the destination's place only if the block succeeds."""
+    destination.parent.mkdir(parents=True, exist_ok=True)
+    # Beside the destination, so that the move is a rename; hidden, so that no server loads it.
+    with tempfile.TemporaryDirectory(prefix=".draft-", dir=destination.parent) as scratch:
+        draft = Draft(Path(scratch) / "new", manifest)
+        draft.folder.mkdir()
+        yield draft
+        draft.seal()
+        check_destination(destination)
+        if destination.exists():
+            destination.rename(Path(scratch) / "old")
+        draft.folder.rename(destination)

@@ -1,0 +1,99 @@
+"""From a recipe's materials to a finished bundle."""
+
+from pathlib import Path
+
+import numpy as np
+
+from lafz.bundles.lexicon import Entry
+from lafz.bundles.manifest import (
+    FORMAT_VERSION,
+    LEXICON,
+    OFFENSIVE_WORDS,
+    TOP_WORDS,
+    Manifest,
+    Network,
+    Scores,
+    Task,
+)
+from lafz_training.data.batches import EncodedCorpus
+from lafz_training.data.vocabulary import Vocabulary
+from lafz_training.export.draft import Draft, check_destination, drafting
+from lafz_training.export.networks import export_classifier, export_language_model
+from lafz_training.fine_tuning import classifier_scores, fine_tune, new_classifier
+from lafz_training.materials import Materials
+from lafz_training.networks.language_model import LanguageModel
+from lafz_training.pretraining import dev_scores, pretrain
+from lafz_training.recipe import Recipe
+from lafz_training.spelling.speller import add_speller
+
+
+def build_bundle(recipe: Recipe, materials: Materials, work: Path, destination: Path) -> Manifest:
+    """Whatever `work` holds of an earlier run is resumed."""
+    check_destination(destination)
+    vocabulary = materials.vocabulary
+    pretrained = pretrain(recipe, materials, work)
+    classifiers = {
+        name: fine_tune(recipe, vocabulary, pretrained, task, work / f"classifier-{name}.npz")
+        for name, task in materials.tasks.items()
+    }
+    with drafting(destination, _bare_manifest(recipe, vocabulary)) as draft:
+        _write_words(draft, materials)
+        # Export works on float32 copies, whatever the precision of training.
+        model = LanguageModel(recipe, len(vocabulary.alphabet), len(vocabulary.top_words))
+        model.set_weights(pretrained.get_weights())
+        export_language_model(model, vocabulary, draft.folder)
+        scores = {
+            "top_word_coverage": 100 * vocabulary.coverage,
+            **dev_scores(
+                model, EncodedCorpus(materials.dev, vocabulary), recipe.training.row_length
+            ),
+            **add_speller(draft, recipe, materials),
+        }
+        tasks = {}
+        for name, task in materials.tasks.items():
+            classifier = new_classifier(recipe, vocabulary, len(task.labels))
+            classifier.set_weights(classifiers[name].get_weights())
+            graph = draft.folder / f"classifier-{name}.onnx"
+            export_classifier(classifier, vocabulary, graph)
+            tasks[name] = Task(
+                labels=task.labels,
+                graph=graph.name,
+                scores=_rounded(classifier_scores(classifier, task.dev, vocabulary)),
+                source=recipe.tasks[name].source,
+            )
+        jobs = [*draft.manifest.jobs, "classify"] if tasks else draft.manifest.jobs
+        draft.update(jobs=jobs, tasks=tasks, scores=_rounded(scores))
+    return draft.manifest
+
+
+def _bare_manifest(recipe: Recipe, vocabulary: Vocabulary) -> Manifest:
+    return Manifest(
+        format_version=FORMAT_VERSION,
+        name=recipe.name,
+        language=recipe.language,
+        script=vocabulary.script,
+        architecture=recipe.architecture,
+        jobs=["predict-next"],
+        network=Network(
+            alphabet=vocabulary.alphabet.characters,
+            word_width=vocabulary.alphabet.width,
+            context_words=recipe.coordinator.context_words,
+        ),
+        sources=recipe.sources,
+        licence=recipe.licence,
+        recipe=recipe.model_dump(mode="json", exclude={"sources", "licence"}),
+        files={},
+    )
+
+
+def _write_words(draft: Draft, materials: Materials) -> None:
+    corpus, vocabulary = materials.corpus, materials.vocabulary
+    ids = vocabulary.word_ids(corpus.keys)[corpus.stream]
+    counts = np.bincount(ids, minlength=len(vocabulary.top_words))
+    draft.write_table(TOP_WORDS, ("word", "count"), zip(vocabulary.top_words, counts, strict=True))
+    draft.write_table(LEXICON, Entry._fields, materials.lexicon)
+    draft.write_text(OFFENSIVE_WORDS, "\n".join(materials.offensive))
+
+
+def _rounded(scores: Scores) -> Scores:
+    return {name: round(score, 2) for name, score in scores.items()}

@@ -1,0 +1,1 @@
+"""Train the spell checker on top of an exported language model."""

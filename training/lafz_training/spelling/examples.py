@@ -1,0 +1,102 @@
+"""Labelled examples for the spelling ranker: misspelt words, and rare words that are right."""
+
+import random
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from lafz.jobs.spelling.candidates import CandidateFinder, Candidates, KnownWords
+from lafz.jobs.spelling.doubts import WORDS_A_RUN
+from lafz.jobs.spelling.features import AS_TYPED, FIRST_CANDIDATE, NOT_FOUND, Describer, stack
+from lafz.runtime.graphs import Floats
+from lafz.text.scripts import is_word_in
+from lafz_training.data.spelling_pairs import Pair, learn_rules
+from lafz_training.materials import Materials
+from lafz_training.recipe import SpellingRecipe
+
+_FOLDS = 5
+# Generated errors make up for a short list of real ones; at this length each has half the say.
+_PAIRS_FOR_HALF = 300
+_MOST_REAL_SHARE = 0.7
+
+
+class Example(NamedTuple):
+    features: Floats  # a row for each outcome
+    truth: int
+    weight: float  # the share of running text that it stands for
+
+
+def outcome(candidates: Candidates, meant: str) -> int:
+    if meant == candidates.typed:
+        return AS_TYPED
+    return FIRST_CANDIDATE + candidates.keys.index(meant) if meant in candidates.keys else NOT_FOUND
+
+
+def running_words(materials: Materials) -> list[str]:
+    """The dev text's words. The corpus's own would mislead: the lexicon has every one of them."""
+    dev = materials.dev
+    native = [is_word_in(key, materials.vocabulary.script) for key in dev.keys]
+    return [dev.keys[i] for i in dev.stream.tolist() if native[i]]
+
+
+@dataclass(frozen=True)
+class ExampleMaker:
+    materials: Materials
+    finder: CandidateFinder
+    describer: Describer
+
+    @property
+    def features(self) -> list[str]:
+        word = self.describer.lexicon.words[0]
+        return list(self.describer.columns(self.finder.find([word], self._none)[0], self._none))
+
+    def training(self, recipe: SpellingRecipe, rng: random.Random) -> list[Example]:
+        pairs, misspell = self.materials.pairs, self.materials.misspeller.misspell
+        real_share = min(len(pairs) / (len(pairs) + _PAIRS_FOR_HALF), _MOST_REAL_SHARE)
+        words = running_words(self.materials)
+        rare = [word for word in words if self._is_doubted(word)]
+        kept = [Pair(word, word) for word in rng.sample(rare, min(len(rare), recipe.examples))]
+        # Errors fall on long and rare words more than on the commonest, so half are drawn by type.
+        pools = words, sorted(set(words))
+        meant = [rng.choice(pools[i % 2]) for i in range(recipe.examples)]
+        generated = [Pair(misspell(word, rng), word) for word in meant]
+        return [
+            *self.describe(kept, (1 - recipe.error_rate) * len(rare) / len(words)),
+            *self.describe(generated, recipe.error_rate * (1 - real_share)),
+            *self._real(
+                rng.sample(pairs, min(len(pairs), recipe.examples)), recipe.error_rate * real_share
+            ),
+        ]
+
+    def describe(self, pairs: Sequence[Pair], share: float) -> Iterator[Example]:
+        """`share` is spread over the pairs. Those that the checker would never doubt drop out."""
+        doubted = [pair for pair in pairs if self._is_doubted(pair.wrong)]
+        for first in range(0, len(doubted), WORDS_A_RUN):
+            run = doubted[first : first + WORDS_A_RUN]
+            found = self.finder.find([pair.wrong for pair in run], self._none)
+            for pair, candidates in zip(run, found, strict=True):
+                columns = self.describer.columns(candidates, self._none)
+                truth = outcome(candidates, pair.right)
+                yield Example(stack(columns, list(columns)), truth, share / len(pairs))
+
+    def _real(self, pairs: Sequence[Pair], share: float) -> Iterator[Example]:
+        """Each fold is described by rules from the others, as a new error will be."""
+        for fold in range(_FOLDS if pairs else 0):
+            rules = learn_rules([pair for pair in self.materials.pairs if _fold(pair) != fold], 1)
+            error_models = {**self.describer.error_models, "observed": rules}
+            maker = replace(self, describer=replace(self.describer, error_models=error_models))
+            held = [pair for pair in pairs if _fold(pair) == fold]
+            yield from maker.describe(held, share * len(held) / len(pairs))
+
+    def _is_doubted(self, word: str) -> bool:
+        is_rare = self.describer.lexicon.count(word) < self.describer.trusted_count
+        return is_rare and is_word_in(word, self.materials.vocabulary.script)
+
+    @property
+    def _none(self) -> KnownWords:
+        return KnownWords({}, self.describer.outliner)
+
+
+def _fold(pair: Pair) -> int:
+    return zlib.crc32(pair.right.encode()) % _FOLDS
