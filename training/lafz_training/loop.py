@@ -62,8 +62,8 @@ def train(
                 if checkpoint:
                     checkpoint.save(model)
                 pace = (time.monotonic() - started) / len(losses)
-                figures = {"loss": np.mean(losses), "seconds_a_step": pace, **evaluate()}
-                rounded = {name: round(float(value), 3) for name, value in figures.items()}
+                figures = {"loss": float(np.mean(losses)), "seconds_a_step": pace, **evaluate()}
+                rounded = {name: round(value, 3) for name, value in figures.items()}
                 console.print(json.dumps({"training": title, "step": step, "of": steps, **rounded}))
                 losses, started = [], time.monotonic()
 

@@ -20,7 +20,8 @@ class Engine:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.cache = CnnvecCache(settings.redis_url and settings.redis_url.get_secret_value())
+        url = settings.redis_url
+        self.cache = CnnvecCache(url.get_secret_value() if url else None)
         runtime = choose_runtime(settings.device, settings.threads)
         self.models = load_models(
             [SHIPPED, *settings.models], settings.exclude, runtime, self.cache

@@ -48,7 +48,7 @@ class Cocnn:
         ids = self.word_ids(keys)
         vectors = self.top_cnnvecs[ids]
         if len(rare := np.flatnonzero(ids == UNKNOWN_ID)):
-            distinct, places = index_distinct([keys[i] for i in rare])
+            distinct, places = index_distinct([keys[i] for i in rare.tolist()])
             vectors[rare] = self._compute_cnnvecs(distinct)[places]
         return vectors
 

@@ -1,0 +1,27 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: serve test lint
+
+serve: .venv/.serving
+	$(BIN)/lafz serve
+
+test: .venv/.developing
+	$(BIN)/pytest
+
+lint: .venv/.developing
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/.serving: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/.developing: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[training,dev]'
+	touch $@ .venv/.serving

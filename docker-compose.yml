@@ -1,0 +1,30 @@
+# On a host with no NVIDIA GPU, add docker-compose.cpu.yml.
+services:
+  lafz:
+    build: .
+    ports:
+      - "${LAFZ_PUBLISH:-127.0.0.1:8000}:8000"
+    environment:
+      LAFZ_DEVICE: cuda
+      LAFZ_REDIS_URL: redis://redis:6379/0
+      LAFZ_EXCLUDE: ${LAFZ_EXCLUDE:-}
+    depends_on:
+      redis:
+        condition: service_healthy
+    restart: unless-stopped
+    deploy:
+      resources:
+        reservations:
+          devices:
+            - driver: nvidia
+              count: 1
+              capabilities: [gpu]
+
+  redis:
+    image: redis:7-alpine
+    # All that it holds can be computed again, so nothing is saved.
+    command: [redis-server, --save, "", --maxmemory, 256mb, --maxmemory-policy, allkeys-lru]
+    healthcheck:
+      test: [CMD, redis-cli, ping]
+      interval: 5s
+    restart: unless-stopped

@@ -1,0 +1,85 @@
+import json
+import shutil
+
+import pytest
+
+from lafz.bundles.bundle import SHIPPED, file_digest, find_bundles, read_bundle
+from lafz.errors import BundleError, SettingError
+from lafz.jobs.loading import load_models
+from lafz.runtime.cache import CnnvecCache
+from lafz.runtime.graphs import Runtime
+
+
+@pytest.fixture
+def copy(tiny, tmp_path):
+    return shutil.copytree(tiny.bundle, tmp_path / "mine")
+
+
+def load(*folders, exclude=()):
+    return load_models(folders, exclude, Runtime(), CnnvecCache())
+
+
+def edit_manifest(folder, change):
+    manifest = json.loads((folder / "manifest.json").read_bytes())
+    change(manifest)
+    (folder / "manifest.json").write_text(json.dumps(manifest))
+
+
+def test_each_damaged_or_missing_file_is_refused_by_name(copy):
+    for file in list(copy.iterdir()):
+        whole = file.read_bytes()
+        file.write_bytes(whole[:-9])
+        with pytest.raises(BundleError, match=f"mine is damaged: {file.name}"):
+            load(copy.parent)
+        file.unlink()
+        with pytest.raises(BundleError, match=f"mine is damaged: {file.name}"):
+            load(copy.parent)
+        file.write_bytes(whole)
+
+
+def test_a_newer_format_asks_for_an_upgrade(copy):
+    (copy / "manifest.json").write_text('{"format_version": 99}')
+    with pytest.raises(BundleError, match=r"mine has format version 99.*Upgrade"):
+        load(copy)
+
+
+def test_a_manifest_cannot_name_a_file_outside_its_folder(copy):
+    edit_manifest(copy, lambda manifest: manifest["files"].update({"../other": "0"}))
+    with pytest.raises(BundleError, match="is invalid"):
+        load(copy)
+
+
+def test_a_graph_that_cannot_run_is_refused_at_start(copy):
+    graph = copy / "output.onnx"
+    graph.write_bytes(b"no graph")
+    edit_manifest(copy, lambda manifest: manifest["files"].update({graph.name: file_digest(graph)}))
+    with pytest.raises(BundleError, match="mine cannot be loaded"):
+        load(copy)
+
+
+def test_two_models_cannot_share_a_name(copy, tiny):
+    with pytest.raises(BundleError, match="share the name tiny"):
+        load(copy, tiny.bundle)
+
+
+def test_a_folder_without_models_is_refused(tmp_path):
+    with pytest.raises(BundleError, match="holds no model"):
+        load(tmp_path)
+    with pytest.raises(BundleError, match="does not exist"):
+        load(tmp_path / "absent")
+
+
+def test_a_classifier_can_be_excluded(copy):
+    (model,) = load(copy, exclude=["tiny:mood"])
+    assert model.jobs == ["predict-next", "spellcheck"]
+    with pytest.raises(SettingError, match="tiny:moood"):
+        load(copy, exclude=["tiny:moood"])
+
+
+def test_shipped_bundles_are_small_and_name_their_sources():
+    assert sum(file.stat().st_size for file in SHIPPED.rglob("*")) < 90e6
+    for folder in find_bundles([SHIPPED]):
+        manifest = read_bundle(folder).manifest
+        assert manifest.scores["top_word_coverage"] >= 90
+        assert manifest.sources
+        assert all(task.source for task in manifest.tasks.values())

@@ -1,0 +1,71 @@
+import shutil
+import subprocess
+import sys
+from types import SimpleNamespace
+
+import pytest
+from fastapi.testclient import TestClient
+from hypothesis import settings
+
+from lafz.api.app import create_app
+from lafz.jobs.engine import Engine
+from lafz.settings import Settings
+from tests import tiny_language
+from tests.processes import RedisServer, clean_environment
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--require-redis", action="store_true", help="fail, not skip, without redis-server"
+    )
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _no_settings_from_the_shell():
+    with clean_environment():
+        yield
+
+
+@pytest.fixture(scope="session")
+def engine():
+    """The shipped models."""
+    return Engine(Settings(device="cpu"))
+
+
+@pytest.fixture(scope="session")
+def client(engine):
+    return TestClient(create_app(engine))
+
+
+@pytest.fixture(scope="session")
+def ask(client):
+    def post(route, **body):
+        response = client.post(f"/{route}", json=body)
+        assert response.status_code == 200, response.text
+        return response.json()
+
+    return post
+
+
+@pytest.fixture(scope="session")
+def tiny(tmp_path_factory):
+    """A tiny model, trained and exported by the real command."""
+    folder = tmp_path_factory.mktemp("tiny")
+    recipe = tiny_language.write_data(folder)
+    command = [sys.executable, "-m", "lafz_training", "run", recipe.name, "--data", "."]
+    run = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    assert run.returncode == 0, run.stderr
+    return SimpleNamespace(folder=folder, recipe=recipe, bundle=folder / "bundles/tiny", run=run)
+
+
+@pytest.fixture
+def redis_server(request, tmp_path):
+    if not shutil.which("redis-server"):
+        stop = pytest.fail if request.config.getoption("--require-redis") else pytest.skip
+        stop("redis-server is not installed")
+    server = RedisServer(tmp_path)
+    yield server
+    server.kill()

@@ -1,0 +1,74 @@
+import pytest
+
+from lafz.text.scripts import is_word_in
+from tests.samples import points
+
+
+@pytest.fixture
+def words(ask):
+    return lambda **body: [p["word"] for p in ask("predict-next", **body)["predictions"]]
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "expected"),
+    [
+        ("প্রধানমন্ত্রী শেখ", "bn", "হাসিনা"),
+        ("प्रधानमंत्री नरेंद्र", "hi", "मोदी"),
+        ("wazir e azam imran", "ur-Latn", "khan"),
+    ],
+)
+def test_each_language_is_detected_and_predicted(ask, text, language, expected):
+    answer = ask("predict-next", text=text)
+    assert (answer["language"], answer["model"]) == (language, f"{language}-cocnn")
+    assert answer["predictions"][0]["word"] == expected
+    assert ask("predict-next", text=f"{text} ") == answer
+
+
+def test_predictions_are_words_best_first(ask):
+    predictions = ask("predict-next", text="यह सही है", top_k=50)["predictions"]
+    chances = [p["probability"] for p in predictions]
+    assert len(chances) == 50
+    assert chances == sorted(chances, reverse=True)
+    assert 0 < sum(chances) <= 1
+    assert all(is_word_in(p["word"], "Devanagari") for p in predictions)
+
+
+def test_completions_come_from_the_whole_lexicon_and_sum_to_one(ask, engine):
+    predictions = ask("predict-next", prefix="shukriy", top_k=50)["predictions"]
+    assert all(p["word"].startswith("shukriy") for p in predictions)
+    assert {p["word"] for p in predictions} - set(engine.models[-1].network.top_words)
+    assert sum(p["probability"] for p in predictions) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("prefix", ["zzqqxx", "a" * 1000, "12", "two words"])
+def test_a_prefix_of_no_word_has_no_completion(words, prefix):
+    assert words(text="ye", prefix=prefix) == []
+
+
+def test_capitals_follow_the_prefix(words):
+    assert words(text="Wazir e Azam Imran")[0] == "khan"
+    assert words(text="imran", prefix="K")[0] == "Khan"
+
+
+def test_an_e_kar_may_still_become_an_o_kar(words):
+    assert points("9AC 9CB 9A8") in words(text="আমার ছোট", prefix=points("9AC 9C7"), top_k=20)
+
+
+def test_a_completion_comes_with_its_joiner(words):
+    completions = words(prefix=points("9B0 9CD 9AF 9BE 9B2"))
+    assert points("9B0 200D 9CD 9AF 9BE 9B2 9BF") in completions
+
+
+@pytest.mark.parametrize("word", ["হারামজাদা", "हरामखोर", "harami"])
+def test_offensive_words_come_only_when_allowed(words, word):
+    assert word not in words(prefix=word[:-1], top_k=50)
+    assert word in words(prefix=word[:-1], top_k=50, allow_offensive=True)
+
+
+@pytest.mark.parametrize("word", ["hai", "aurat", "hindu", "chawal", "gandum", "চোদ্দ", "कंजरवेटिव"])
+def test_ordinary_words_near_offensive_ones_are_offered(words, word):
+    assert word in words(prefix=word)
+
+
+def test_an_empty_text_starts_a_line(words):
+    assert len(words(text="", language="hi")) == 5

@@ -1,0 +1,76 @@
+"""Real servers for tests, on loopback ports that the system picks."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+from unittest import mock
+
+import httpx2
+import redis
+
+_PATIENCE_SECONDS = 120
+
+
+def clean_environment():
+    kept = {name: value for name, value in os.environ.items() if not name.startswith("LAFZ_")}
+    return mock.patch.dict(os.environ, kept, clear=True)
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_for(process, is_up):
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while time.monotonic() < deadline and process.poll() is None:
+        with suppress(httpx2.TransportError, redis.ConnectionError):
+            if is_up():
+                return
+        time.sleep(0.05)
+    raise AssertionError(f"{process.args} did not come up")
+
+
+class RedisServer:
+    def __init__(self, folder):
+        port = free_port()
+        self.url = f"redis://127.0.0.1:{port}/0"
+        self.client = redis.Redis.from_url(self.url)
+        self.process = subprocess.Popen(
+            ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""],
+            cwd=folder,
+            stdout=subprocess.DEVNULL,
+        )
+        wait_for(self.process, self.client.ping)
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+
+LAFZ = [sys.executable, "-m", "lafz"]
+
+
+@contextmanager
+def serving(folder, **variables):
+    """A client of `lafz serve`, which runs in `folder` and logs to its server.log."""
+    port = free_port()
+    with (folder / "server.log").open("a") as log:
+        process = subprocess.Popen(
+            [*LAFZ, "serve", "--port", str(port)],
+            cwd=folder,
+            env={**os.environ, **variables},
+            stdout=log,
+            stderr=log,
+        )
+    try:
+        with httpx2.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False) as client:
+            wait_for(process, lambda: client.get("/health/ready").is_success)
+            yield client
+    finally:
+        process.terminate()
+        process.wait()

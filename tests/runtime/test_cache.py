@@ -1,0 +1,68 @@
+import signal
+
+import numpy as np
+import pytest
+
+from lafz.bundles.bundle import read_bundle
+from lafz.errors import SettingError
+from lafz.runtime.cache import CnnvecCache
+from lafz.runtime.cocnn import Cocnn
+from lafz.runtime.graphs import Runtime
+from tests.processes import serving
+from tests.samples import SHIPPED_NAMES
+
+
+def network(tiny, url=None):
+    return Cocnn(read_bundle(tiny.bundle), Runtime(), CnnvecCache(url))
+
+
+def test_a_second_replica_reads_the_cnnvecs_and_answers_alike(redis_server, tmp_path, ask):
+    requests = {
+        "predict-next": {"text": "aap kaise"},
+        "spellcheck": {"text": "bohat shukirya", "method": "cosine"},
+    }
+    variables = {
+        "LAFZ_REDIS_URL": redis_server.url,
+        "LAFZ_EXCLUDE": ",".join(SHIPPED_NAMES[:2]),
+        "LAFZ_DEVICE": "cpu",
+    }
+    with serving(tmp_path, **variables) as first, serving(tmp_path, **variables) as second:
+        assert first.get("/health/ready").json()["cnnvecs"] == {"ur-Latn-cocnn": "computed"}
+        assert second.get("/health/ready").json()["cnnvecs"] == {"ur-Latn-cocnn": "cache"}
+        digest = second.get("/models").json()["models"][0]["digest"]
+        assert redis_server.client.keys() == [f"lafz:cnnvecs:{digest}".encode()]
+        for state in ("connected", "unreachable"):
+            assert second.get("/health/ready").json()["cache"] == state
+            for route, body in requests.items():
+                assert second.post(f"/{route}", json=body).json() == ask(route, **body)
+            redis_server.kill()
+
+
+def test_a_damaged_value_is_computed_again_and_replaced(tiny, redis_server):
+    expected = network(tiny, redis_server.url).top_cnnvecs
+    (key,) = redis_server.client.keys()
+    redis_server.client.setrange(key, 100, b"damage")
+    for source in ("computed", "cache"):
+        loaded = network(tiny, redis_server.url)
+        assert loaded.cnnvec_source == source
+        np.testing.assert_array_equal(loaded.top_cnnvecs, expected)
+
+
+@pytest.mark.parametrize(
+    "break_server",
+    [
+        pytest.param(lambda server: server.kill(), id="dead"),
+        pytest.param(lambda server: server.process.send_signal(signal.SIGSTOP), id="hung"),
+        pytest.param(lambda server: server.client.config_set("maxmemory", 1), id="full"),
+    ],
+)
+def test_a_broken_redis_is_only_a_miss(tiny, redis_server, break_server):
+    break_server(redis_server)
+    loaded = network(tiny, redis_server.url)
+    np.testing.assert_array_equal(loaded.top_cnnvecs, network(tiny).top_cnnvecs)
+
+
+def test_a_bad_url_is_refused_without_repeating_its_password():
+    with pytest.raises(SettingError) as refusal:
+        CnnvecCache("user:hunter2@localhost")
+    assert "hunter2" not in str(refusal.value)

@@ -1,0 +1,46 @@
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from lafz.settings import read_settings
+from tests.processes import LAFZ
+
+
+def refusal(**variables):
+    run = subprocess.run(
+        [*LAFZ, "serve", "--port", "0"],
+        env={**os.environ, **variables},
+        capture_output=True,
+        text=True,
+        timeout=120,
+        check=False,
+    )
+    assert run.returncode == 1
+    assert "Traceback" not in run.stderr
+    return run.stderr
+
+
+@pytest.mark.parametrize(
+    ("variables", "cause"),
+    [
+        ({"LAFZ_DEVICE": "tpu"}, "LAFZ_DEVICE"),
+        ({"LAFZ_DEVICE": "cuda", "CUDA_VISIBLE_DEVICES": "-1"}, "CUDA does not work"),
+    ],
+)
+def test_a_setting_that_cannot_work_stops_the_start(variables, cause):
+    assert cause in refusal(**variables)
+
+
+def test_a_damaged_bundle_stops_the_start(tiny, tmp_path):
+    shutil.copytree(tiny.bundle, tmp_path / "mine")
+    (tmp_path / "mine/learner.onnx").write_bytes(b"")
+    assert "mine is damaged: learner.onnx" in refusal(LAFZ_MODELS=str(tmp_path))
+
+
+def test_an_option_wins_over_its_variable(monkeypatch):
+    monkeypatch.setenv("LAFZ_PORT", "1")
+    monkeypatch.setenv("LAFZ_EXCLUDE", "a, b:c,")
+    settings = read_settings(port=2, exclude=None)
+    assert (settings.port, settings.exclude) == (2, ["a", "b:c"])

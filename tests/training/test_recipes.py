@@ -1,0 +1,58 @@
+import pytest
+
+from lafz.bundles.bundle import SHIPPED, read_bundle
+from lafz.errors import LafzError
+from lafz_training.networks.language_model import LanguageModel
+from lafz_training.recipe import Recipe, built_in_recipes, load_recipe
+
+
+@pytest.mark.parametrize("name", built_in_recipes())
+def test_no_recipe_reads_a_test_file(name):
+    recipe = load_recipe(name)
+    paths = [recipe.data, *((task.train, task.dev) for task in recipe.tasks.values())]
+    assert "test" not in repr(paths)
+
+
+@pytest.mark.parametrize("language", ["bn", "hi", "ur-Latn"])
+def test_each_shipped_model_was_made_by_its_recipe(language):
+    recipe = load_recipe(language)
+    manifest = read_bundle(SHIPPED / recipe.name).manifest
+    credits = {"sources": manifest.sources, "licence": manifest.licence}
+    assert Recipe.model_validate(manifest.recipe | credits) == recipe
+
+
+@pytest.mark.parametrize(
+    ("name", "architecture", "in_the_paper"),
+    [("bn-paper-cocnn", "cocnn", 4.5e6), ("bn-paper-cocnn-plus", "cocnn+", 4.8e6)],
+)
+def test_the_papers_recipes_have_its_sizes(name, architecture, in_the_paper):
+    recipe = load_recipe(name)
+    assert recipe.architecture == architecture
+    assert LanguageModel(recipe, 100, 13_000).count_params() == pytest.approx(
+        in_the_paper, rel=0.04
+    )
+
+
+def test_a_recipe_changes_only_what_it_names(tmp_path):
+    (tmp_path / "mine.toml").write_text('extends = "hi"\n[training]\nepochs = 9\n')
+    mine, base = load_recipe(tmp_path / "mine.toml"), load_recipe("hi")
+    assert mine.training == base.training.model_copy(update={"epochs": 9})
+    assert mine.data == base.data
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("name = ", "not valid TOML"),
+        ('extends = "mine.toml"', "extends itself"),
+        ('extends = "absent.toml"', "Cannot read"),
+        ('extends = "klingon"', "nor a built-in recipe"),
+        ('extends = "hi"\n[training]\nepoch = 1', "training.epoch: unknown field"),
+        ('extends = "hi"\nname = "../elsewhere"', "name: String should match"),
+        ('extends = "hi"\n[learner]\nconvolutions = [[8, 2], [16, 2]]', "skip needs"),
+    ],
+)
+def test_a_bad_recipe_names_its_fault(tmp_path, content, cause):
+    (tmp_path / "mine.toml").write_text(content)
+    with pytest.raises(LafzError, match=cause):
+        load_recipe(tmp_path / "mine.toml")
