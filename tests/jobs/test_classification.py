@@ -1,6 +1,6 @@
 import pytest
 
-from lafz.jobs.classification import WORDS_READ
+from lafz.text.rows import WORDS_READ
 
 
 @pytest.mark.parametrize(

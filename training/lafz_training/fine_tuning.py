@@ -11,8 +11,7 @@ from keras import ops
 from numpy.typing import NDArray
 
 from lafz.bundles.manifest import Scores
-from lafz.jobs.classification import classifier_inputs
-from lafz.runtime.cocnn import Keys
+from lafz.text.rows import Keys, classifier_inputs
 from lafz.text.tokens import UNKNOWN_ID
 from lafz_training.checkpoint import Checkpoint
 from lafz_training.data.batches import Batch, group_by_length

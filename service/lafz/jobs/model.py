@@ -6,7 +6,7 @@ from lafz.bundles.bundle import Bundle
 from lafz.bundles.lexicon import Lexicon
 from lafz.bundles.manifest import Job
 from lafz.errors import RequestError
-from lafz.jobs.classification import Classifier, keys_to_read
+from lafz.jobs.classification import Classifier
 from lafz.jobs.next_word import NextWordPredictor
 from lafz.jobs.results import Classification, NextWords, SpellCheck
 from lafz.jobs.spelling.checker import Method, SpellChecker, apply_corrections
@@ -14,6 +14,7 @@ from lafz.jobs.spelling.doubts import DoubtFinder
 from lafz.runtime.cache import CnnvecCache
 from lafz.runtime.cocnn import Cocnn
 from lafz.runtime.graphs import Graph, Runtime
+from lafz.text.rows import keys_to_read
 from lafz.text.scripts import letters_by_script
 from lafz.text.tokens import LINE_START, Token, settle, tokenise
 

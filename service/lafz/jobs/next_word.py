@@ -6,8 +6,9 @@ from numpy.typing import NDArray
 from lafz.bundles.lexicon import ABSENT, Lexicon
 from lafz.jobs.arrays import best_first
 from lafz.jobs.results import Prediction
-from lafz.runtime.cocnn import Cocnn, Keys
+from lafz.runtime.cocnn import Cocnn
 from lafz.text.forms import decompose, match_capitals, normalise
+from lafz.text.rows import Keys
 from lafz.text.tokens import LINE_START, LONGEST_WORD, UNKNOWN_ID
 
 _UNSEEN_COUNT = 0.3  # for a word that only a word list has

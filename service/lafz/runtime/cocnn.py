@@ -1,7 +1,7 @@
 """A bundle's CoCNN or CoCNN+, taking tokens' keys and giving arrays."""
 
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,9 +12,9 @@ from lafz.bundles.manifest import COORDINATOR, LEARNER, OUTPUT
 from lafz.runtime.cache import CnnvecCache
 from lafz.runtime.graphs import Floats, Graph, Runtime
 from lafz.text.alphabet import Alphabet, trim_padding
+from lafz.text.rows import Keys, encode_rows, index_distinct
 from lafz.text.tokens import UNKNOWN_ID
 
-Keys = Sequence[str]
 CnnvecSource = Literal["computed", "cache"]
 
 _WORDS_A_RUN = 128  # their activations stay within a core's own cache
@@ -72,20 +72,3 @@ class Cocnn:
             for first in range(0, len(keys), _WORDS_A_RUN)
         ]
         return np.concatenate(runs)[np.argsort(order)]
-
-
-def index_distinct(keys: Keys) -> tuple[list[str], NDArray[np.int32]]:
-    """The distinct keys, and the place of each key among them."""
-    places: dict[str, int] = {}
-    indexes = [places.setdefault(key, len(places)) for key in keys]
-    return list(places), np.array(indexes, np.int32)
-
-
-def encode_rows(rows: Sequence[Keys]) -> tuple[list[str], dict[str, NDArray[Any]]]:
-    """The distinct keys; `words`, which index them, padded on the right; the mask `present`."""
-    distinct, places = index_distinct([key for row in rows for key in row])
-    lengths = np.array([len(row) for row in rows])
-    present = np.arange(lengths.max()) < lengths[:, None]
-    words = np.zeros(present.shape, np.int32)
-    words[present] = places
-    return distinct, {"words": words, "present": present.astype(np.float32)}

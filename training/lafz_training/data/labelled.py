@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from lafz.jobs.classification import keys_to_read
+from lafz.text.rows import keys_to_read
 from lafz.text.tokens import WordCount, settle, tokenise
 from lafz_training.data.files import DataError, read_columns
 from lafz_training.recipe import TaskRecipe

@@ -5,7 +5,7 @@ from pathlib import Path
 from keras import ops
 
 from lafz.bundles.manifest import COORDINATOR, LEARNER, OUTPUT
-from lafz.jobs.classification import classifier_inputs
+from lafz.text.rows import classifier_inputs
 from lafz.text.tokens import LINE_START
 from lafz_training.data.vocabulary import Vocabulary
 from lafz_training.export.graphs import Inputs, export_graph

@@ -11,8 +11,9 @@ from rapidfuzz.process import cdist
 from lafz.bundles.lexicon import ABSENT, Lexicon
 from lafz.jobs.arrays import best_first
 from lafz.jobs.spelling.outlines import OutlineIndex, Outliner
-from lafz.runtime.cocnn import Cocnn, Keys
+from lafz.runtime.cocnn import Cocnn
 from lafz.runtime.graphs import Floats
+from lafz.text.rows import Keys
 
 _BY_OUTLINE = 24
 _BY_COSINE = 8

@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from lafz.runtime.cocnn import Cocnn, Keys
+from lafz.runtime.cocnn import Cocnn
+from lafz.text.rows import Keys
 from lafz.text.tokens import LINE_START
 
 _WORDS_BEFORE = 6

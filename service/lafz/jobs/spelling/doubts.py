@@ -16,8 +16,9 @@ from lafz.jobs.spelling.candidates import CandidateFinder, Candidates, KnownWord
 from lafz.jobs.spelling.context import ContextReader
 from lafz.jobs.spelling.features import AS_TYPED, FIRST_CANDIDATE, NOT_FOUND, Describer, stack
 from lafz.jobs.spelling.outlines import Outliner
-from lafz.runtime.cocnn import Cocnn, Keys
+from lafz.runtime.cocnn import Cocnn
 from lafz.runtime.graphs import Floats, Graph, Runtime
+from lafz.text.rows import Keys
 from lafz.text.scripts import is_word_in
 
 WORDS_A_RUN = 64  # each needs a row of cosines as long as the top list

@@ -1,0 +1,56 @@
+"""Texts as rows of keys, and those rows as the arrays that the networks take."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lafz.text.alphabet import Alphabet, trim_padding
+from lafz.text.tokens import LINE_START, Kind, Token
+
+Keys = Sequence[str]
+
+WORDS_READ = 512  # by a classifier
+_LONGEST_RUN_OF_OTHERS = 8  # or a wall of emoji would cost more than all the words
+
+
+def index_distinct(keys: Keys) -> tuple[list[str], NDArray[np.int32]]:
+    """The distinct keys, and the place of each key among them."""
+    places: dict[str, int] = {}
+    indexes = [places.setdefault(key, len(places)) for key in keys]
+    return list(places), np.array(indexes, np.int32)
+
+
+def encode_rows(rows: Sequence[Keys]) -> tuple[list[str], dict[str, NDArray[Any]]]:
+    """The distinct keys; `words`, which index them, padded on the right; the mask `present`."""
+    distinct, places = index_distinct([key for row in rows for key in row])
+    lengths = np.array([len(row) for row in rows])
+    present = np.arange(lengths.max()) < lengths[:, None]
+    words = np.zeros(present.shape, np.int32)
+    words[present] = places
+    return distinct, {"words": words, "present": present.astype(np.float32)}
+
+
+def keys_to_read(tokens: Sequence[Token]) -> tuple[list[str], bool]:
+    """What a classifier reads of a text, and whether that leaves words unread."""
+    keys, words, others = [LINE_START], 0, 0
+    for token in tokens:
+        words, others = (words + 1, 0) if token.kind is Kind.WORD else (words, others + 1)
+        if words > WORDS_READ:
+            return keys, True
+        if others <= _LONGEST_RUN_OF_OTHERS:
+            keys.append(token.key)
+    return keys, False
+
+
+def classifier_inputs(
+    rows: Sequence[Keys], alphabet: Alphabet, word_ids: Callable[[Keys], NDArray[np.int32]]
+) -> dict[str, NDArray[Any]]:
+    """A classifier has its own fine-tuned Vocabulary Learner, so it takes letters, not CNNvecs."""
+    distinct, inputs = encode_rows(rows)
+    return {
+        **inputs,
+        "characters": trim_padding(alphabet.encode(distinct)),
+        "word_ids": word_ids(distinct)[inputs["words"]],
+    }
