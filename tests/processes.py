@@ -12,11 +12,17 @@ import httpx2
 import redis
 
 _PATIENCE_SECONDS = 120
+# TensorFlow's threads add in any order, and training magnifies the rounding.
+_REPEATABLE_SUMS = {
+    "TF_DETERMINISTIC_OPS": "1",
+    "TF_NUM_INTEROP_THREADS": "1",
+    "TF_NUM_INTRAOP_THREADS": "1",
+}
 
 
 def clean_environment():
     kept = {name: value for name, value in os.environ.items() if not name.startswith("LAFZ_")}
-    return mock.patch.dict(os.environ, kept, clear=True)
+    return mock.patch.dict(os.environ, kept | _REPEATABLE_SUMS, clear=True)
 
 
 def free_port():
