@@ -19,6 +19,14 @@ def test_an_edit_knows_its_neighbours():
     assert find_edits("samajh", "smjh") == [Edit("s", "a", "", "m"), Edit("m", "a", "", "j")]
 
 
+@given(st.permutations("abcdef"), st.integers(0, 4))
+def test_a_swap_of_neighbours_is_one_edit(letters, at):
+    meant = "".join(letters)
+    pair = meant[at : at + 2]
+    (edit,) = find_edits(meant, meant.replace(pair, pair[::-1]))
+    assert (edit.meant, edit.typed) == (pair, pair[::-1])
+
+
 @given(st.text("abc", max_size=8), st.text("abc", max_size=8))
 def test_edits_account_for_the_whole_difference(meant, typed):
     edits = find_edits(meant, typed)

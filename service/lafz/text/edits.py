@@ -29,11 +29,16 @@ class Edit(NamedTuple):
 
 
 def find_edits(meant: str, typed: str) -> list[Edit]:
+    """Two neighbours that changed places are one edit."""
     framed = WORD_EDGE + meant + WORD_EDGE
     edits = []
     in_meant = in_typed = 0
     # The last matching block is empty and lies at the end of both words.
     for meant_at, typed_at, size in Levenshtein.editops(meant, typed).as_matching_blocks():
+        pair = meant[in_meant : in_meant + 2]
+        is_within_swap = size == 1 and meant_at + typed_at == in_meant + in_typed + 1
+        if is_within_swap and pair[::-1] == typed[in_typed : in_typed + 2] != pair:
+            continue
         if meant_at > in_meant or typed_at > in_typed:
             stretch = meant[in_meant:meant_at], typed[in_typed:typed_at]
             edits.append(Edit(framed[in_meant], *stretch, framed[meant_at + 1]))
