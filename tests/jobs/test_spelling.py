@@ -18,7 +18,7 @@ def suggested(error):
     [
         ("আমি হাস্পাতালে যাব।", "আমি হাসপাতালে যাব।"),
         ("वह विश्वविधालय में पढ़ता है।", "वह विश्वविद्यालय में पढ़ता है।"),
-        ("Shukirya, Ali!  Rs. 500/-", "Shukriya, Ali!  Rs. 500/-"),
+        ("Elction, Ali!  Rs. 500/-", "Election, Ali!  Rs. 500/-"),
     ],
 )
 def test_only_the_misspelt_word_changes(check, text, corrected):
@@ -62,8 +62,15 @@ def test_offsets_are_code_points_of_the_text_as_sent(check):
     assert (error["word"], error["start"], error["end"]) == ("विश्वविधालय", 6, 17)
 
 
+@pytest.mark.parametrize(("rare", "common"), [("Shukirya", "Shukriya"), ("elction", "election")])
+def test_a_rare_variant_in_the_lexicon_gets_the_common_spelling(check, rare, common):
+    (error,) = check(f"{rare}, Ali!  Rs. 500/-")["errors"]
+    assert error["word"] == rare
+    assert common in suggested(error)
+
+
 def test_dropped_vowels_and_a_plain_ta_are_cheap_edits(check):
-    assert "mohabbaton" in suggested(check("mhbbton")["errors"][0])
+    assert "mushkilat" in suggested(check("mshkilat")["errors"][0])
     assert suggested(check("ভবিষ্যত্")["errors"][0])[0] in {"ভবিষ্যৎ", "ভবিষ্যত"}
 
 

@@ -45,7 +45,7 @@ def tune(
     wrong, best = [], []
     for doubt in finder.doubts(clean, KnownWords({}, finder.outliner)):
         chances = doubt.chances(weights)
-        wrong.append(1.0 if doubt.is_unknown else 1 - chances[AS_TYPED])
+        wrong.append(1.0 if doubt.always_flagged else 1 - chances[AS_TYPED])
         best.append(chances[FIRST_CANDIDATE:].max(initial=0))
     apply_above = _threshold(best, int(recipe.most_changed * words), _LEAST_TO_APPLY)
     flag_above = _threshold(wrong, int(recipe.most_flagged * words), _LEAST_TO_FLAG)

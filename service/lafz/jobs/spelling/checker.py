@@ -40,7 +40,7 @@ class SpellChecker:
         errors = []
         for doubt in self._finder.doubts([token.key for token in tokens], known):
             chances = doubt.chances(self._spelling.context_weights)
-            if not doubt.is_unknown and 1 - chances[AS_TYPED] <= self._spelling.flag_above:
+            if not doubt.always_flagged and 1 - chances[AS_TYPED] <= self._spelling.flag_above:
                 continue
             ranked = _by_chance(doubt.candidates, chances[FIRST_CANDIDATE:])
             # Settled before any word is withheld, so that no runner-up is applied in its place.

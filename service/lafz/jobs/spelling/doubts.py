@@ -16,6 +16,7 @@ from lafz.jobs.spelling.candidates import CandidateFinder, Candidates, KnownWord
 from lafz.jobs.spelling.context import ContextReader
 from lafz.jobs.spelling.features import AS_TYPED, FIRST_CANDIDATE, NOT_FOUND, Describer, stack
 from lafz.jobs.spelling.outlines import Outliner
+from lafz.jobs.spelling.variants import as_if_unseen, is_rare_variant
 from lafz.runtime.cocnn import Cocnn
 from lafz.runtime.graphs import Floats, Graph, Runtime
 from lafz.text.rows import Keys
@@ -30,7 +31,7 @@ _CANDIDATES_IN_CONTEXT = 5
 class Doubt:
     position: int
     candidates: Candidates
-    is_unknown: bool
+    always_flagged: bool
     logits: Floats  # one for each outcome: AS_TYPED, NOT_FOUND, then the candidates
     fit: NDArray[np.float64]  # each outcome's, with the words before and the words after
 
@@ -65,12 +66,14 @@ class DoubtFinder:
         for first in range(0, len(doubtful), WORDS_A_RUN):
             for candidates in self.candidates.find(doubtful[first : first + WORDS_A_RUN], known):
                 columns = self._describer.columns(candidates, known)
+                is_variant = is_rare_variant(columns)
+                columns = as_if_unseen(columns) if is_variant else columns
                 logits = self._ranker(features=stack(columns, self._spelling.features))
-                is_unknown = self._lexicon.row(candidates.typed) == ABSENT
-                if is_unknown or 1 - softmax(logits)[AS_TYPED] >= _WORTH_A_LOOK:
+                always_flagged = is_variant or self._lexicon.row(candidates.typed) == ABSENT
+                if always_flagged or 1 - softmax(logits)[AS_TYPED] >= _WORTH_A_LOOK:
                     for position in positions[candidates.typed]:
                         fit = self._fit(keys, position, candidates, logits)
-                        yield Doubt(position, candidates, is_unknown, logits, fit)
+                        yield Doubt(position, candidates, always_flagged, logits, fit)
 
     def _fit(
         self, keys: Keys, position: int, candidates: Candidates, logits: Floats

@@ -15,6 +15,8 @@ from lafz.jobs.spelling.outlines import Outliner
 from lafz.runtime.graphs import Floats
 from lafz.text.edits import Edit, EditRules, find_edits
 
+Columns = Mapping[str, NDArray[Any]]
+
 # The outcomes of a doubtful word, in the order of the ranker's rows.
 AS_TYPED = 0
 NOT_FOUND = 1  # it is wrong, and the word that was meant is not among the candidates
@@ -32,7 +34,7 @@ class Describer:
     error_models: Mapping[str, EditRules]
     trusted_count: int
 
-    def columns(self, candidates: Candidates, known: KnownWords) -> dict[str, NDArray[Any]]:
+    def columns(self, candidates: Candidates, known: KnownWords) -> Columns:
         """By name, because each bundle lists those that its ranker was trained on."""
         lexicon, typed = self.lexicon, candidates.typed
         keys = [typed] * FIRST_CANDIDATE + candidates.keys
@@ -65,7 +67,7 @@ class Describer:
         }
 
 
-def stack(columns: Mapping[str, NDArray[Any]], names: Sequence[str]) -> Floats:
+def stack(columns: Columns, names: Sequence[str]) -> Floats:
     return np.array([columns[name] for name in names], np.float32).T
 
 
