@@ -66,6 +66,14 @@ def test_the_lexicon_joins_the_corpus_and_the_lists(write, tmp_path):
     ]
 
 
+@pytest.mark.parametrize(("count", "cause"), [("1.200", "thousands"), ("n/a", "positive number")])
+def test_a_count_that_cannot_be_trusted_is_refused(write, tmp_path, count, cause):
+    write("counts.tsv", f"word\tcount\nyaar\t{count}\nghar\t35\n")
+    recipe = DataRecipe(corpus=["a.txt"], dev="", frequency_lists={"counts.tsv": "count"})
+    with pytest.raises(DataError, match=cause):
+        build_lexicon(read_corpus([write("a.txt", "yaar")]), "Latin", recipe, tmp_path)
+
+
 def test_offensive_lists_take_stems_and_exceptions(write):
     entries = write("list.tsv", "word\nBad*\n-badal\nworse\n")
     words = ["bad", "badal", "badtar", "worse", "worsen"]

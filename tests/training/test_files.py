@@ -37,6 +37,7 @@ def read(tmp_path_factory):
         CLEAN.replace("\n", "\t\n"),
         "Posts of May, with a label\n\n" + CLEAN,
         CLEAN.removesuffix("\n"),
+        '"text"\t"label"\n"बहुत अच्छा"\t"good"\n"बुरा"\t"bad"\n',
         '"id","label","text"\n1,"good","बहुत अच्छा"\n2,bad,बुरा\n',
     ],
 )

@@ -33,6 +33,10 @@ def test_the_papers_recipes_have_its_sizes(name, architecture, in_the_paper):
     )
 
 
+def test_a_built_in_name_may_be_in_any_letter_case():
+    assert load_recipe("UR-latn") == load_recipe("ur-Latn")
+
+
 def test_a_recipe_changes_only_what_it_names(tmp_path):
     (tmp_path / "mine.toml").write_text('extends = "hi"\n[training]\nepochs = 9\n')
     mine, base = load_recipe(tmp_path / "mine.toml"), load_recipe("hi")

@@ -197,7 +197,8 @@ def load_recipe(source: str | Path) -> Recipe:
 def _locate(source: str, folder: Path) -> Path:
     if source.lower().endswith(".toml"):
         return folder / source
-    if not (path := RECIPES / f"{source}.toml").is_file():
+    name = next((name for name in built_in_recipes() if name.lower() == source.lower()), source)
+    if not (path := RECIPES / f"{name}.toml").is_file():
         names = ", ".join(built_in_recipes())
         raise RecipeError(f"{source} is neither a .toml file nor a built-in recipe ({names}).")
     return path

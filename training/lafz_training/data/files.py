@@ -32,11 +32,12 @@ def read_columns(path: Path, *names: str) -> list[tuple[str, ...]]:
     lines = list(read_lines(path))
     header_line, separator, header = _find_header(path, lines, names)
     columns = [header.index(name.lower()) for name in names]
+    # Tab-separated data sets hold bare quotation marks, so they need a quoted header too.
+    is_quoted = separator != "\t" or '"' in lines[header_line - 1]
     rows = csv.reader(
         (f"{line}\n" for line in lines[header_line:]),
         delimiter=separator,
-        # Tab-separated data sets hold bare quotation marks, so only other separators have quoting.
-        quoting=csv.QUOTE_NONE if separator == "\t" else csv.QUOTE_MINIMAL,
+        quoting=csv.QUOTE_MINIMAL if is_quoted else csv.QUOTE_NONE,
         strict=True,
     )
     table = []

@@ -1,6 +1,7 @@
 """Build the lexicon: every word of the corpus and of the word lists, in the model's script."""
 
 import math
+import re
 from collections import Counter
 from pathlib import Path
 
@@ -11,6 +12,8 @@ from lafz.text.tokens import LONGEST_WORD
 from lafz_training.data.corpus import Corpus
 from lafz_training.data.files import DataError, read_columns
 from lafz_training.recipe import DataRecipe
+
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}(\.\d{3})+")
 
 
 def build_lexicon(corpus: Corpus, script: str, recipe: DataRecipe, data: Path) -> list[Entry]:
@@ -38,8 +41,15 @@ def build_lexicon(corpus: Corpus, script: str, recipe: DataRecipe, data: Path) -
 
 
 def _read_counts(path: Path, column: str) -> dict[str, float]:
+    rows = read_columns(path, "word", column)
+    pointed = [cell for _, cell in rows if "." in cell]
+    if pointed and all(map(_THOUSANDS.fullmatch, pointed)):
+        raise DataError(
+            f"{path}: the point in {pointed[0]} may mark thousands or a fraction. "
+            "Leave it out, or give another number of decimals."
+        )
     counts: dict[str, float] = {}
-    for word, cell in read_columns(path, "word", column):
+    for word, cell in rows:
         try:
             count = float(cell)
         except ValueError:
