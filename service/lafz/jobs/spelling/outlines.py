@@ -2,70 +2,91 @@
 
 A word's outline keeps its consonants, with those that writers confuse made one. So any number of
 wrong vowels costs nothing, and one edit of an outline reaches most real errors.
+
+A lexicon has millions of letters and is indexed at each start, so the work is done on arrays.
 """
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
+import sys
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-_REPEAT = re.compile(r"(.)(?=\1)")
+from lafz.text.tokens import LONGEST_WORD
+
+_Numbers = NDArray[np.uint32]
+
+_LEFT_OUT = 0
+_BETWEEN_KEYS = "\n"  # no key holds one
 # Short outlines are shared by thousands of words, of which only the commonest can win.
 _MOST_WITH_SAME_OUTLINE = 400
 _MOST_FOR_EACH_EDIT = 60
+_POSITION_FACTORS = np.random.RandomState(0).randint(2**32, size=LONGEST_WORD, dtype=np.uint32) | 1
 
 
 class Outliner:
     def __init__(self, sounds: Mapping[str, str]) -> None:
-        self._sounds = {ord(letter): sound or None for letter, sound in sounds.items()}
+        self._sounds = np.arange(sys.maxunicode + 1, dtype=np.uint32)
+        for letter, sound in sounds.items():
+            self._sounds[ord(letter)] = ord(sound) if sound else _LEFT_OUT
 
     def __call__(self, keys: Sequence[str]) -> list[str]:
-        # One pass over all the keys; none holds a line break, and "." does not match one.
-        outlines = _REPEAT.sub("", "\n".join(keys).translate(self._sounds))
-        return outlines.split("\n") if keys else []
+        sounds = self._sounds[_code_points(_BETWEEN_KEYS.join([*keys, ""]))]
+        sounds = sounds[sounds != _LEFT_OUT]
+        is_kept = sounds == ord(_BETWEEN_KEYS)
+        is_kept[:-1] |= sounds[:-1] != sounds[1:]
+        return str(sounds[is_kept].tobytes(), "utf-32-le").split(_BETWEEN_KEYS)[:-1]
 
 
 class OutlineIndex:
     def __init__(self, keys: Sequence[str], outliner: Outliner) -> None:
         """`keys` come commonest first."""
         self._outliner = outliner
-        outlines = outliner(keys)
-        places = np.arange(len(keys), dtype=np.int32)
-        lengths = np.fromiter(map(len, outlines), np.intp)
-        self._whole = _Table(outlines, places)
-        self._shortened = _Table(_deletions(outlines), np.repeat(places, lengths))
+        whole, shortened, owners = _hashes(outliner(keys))
+        self._whole = _Table(whole, np.arange(len(keys), dtype=np.int32))
+        self._shortened = _Table(shortened, owners)
 
     def near(self, key: str) -> NDArray[np.int32]:
         """The places of keys whose outline is about one edit from this one's."""
-        outline = self._outliner([key])
-        shortened = list(_deletions(outline))
+        whole, shortened, _ = _hashes(self._outliner([key]))
         found = [
-            *self._whole.find(outline, _MOST_WITH_SAME_OUTLINE),
+            *self._whole.find(whole, _MOST_WITH_SAME_OUTLINE),
             *self._whole.find(shortened, _MOST_FOR_EACH_EDIT),
-            *self._shortened.find([*outline, *shortened], _MOST_FOR_EACH_EDIT),
+            *self._shortened.find(np.concatenate([whole, shortened]), _MOST_FOR_EACH_EDIT),
         ]
         return np.unique(np.concatenate(found))
 
 
 class _Table:
-    """Strings to places, as two sorted arrays: a dict of lists takes ten times the memory."""
+    """Hashes to places, as two sorted arrays: a dict of lists takes ten times the memory."""
 
-    def __init__(self, strings: Iterable[str], places: NDArray[np.int32]) -> None:
-        hashes = _hashes(strings)
-        order = np.argsort(hashes, kind="stable")
-        self._hashes, self._places = hashes[order], places[order]
+    def __init__(self, hashes: _Numbers, places: NDArray[np.int32]) -> None:
+        pairs = np.sort(hashes.astype(np.uint64) << 32 | places.astype(np.uint64))
+        self._hashes, self._places = (pairs >> 32).astype(np.uint32), pairs.astype(np.int32)
 
-    def find(self, strings: Sequence[str], most: int) -> list[NDArray[np.int32]]:
-        hashes = _hashes(strings)
+    def find(self, hashes: _Numbers, most: int) -> list[NDArray[np.int32]]:
         starts = self._hashes.searchsorted(hashes, "left")
         ends = np.minimum(self._hashes.searchsorted(hashes, "right"), starts + most)
         return [self._places[start:end] for start, end in zip(starts, ends, strict=True)]
 
 
-def _hashes(strings: Iterable[str]) -> NDArray[np.int64]:
-    return np.fromiter(map(hash, strings), np.int64)
+def _hashes(outlines: Sequence[str]) -> tuple[_Numbers, _Numbers, NDArray[np.int32]]:
+    """Of each outline; of each outline less one letter, for every letter; and whose those are.
+
+    A hash sums each letter times its position's factor. A collision only adds a poor candidate.
+    """
+    letters = _code_points("".join(outlines))
+    lengths = np.fromiter(map(len, outlines), np.int32)
+    owners = np.repeat(np.arange(len(outlines), dtype=np.int32), lengths)
+    ends = lengths.cumsum(dtype=np.int32)
+    starts = ends - lengths
+    positions = np.arange(len(letters), dtype=np.int32) - starts[owners]
+    in_place, moved_up = sums = np.zeros((2, len(letters) + 1), np.uint32)
+    for shift, running in enumerate(sums):
+        np.cumsum(letters * _POSITION_FACTORS.take(positions - shift, mode="wrap"), out=running[1:])
+    before, after = in_place[:-1] - in_place[starts][owners], moved_up[ends][owners] - moved_up[1:]
+    return in_place[ends] - in_place[starts], before + after, owners
 
 
-def _deletions(outlines: Iterable[str]) -> Iterable[str]:
-    return (outline[:i] + outline[i + 1 :] for outline in outlines for i in range(len(outline)))
+def _code_points(text: str) -> _Numbers:
+    return np.frombuffer(text.encode("utf-32-le"), "<u4")
