@@ -52,7 +52,7 @@ def test_the_word_lists_reached_the_bundle(post):
 
 
 def test_no_text_is_logged(post, tiny):
-    post("spellcheck?private", text="ખાનગી private")
+    post("spellcheck?private", text="ખાનગી private", language="gu")
     log = (tiny.folder / "server.log").read_text("utf-8")
     assert "Loaded tiny" in log
     assert "private" not in log

@@ -45,6 +45,20 @@ def test_a_prefix_of_no_word_has_no_completion(words, prefix):
     assert words(text="ye", prefix=prefix) == []
 
 
+def test_a_rare_name_in_the_text_is_offered_again(words, engine):
+    assert "chkwal" not in engine.models[-1].network.top_words
+    earlier = "hum zila chkwal gaye thay aur phir wapas aa gaye. ab dobara"
+    assert "chkwal" in words(text=f"{earlier} zila")
+    assert "chkwal" not in words(text=earlier)
+    assert words(text=f"{earlier} zila", prefix="ch")[0] == "chkwal"
+
+
+def test_chances_stay_within_one_however_often_a_word_repeats(ask):
+    predictions = ask("predict-next", text="wah " * 500, top_k=50)["predictions"]
+    assert predictions[0]["word"] == "wah"
+    assert sum(p["probability"] for p in predictions) <= 1
+
+
 def test_capitals_follow_the_prefix(words):
     assert words(text="Wazir e Azam Imran")[0] == "khan"
     assert words(text="imran", prefix="K")[0] == "Khan"

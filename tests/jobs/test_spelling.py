@@ -16,9 +16,9 @@ def suggested(error):
 @pytest.mark.parametrize(
     ("text", "corrected"),
     [
-        ("আমি হাস্পাতালে যাব।", "আমি হাসপাতালে যাব।"),
-        ("वह विश्वविधालय में पढ़ता है।", "वह विश्वविद्यालय में पढ़ता है।"),
-        ("Elction, Ali!  Rs. 500/-", "Election, Ali!  Rs. 500/-"),
+        ("তোমাকে অনেক ধন্নবাদ।", "তোমাকে অনেক ধন্যবাদ।"),
+        ("भारत सरकर ने कहा।", "भारत सरकार ने कहा।"),
+        ("Tabiyyat, Ali!  Rs. 500/-", "Tabiyat, Ali!  Rs. 500/-"),
     ],
 )
 def test_only_the_misspelt_word_changes(check, text, corrected):
@@ -58,8 +58,8 @@ def test_a_text_without_words_is_clean(check, text):
 
 
 def test_offsets_are_code_points_of_the_text_as_sent(check):
-    (error,) = check(points("1F600 20 95B 930 93E 20") + "विश्वविधालय")["errors"]
-    assert (error["word"], error["start"], error["end"]) == ("विश्वविधालय", 6, 17)
+    (error,) = check(points("1F600 20 95B 930 93E 20") + "धन्यावद")["errors"]
+    assert (error["word"], error["start"], error["end"]) == ("धन्यावद", 6, 13)
 
 
 @pytest.mark.parametrize(("rare", "common"), [("Shukirya", "Shukriya"), ("elction", "election")])
@@ -67,6 +67,13 @@ def test_a_rare_variant_in_the_lexicon_gets_the_common_spelling(check, rare, com
     (error,) = check(f"{rare}, Ali!  Rs. 500/-")["errors"]
     assert error["word"] == rare
     assert common in suggested(error)
+
+
+def test_a_suggestion_in_doubt_is_offered_but_not_applied(check):
+    answer = check("kuch mshkilat hain")
+    (error,) = answer["errors"]
+    assert error["suggestions"][0]["score"] < 0.6
+    assert (error["applied"], answer["corrected"]) == (False, "kuch mshkilat hain")
 
 
 def test_dropped_vowels_and_a_plain_ta_are_cheap_edits(check):
