@@ -5,7 +5,8 @@ import subprocess
 import pytest
 
 from lafz.settings import read_settings
-from tests.processes import LAFZ
+from tests.processes import LAFZ, serving
+from tests.samples import SHIPPED_NAMES
 
 
 def refusal(**variables):
@@ -37,6 +38,15 @@ def test_a_damaged_bundle_stops_the_start(tiny, tmp_path):
     shutil.copytree(tiny.bundle, tmp_path / "mine")
     (tmp_path / "mine/learner.onnx").write_bytes(b"")
     assert "mine is damaged: learner.onnx" in refusal(LAFZ_MODELS=str(tmp_path))
+
+
+def test_onnx_runtime_keeps_no_telemetry(tmp_path, monkeypatch):
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
+    home = tmp_path / "home"
+    home.mkdir()
+    folders = {"HOME": str(home), "XDG_CACHE_HOME": str(home)}
+    with serving(tmp_path, LAFZ_EXCLUDE=",".join(SHIPPED_NAMES[:2]), **folders):
+        assert not list(home.rglob(".onnxruntime"))
 
 
 def test_an_option_wins_over_its_variable(monkeypatch):
