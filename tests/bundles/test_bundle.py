@@ -49,6 +49,16 @@ def test_a_manifest_cannot_name_a_file_outside_its_folder(copy):
         load(copy)
 
 
+def test_a_manifest_must_describe_its_own_architecture(copy):
+    edit_manifest(copy, lambda manifest: manifest.update(architecture="bert"))
+    with pytest.raises(BundleError, match="`encoder` alone"):
+        load(copy)
+
+
+def test_a_cocnn_is_still_written_in_the_first_format(tiny):
+    assert read_bundle(tiny.bundle).manifest.format_version == 1
+
+
 def test_a_graph_that_cannot_run_is_refused_at_start(copy):
     graph = copy / "output.onnx"
     graph.write_bytes(b"no graph")
@@ -78,8 +88,9 @@ def test_a_classifier_can_be_excluded(copy):
 
 def test_shipped_bundles_are_small_and_name_their_sources():
     assert sum(file.stat().st_size for file in SHIPPED.rglob("*")) < 90e6
+    assert sum(file.stat().st_size for file in (SHIPPED / "ur-Latn-bert").iterdir()) <= 25e6
     for folder in find_bundles([SHIPPED]):
         manifest = read_bundle(folder).manifest
-        assert manifest.scores["top_word_coverage"] >= 90
+        assert manifest.encoder or manifest.scores["top_word_coverage"] >= 90
         assert manifest.sources
         assert all(task.source for task in manifest.tasks.values())

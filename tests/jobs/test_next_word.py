@@ -36,7 +36,7 @@ def test_predictions_are_words_best_first(ask):
 def test_completions_come_from_the_whole_lexicon_and_sum_to_one(ask, engine):
     predictions = ask("predict-next", prefix="shukriy", top_k=50)["predictions"]
     assert all(p["word"].startswith("shukriy") for p in predictions)
-    assert {p["word"] for p in predictions} - set(engine.models[-1].network.top_words)
+    assert {p["word"] for p in predictions} - set(engine.models[2].network.top_words)
     assert sum(p["probability"] for p in predictions) == pytest.approx(1)
 
 
@@ -46,7 +46,7 @@ def test_a_prefix_of_no_word_has_no_completion(words, prefix):
 
 
 def test_a_rare_name_in_the_text_is_offered_again(words, engine):
-    assert "chkwal" not in engine.models[-1].network.top_words
+    assert "chkwal" not in engine.models[2].network.top_words
     earlier = "hum zila chkwal gaye thay aur phir wapas aa gaye. ab dobara"
     assert "chkwal" in words(text=f"{earlier} zila")
     assert "chkwal" not in words(text=earlier)

@@ -92,7 +92,7 @@ def test_cosine_ranks_top_words_by_similarity_alone(check, engine):
     assert len(similarities) == 20
     assert similarities == sorted(similarities, reverse=True)
     assert "shukriya" in suggested(error)
-    assert set(suggested(error)) <= set(engine.models[-1].network.top_words)
+    assert set(suggested(error)) <= set(engine.models[2].network.top_words)
 
 
 @pytest.mark.parametrize("method", ["hybrid", "cosine"])

@@ -13,14 +13,14 @@ def test_cuda_without_a_gpu_stops_with_the_cause():
 
 
 def test_a_state_does_not_depend_on_its_batch_mates(engine):
-    network = engine.models[-1].network
+    network = engine.models[2].network
     short, long = ["aap", "kaisay"], ["ye", "ek", "bohathilambalafzhai", "jumla", "hai"]
     together = network.states([short, long])
     np.testing.assert_allclose(together[0, :2], network.states([short])[0], atol=1e-4)
 
 
 def test_words_beyond_the_stated_context_do_not_matter(engine):
-    network = engine.models[-1].network
+    network = engine.models[2].network
     context = network.top_words[10 : 10 + network.context_words]
     alone, later = network.states([context])[0, -1], network.states([["pehle", *context]])[0, -1]
     np.testing.assert_allclose(alone, later, atol=1e-4)

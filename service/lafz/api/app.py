@@ -10,7 +10,12 @@ from lafz.api.body_limit import BodyLimit
 from lafz.api.errors import answer_errors
 from lafz.api.schemas import Error, Live, ModelEntry, Models, Ready
 from lafz.jobs.engine import Engine
-from lafz.jobs.requests import ClassifyRequest, PredictNextRequest, SpellcheckRequest
+from lafz.jobs.requests import (
+    ClassifyRequest,
+    FillMaskRequest,
+    PredictNextRequest,
+    SpellcheckRequest,
+)
 from lafz.jobs.results import Classification, NextWords, SpellCheck
 
 _REFUSALS: dict[int | str, dict[str, Any]] = {
@@ -48,6 +53,11 @@ def create_app(engine: Engine) -> FastAPI:
         """The text's label for a task, and the score of every label."""
         return engine.classify(request)
 
+    @app.post("/fill-mask", responses=_REFUSALS)
+    def fill_mask(request: FillMaskRequest) -> NextWords:
+        """The likeliest words for the text's one `[MASK]`."""
+        return engine.fill_mask(request)
+
     @app.get("/models")
     async def models() -> Models:
         """The loaded models, with their dev scores, sources and terms."""
@@ -60,7 +70,7 @@ def create_app(engine: Engine) -> FastAPI:
     @app.get("/health/ready")
     def ready() -> Ready:
         """The port opens only once the models are warm. Redis is reported, never required."""
-        sources = {model.name: model.network.cnnvec_source for model in engine.models}
+        sources = {m.name: m.cnnvec_source for m in engine.models if m.cnnvec_source}
         return Ready(cache=engine.cache.state(), cnnvecs=sources)
 
     return app

@@ -5,7 +5,7 @@ from typing import Literal, Self
 from pydantic import BaseModel
 
 from lafz.bundles.manifest import Job, Scores, Source
-from lafz.jobs.model import Model
+from lafz.jobs.served import ServedModel
 from lafz.runtime.cache import CacheState
 from lafz.runtime.cocnn import CnnvecSource
 
@@ -36,14 +36,14 @@ class ModelEntry(BaseModel):
     licence: str
 
     @classmethod
-    def of(cls, model: Model) -> Self:
+    def of(cls, model: ServedModel) -> Self:
         """The manifest, less what was excluded, with what only the loaded model knows."""
         fields = model.manifest.model_dump()
         live = {
             "jobs": model.jobs,
-            "tasks": {task: fields["tasks"][task] for task in model.classifiers},
+            "tasks": {task: fields["tasks"][task] for task in model.tasks},
             "digest": model.digest,
-            "provider": model.network.provider,
+            "provider": model.provider,
         }
         return cls.model_validate(fields | live)
 

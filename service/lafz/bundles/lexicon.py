@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lafz.bundles.bundle import Bundle
-from lafz.bundles.manifest import LEXICON, OFFENSIVE_WORDS, TOP_WORDS
+from lafz.bundles.manifest import LEXICON, OFFENSIVE_WORDS, TOP_WORDS, WHOLE_WORDS
 from lafz.text.forms import display_form
 
 ABSENT = -1
@@ -74,6 +74,12 @@ def read_top_words(bundle: Bundle) -> tuple[list[str], NDArray[np.int64]]:
     """The tokens that the network predicts, in the order of its ids, and their corpus counts."""
     words, counts = _columns(bundle.text(TOP_WORDS))
     return words, _numbers(counts)
+
+
+def read_whole_words(bundle: Bundle) -> tuple[list[str], NDArray[np.int64], NDArray[np.int64]]:
+    """The words that are one piece to a BERT, their corpus counts and their pieces' ids."""
+    words, counts, ids = _columns(bundle.text(WHOLE_WORDS))
+    return words, _numbers(counts), _numbers(ids)
 
 
 def _columns(table: str) -> list[list[str]]:

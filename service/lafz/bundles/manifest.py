@@ -1,10 +1,19 @@
 """The schema of a bundle's manifest.json."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, PositiveInt, StringConstraints
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeInt,
+    PositiveInt,
+    StringConstraints,
+    model_validator,
+)
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # the newest that this release reads; it added BERT and RoBERTa
+COCNN_FORMAT_VERSION = 1  # so that every release reads a CoCNN
 
 MANIFEST = "manifest.json"
 LEARNER = "learner.onnx"
@@ -16,8 +25,11 @@ TOP_WORDS = "top-words.tsv.xz"
 LEXICON = "lexicon.tsv.xz"
 OFFENSIVE_WORDS = "offensive-words.txt.xz"
 EDIT_RULES = "edit-rules.json.xz"
+MASK_FILLER = "fill-mask.onnx"
+TOKENIZER = "tokenizer.json.xz"
+WHOLE_WORDS = "whole-words.tsv.xz"
 
-Job = Literal["predict-next", "spellcheck", "classify"]
+Job = Literal["predict-next", "spellcheck", "classify", "fill-mask"]
 # Safe as a file name, in a log line and in a list of `model:task` pairs.
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$")]
 LanguageTag = Annotated[str, StringConstraints(pattern=r"^[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})*$")]
@@ -38,6 +50,11 @@ class Network(_Record):
     alphabet: str
     word_width: PositiveInt
     context_words: PositiveInt
+
+
+class Encoder(_Record):
+    window: int = Field(ge=8)  # pieces read at once, with the control tokens
+    controls: tuple[NonNegativeInt, NonNegativeInt, NonNegativeInt]  # first, separator, mask
 
 
 class Spelling(_Record):
@@ -61,9 +78,10 @@ class Manifest(_Record):
     name: Name
     language: LanguageTag
     script: str
-    architecture: Literal["cocnn", "cocnn+"]
+    architecture: Literal["cocnn", "cocnn+", "bert", "roberta"]
     jobs: list[Job]
-    network: Network
+    network: Network | None = None
+    encoder: Encoder | None = None
     spelling: Spelling | None = None
     tasks: dict[Name, Task] = {}
     scores: Scores = {}  # on dev data
@@ -71,3 +89,10 @@ class Manifest(_Record):
     licence: str
     recipe: dict[str, Any]
     files: dict[Name, str]  # each file's SHA-256
+
+    @model_validator(mode="after")
+    def _describes_its_architecture(self) -> Self:
+        is_cocnn = self.architecture.startswith("cocnn")
+        if (self.network is not None, self.encoder is not None) != (is_cocnn, not is_cocnn):
+            raise ValueError("a CoCNN has `network` alone, and a BERT or RoBERTa `encoder` alone")
+        return self

@@ -1,1 +1,1 @@
-"""Next word, spelling and classification: plain Python, with no HTTP."""
+"""Next word, spelling, classification and fill-mask: plain Python, with no HTTP."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from lafz.bundles.manifest import Job
 from lafz.errors import NotFoundError, RequestError
-from lafz.jobs.model import Model
+from lafz.jobs.served import ServedModel, unsupported_job
 
 AUTO = "auto"
 
@@ -14,13 +14,13 @@ _SERVED_BY = {"hi-latn": "ur-latn"}  # romanised Hindi and Urdu are all but one 
 
 
 class Catalogue:
-    def __init__(self, models: Sequence[Model]) -> None:
-        """Where several models could answer, the earliest does."""
+    def __init__(self, models: Sequence[ServedModel]) -> None:
+        """Where several models could answer, the earliest does, unless dev scores outrank it."""
         self.models = models
 
     def choose(
         self, job: Job, language: str, name: str | None, script: str | None, task: str | None = None
-    ) -> Model:
+    ) -> ServedModel:
         """`script` is the text's; it decides only when neither language nor model is given."""
         if name is None:
             wanted = self._detect(script) if language.lower() == AUTO else self._resolve(language)
@@ -29,15 +29,16 @@ class Catalogue:
             models = [self._named(name, language)]
         subject = models[0].language if name is None else name
         if task is not None:
-            able = [model for model in models if task in model.classifiers]
+            able = [model for model in models if task in model.tasks]
             if not able:
-                tasks = _listing(task for model in models for task in model.classifiers)
+                tasks = _listing(task for model in models for task in model.tasks)
                 raise NotFoundError("unknown_task", f"No such task. {subject} has: {tasks}.")
-        elif not (able := [model for model in models if job in model.jobs]):
-            raise RequestError("unsupported_job", f"{subject} cannot do {job}; see GET /models.")
+            return _best_on_dev(able, task)
+        if not (able := [model for model in models if job in model.jobs]):
+            raise unsupported_job(subject, job)
         return able[0]
 
-    def _named(self, name: str, language: str) -> Model:
+    def _named(self, name: str, language: str) -> ServedModel:
         model = next((model for model in self.models if model.name == name), None)
         if model is None:
             names = _listing(model.name for model in self.models)
@@ -71,6 +72,13 @@ class Catalogue:
 
     def _offer(self) -> str:
         return f"`language` may be: {_listing(model.language for model in self.models)}."
+
+
+def _best_on_dev(able: Sequence[ServedModel], task: str) -> ServedModel:
+    """Only a model whose recipe names the same data as the first's has a score to compare."""
+    data = [model.manifest.recipe.get("tasks", {}).get(task) for model in able]
+    rivals = [model for model, own in zip(able, data, strict=True) if own == data[0]]
+    return max(rivals, key=lambda model: model.tasks[task].scores.get("dev_macro_f1", 0))
 
 
 def _listing(names: Iterable[str]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from lafz.jobs.arrays import softmax
 from lafz.runtime.cocnn import Cocnn
-from lafz.runtime.graphs import Graph
+from lafz.runtime.graphs import Floats, Graph
 from lafz.text.rows import Keys, classifier_inputs
 
 
@@ -13,7 +13,11 @@ class Classifier:
         self._network, self._graph, self.labels = network, graph, labels
 
     def scores(self, keys: Keys) -> dict[str, float]:
-        """The chance of each label, best first."""
         inputs = classifier_inputs([keys], self._network.alphabet, self._network.word_ids)
-        chances = softmax(self._graph(**inputs)[0]).tolist()
-        return dict(sorted(zip(self.labels, chances, strict=True), key=lambda pair: -pair[1]))
+        return label_chances(self.labels, self._graph(**inputs)[0])
+
+
+def label_chances(labels: Sequence[str], logits: Floats) -> dict[str, float]:
+    """Best first."""
+    chances = softmax(logits).tolist()
+    return dict(sorted(zip(labels, chances, strict=True), key=lambda pair: -pair[1]))

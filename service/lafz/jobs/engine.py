@@ -1,4 +1,4 @@
-"""The three jobs, from a request to its answer."""
+"""The jobs, from a request to its answer."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,13 @@ from lafz.bundles.bundle import SHIPPED
 from lafz.errors import RequestError, TooLargeError
 from lafz.jobs.catalogue import Catalogue
 from lafz.jobs.loading import load_models
-from lafz.jobs.requests import ClassifyRequest, PredictNextRequest, SpellcheckRequest
+from lafz.jobs.requests import (
+    MASK,
+    ClassifyRequest,
+    FillMaskRequest,
+    PredictNextRequest,
+    SpellcheckRequest,
+)
 from lafz.jobs.results import Classification, NextWords, SpellCheck
 from lafz.runtime.cache import CnnvecCache
 from lafz.runtime.graphs import choose_runtime
@@ -58,6 +64,19 @@ class Engine:
             "classify", request.language, request.model, script, request.task
         )
         return model.classify(tokens, request.task)
+
+    def fill_mask(self, request: FillMaskRequest) -> NextWords:
+        self._check_size("text", [request.text])
+        if (masks := request.text.count(MASK)) != 1:
+            raise RequestError(
+                "one_mask_needed",
+                f"The text has {masks or 'no'} masks. Write {MASK}, in capitals, exactly once.",
+            )
+        left, right = request.text.split(MASK)
+        before, after = tokenise(left), tokenise(right)
+        script = main_script(left + right, before + after)
+        model = self._catalogue.choose("fill-mask", request.language, request.model, script)
+        return model.fill_mask(before, after, request.top_k, request.allow_offensive)
 
     def _tokens(self, field: str, text: str) -> list[Token]:
         self._check_size(field, [text])

@@ -8,7 +8,9 @@ from pathlib import Path
 
 from lafz.bundles.bundle import Bundle, find_bundles, read_bundle, verify
 from lafz.errors import BundleError, LafzError, SettingError
+from lafz.jobs.encoder_model import EncoderModel
 from lafz.jobs.model import Model
+from lafz.jobs.served import ServedModel
 from lafz.runtime.cache import CnnvecCache
 from lafz.runtime.graphs import Runtime
 
@@ -17,13 +19,17 @@ logger = logging.getLogger(__name__)
 
 def load_models(
     folders: Iterable[Path], exclude: Collection[str], runtime: Runtime, cache: CnnvecCache
-) -> list[Model]:
-    """In the order of `folders`. `exclude` holds names of models and `model:task` pairs."""
+) -> list[ServedModel]:
+    """The CoCNNs, then the BERTs, each in the order of `folders`.
+
+    `exclude` holds names of models and `model:task` pairs.
+    """
     bundles = [read_bundle(folder) for folder in find_bundles(folders)]
     _check_names(bundles, exclude)
     bundles = [bundle for bundle in bundles if bundle.manifest.name not in exclude]
     if not bundles:
         raise SettingError("LAFZ_EXCLUDE leaves no model to serve.")
+    bundles.sort(key=lambda bundle: bundle.manifest.encoder is not None)
     for bundle in bundles:
         verify(bundle)
     # ONNX Runtime computes one model's CNNvecs while Python reads another's lexicon.
@@ -31,16 +37,22 @@ def load_models(
         return list(pool.map(lambda bundle: _load(bundle, exclude, runtime, cache), bundles))
 
 
-def _load(bundle: Bundle, exclude: Collection[str], runtime: Runtime, cache: CnnvecCache) -> Model:
+def _load(
+    bundle: Bundle, exclude: Collection[str], runtime: Runtime, cache: CnnvecCache
+) -> ServedModel:
     name = bundle.manifest.name
     tasks = [task for task in bundle.manifest.tasks if f"{name}:{task}" not in exclude]
+    model: ServedModel
     try:
-        model = Model(bundle, runtime, cache, tasks)
+        if encoder := bundle.manifest.encoder:
+            model = EncoderModel(bundle, encoder, runtime, tasks)
+        else:
+            model = Model(bundle, runtime, cache, tasks)
     except LafzError:
         raise
     except Exception as error:  # ONNX Runtime's errors share no other base
         raise BundleError(f"The model in {bundle.folder} cannot be loaded: {error!r}") from error
-    logger.info("Loaded %s (CNNvecs: %s).", name, model.network.cnnvec_source)
+    logger.info("Loaded %s (CNNvecs: %s).", name, model.cnnvec_source or "none")
     return model
 
 

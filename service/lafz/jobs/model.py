@@ -1,14 +1,14 @@
-"""A bundle, loaded and warm, doing its jobs."""
+"""A CoCNN's bundle, loaded and warm, doing its jobs."""
 
 from collections.abc import Collection, Iterable, Sequence
 
 from lafz.bundles.bundle import Bundle
 from lafz.bundles.lexicon import Lexicon
-from lafz.bundles.manifest import Job
 from lafz.errors import RequestError
 from lafz.jobs.classification import Classifier
 from lafz.jobs.next_word import NextWordPredictor
 from lafz.jobs.results import Classification, NextWords, SpellCheck
+from lafz.jobs.served import ServedModel, unsupported_job
 from lafz.jobs.spelling.checker import Method, SpellChecker, apply_corrections
 from lafz.jobs.spelling.doubts import DoubtFinder
 from lafz.runtime.cache import CnnvecCache
@@ -19,28 +19,23 @@ from lafz.text.scripts import letters_by_script
 from lafz.text.tokens import LINE_START, Token, settle, tokenise
 
 
-class Model:
+class Model(ServedModel):
     def __init__(
         self, bundle: Bundle, runtime: Runtime, cache: CnnvecCache, tasks: Collection[str]
     ) -> None:
-        """`tasks` are the classifiers to load."""
-        self.manifest = manifest = bundle.manifest
-        self.name, self.language, self.digest = manifest.name, manifest.language, bundle.digest
+        super().__init__(bundle, tasks)
         self.network = Cocnn(bundle, runtime, cache)
+        self.provider, self.cnnvec_source = self.network.provider, self.network.cnnvec_source
         self._lexicon = lexicon = Lexicon.read(bundle)
         self._predictor = NextWordPredictor(self.network, lexicon)
         self._checker = None
-        if spelling := manifest.spelling:
+        if spelling := self.manifest.spelling:
             finder = DoubtFinder(bundle, spelling, self.network, lexicon, runtime)
             self._checker = SpellChecker(finder, spelling, lexicon)
         self.classifiers = {
             name: Classifier(self.network, Graph(bundle.path(task.graph), runtime), task.labels)
-            for name, task in manifest.tasks.items()
-            if name in tasks
+            for name, task in self.tasks.items()
         }
-        self.jobs: list[Job] = [
-            job for job in manifest.jobs if job != "classify" or self.classifiers
-        ]
         self._warm()
 
     def predict_next(
@@ -60,7 +55,7 @@ class Model:
         allow_offensive: bool,
     ) -> SpellCheck:
         if self._checker is None:
-            raise RequestError("unsupported_job", f"{self.name} has no spell checker.")
+            raise unsupported_job(self.name, "spellcheck")
         scripts, script = letters_by_script(text), self.manifest.script
         if scripts and script not in scripts:
             raise RequestError(

@@ -7,6 +7,8 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from lafz.jobs.catalogue import AUTO
 from lafz.jobs.spelling.checker import Method
 
+MASK = "[MASK]"
+
 
 def _whole_characters(value: str) -> str:
     try:
@@ -49,6 +51,16 @@ class SpellcheckRequest(_Request):
     known_words: list[Text] = Field(
         [], fail_fast=True, description="Never flagged, and offered as suggestions."
     )
+    allow_offensive: bool = False
+
+
+class FillMaskRequest(_Request):
+    model_config = ConfigDict(
+        json_schema_extra={"examples": [{"text": "main school ja [MASK] hoon"}]}
+    )
+
+    text: Text = Field(description=f"With exactly one `{MASK}`, in the place of a word.")
+    top_k: TopK = 5
     allow_offensive: bool = False
 
 

@@ -23,6 +23,7 @@ _WORDS_A_RUN = 128  # their activations stay within a core's own cache
 class Cocnn:
     def __init__(self, bundle: Bundle, runtime: Runtime, cache: CnnvecCache) -> None:
         shape = bundle.manifest.network
+        assert shape, "the manifest's schema requires it of a CoCNN"
         self.context_words = shape.context_words
         self.alphabet = Alphabet(shape.alphabet, shape.word_width)
         self.top_words, self.top_counts = read_top_words(bundle)
