@@ -90,12 +90,16 @@ def misspell(word):
     return word[:3] + word[4:]
 
 
-def write_data(folder):
+def romanise(text):
+    return text.translate(str.maketrans(CONSONANTS + VOWEL_SIGNS, "kgcjtdnpbmrlvsaiueo"))
+
+
+def write_data(folder, spell=str):
     """Writes the data and the recipe, and returns the recipe's path."""
     rng = random.Random(1)
 
     def write(name, lines):
-        (folder / name).write_text("".join(f"{line}\n" for line in lines), "utf-8")
+        (folder / name).write_text("".join(f"{spell(line)}\n" for line in lines), "utf-8")
 
     def labelled(count):
         return [(sentence(rng, mood), mood) for mood in rng.choices(list(MOODS), k=count)]

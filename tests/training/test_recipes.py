@@ -2,8 +2,9 @@ import pytest
 
 from lafz.bundles.bundle import SHIPPED, read_bundle
 from lafz.errors import LafzError
+from lafz_training.bert.comparison import ARMS
 from lafz_training.networks.language_model import LanguageModel
-from lafz_training.recipe import Recipe, built_in_recipes, load_recipe
+from lafz_training.recipe import built_in_recipes, load_recipe
 
 
 @pytest.mark.parametrize("name", built_in_recipes())
@@ -13,12 +14,12 @@ def test_no_recipe_reads_a_test_file(name):
     assert "test" not in repr(paths)
 
 
-@pytest.mark.parametrize("language", ["bn", "hi", "ur-Latn"])
-def test_each_shipped_model_was_made_by_its_recipe(language):
-    recipe = load_recipe(language)
+@pytest.mark.parametrize("name", ["bn", "hi", "ur-Latn", "ur-Latn-bert"])
+def test_each_shipped_model_was_made_by_its_recipe(name):
+    recipe = load_recipe(name)
     manifest = read_bundle(SHIPPED / recipe.name).manifest
     credits = {"sources": manifest.sources, "licence": manifest.licence}
-    assert Recipe.model_validate(manifest.recipe | credits) == recipe
+    assert recipe.model_validate(manifest.recipe | credits) == recipe
 
 
 @pytest.mark.parametrize(
@@ -31,6 +32,15 @@ def test_the_papers_recipes_have_its_sizes(name, architecture, in_the_paper):
     assert LanguageModel(recipe, 100, 13_000).count_params() == pytest.approx(
         in_the_paper, rel=0.04
     )
+
+
+def test_the_bert_papers_arms_have_its_setting_and_are_shortened_alike():
+    for name in ARMS:
+        training = load_recipe(name).training
+        rate = 1e-4 if "monolingual" in name else 2e-5
+        assert (training.steps, training.optimiser.learning_rate) == (10_000, rate)
+    (short,) = {load_recipe(name, "parts/short").training for name in ARMS}
+    assert (short.steps, short.rows * short.row_length) == (300, 1024)
 
 
 def test_a_built_in_name_may_be_in_any_letter_case():
@@ -52,6 +62,7 @@ def test_a_recipe_changes_only_what_it_names(tmp_path):
         ('extends = "absent.toml"', "Cannot read"),
         ('extends = "klingon"', "nor a built-in recipe"),
         ('extends = "hi"\n[training]\nepoch = 1', "training.epoch: unknown field"),
+        ('extends = "ur-Latn-bert"\n[training]\nmasked = 15', "training.masked"),
         ('extends = "hi"\nname = "../elsewhere"', "name: String should match"),
         ('extends = "hi"\n[learner]\nconvolutions = [[8, 2], [16, 2]]', "skip needs"),
     ],

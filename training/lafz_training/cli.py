@@ -9,8 +9,10 @@ import typer
 from typer import Argument, Option
 
 from lafz.errors import LafzError
+from lafz_training.bert.comparison import ARMS, arm_scores, markdown_table
+from lafz_training.bert.recipe import BertRecipe
 from lafz_training.materials import read_materials
-from lafz_training.recipe import built_in_recipes, load_recipe
+from lafz_training.recipe import RecipeError, built_in_recipes, load_recipe
 
 app = typer.Typer(
     help="Train Lafz's models and export them as bundles.",
@@ -25,6 +27,9 @@ RecipeSource = Annotated[
 Data = Annotated[Path, Option(help="The folder that the recipe's data paths lie in.")]
 Work = Annotated[Path, Option(help="Where checkpoints go, in a folder of the model's name.")]
 Out = Annotated[Path, Option(help="Where the bundle goes, in a folder of the model's name.")]
+Change = Annotated[
+    str | None, Option(metavar="RECIPE", help="Settings that win over the recipe's own.")
+]
 
 
 @app.command()
@@ -33,25 +38,69 @@ def run(
     data: Data = Path("data"),
     work: Work = Path("runs"),
     out: Out = Path("bundles"),
+    change: Change = None,
 ) -> None:
     """Train all that a recipe names and export the bundle. Run it again to resume."""
-    recipe = load_recipe(source)
-    materials = read_materials(recipe, data)
-    from lafz_training.pipeline import build_bundle
+    recipe = load_recipe(source, change)
+    folders = work / recipe.name, out / recipe.name
+    if isinstance(recipe, BertRecipe):
+        from lafz_training.bert.materials import read_bert_materials
 
-    manifest = build_bundle(recipe, materials, work / recipe.name, out / recipe.name)
+        bert_materials = read_bert_materials(recipe, data)
+        from lafz_training.bert.pipeline import build_bert_bundle
+
+        manifest = build_bert_bundle(recipe, bert_materials, *folders)
+    else:
+        materials = read_materials(recipe, data)
+        from lafz_training.pipeline import build_bundle
+
+        manifest = build_bundle(recipe, materials, *folders)
     tasks = {name: task.scores for name, task in manifest.tasks.items()}
     print(json.dumps({"bundle": str(out / recipe.name), **manifest.scores, "tasks": tasks}))
 
 
 @app.command()
-def pretrain(source: RecipeSource, data: Data = Path("data"), work: Work = Path("runs")) -> None:
+def pretrain(
+    source: RecipeSource,
+    data: Data = Path("data"),
+    work: Work = Path("runs"),
+    change: Change = None,
+) -> None:
     """Train the language model alone, under any Keras back end. `run` carries on from it."""
-    recipe = load_recipe(source)
-    materials = read_materials(recipe, data)
-    from lafz_training import pretraining
+    recipe = load_recipe(source, change)
+    if isinstance(recipe, BertRecipe):
+        from lafz_training.bert.materials import read_bert_materials
 
-    pretraining.pretrain(recipe, materials, work / recipe.name)
+        bert_materials = read_bert_materials(recipe, data)
+        from lafz_training.bert.pretraining import pretrain_encoder
+
+        pretrain_encoder(recipe, bert_materials, work / recipe.name)
+    else:
+        materials = read_materials(recipe, data)
+        from lafz_training import pretraining
+
+        pretraining.pretrain(recipe, materials, work / recipe.name)
+
+
+@app.command()
+def compare(
+    sources: Annotated[
+        list[str] | None,
+        Argument(metavar="[RECIPE]...", help="By default, the arms of the BERT paper."),
+    ] = None,
+    data: Data = Path("data"),
+    work: Work = Path("runs"),
+    change: Change = None,
+) -> None:
+    """Pretrain BERT or RoBERTa recipes in turn, and print a table of their scores."""
+    arms: dict[str, BertRecipe] = {}
+    for source in sources or ARMS:
+        recipe = load_recipe(source, change)
+        if not isinstance(recipe, BertRecipe):
+            raise RecipeError(f"{source} has no [encoder]; only BERTs and RoBERTas are compared.")
+        if arms.setdefault(recipe.name, recipe) != recipe:
+            raise RecipeError(f"Two recipes have the name {recipe.name}; rename one.")
+    print(markdown_table({name: arm_scores(arm, data, work / name) for name, arm in arms.items()}))
 
 
 @app.command()
@@ -62,6 +111,7 @@ def recipes() -> None:
 
 def main() -> None:
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    os.environ.setdefault("TRANSFORMERS_NO_ADVISORY_WARNINGS", "1")  # that PyTorch is absent
     try:
         app()
     except (LafzError, OSError) as error:

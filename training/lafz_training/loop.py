@@ -39,9 +39,13 @@ def train(
     optimiser: OptimiserRecipe,
     checkpoint: Checkpoint | None,
     checkpoint_every: int,
+    compiled: bool = False,
 ) -> None:
-    """Train up to `steps`, carrying on from `checkpoint` if it exists."""
-    model.compile(optimizer=_build_optimiser(optimiser), jit_compile=False)
+    """Train up to `steps`, carrying on from `checkpoint` if it exists.
+
+    `compiled` runs the step through XLA, which pays only where all batches have one shape.
+    """
+    model.compile(optimizer=_build_optimiser(optimiser), jit_compile=compiled)
     model.optimizer.build(model.trainable_variables)
     done = 0
     if checkpoint and checkpoint.path.exists():

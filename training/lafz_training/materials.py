@@ -1,13 +1,10 @@
 """Everything that a recipe learns from, read before any training so that a bad file stops it."""
 
-import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
 from lafz.bundles.lexicon import Entry
-from lafz.text.scripts import is_word_in
-from lafz_training.data.corpus import Corpus, read_corpus
-from lafz_training.data.files import DataError
+from lafz_training.data.corpus import Corpus, read_corpus, read_dev
 from lafz_training.data.labelled import LabelledTask, read_task
 from lafz_training.data.lexicon import build_lexicon
 from lafz_training.data.misspeller import Misspeller
@@ -32,9 +29,7 @@ class Materials:
     tasks: dict[str, LabelledTask]
 
     def corpus_digest(self) -> str:
-        digest = hashlib.sha256("\n".join(self.corpus.keys).encode())
-        digest.update(self.corpus.stream.tobytes())
-        return digest.hexdigest()
+        return self.corpus.digest()
 
 
 def read_materials(recipe: Recipe, data: Path) -> Materials:
@@ -43,9 +38,7 @@ def read_materials(recipe: Recipe, data: Path) -> Materials:
     corpus = read_corpus(data / path for path in files.corpus)
     vocabulary = build_vocabulary(corpus.counts, recipe.vocabulary)
     script, count = vocabulary.script, corpus.counts.__getitem__
-    dev = read_corpus([data / files.dev], count)
-    if not any(is_word_in(key, script) for key in dev.keys):
-        raise DataError(f"{data / files.dev} has no word in the corpus's script, {script}.")
+    dev = read_dev(data / files.dev, script, count)
     lexicon = build_lexicon(corpus, script, files, data)
     offensive_lists = [data / path for path in files.offensive_lists]
     return Materials(

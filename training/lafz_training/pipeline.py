@@ -1,4 +1,4 @@
-"""From a recipe's materials to a finished bundle."""
+"""From a CoCNN's recipe and materials to a finished bundle."""
 
 from pathlib import Path
 
@@ -6,18 +6,16 @@ import numpy as np
 
 from lafz.bundles.lexicon import Entry
 from lafz.bundles.manifest import (
-    FORMAT_VERSION,
+    COCNN_FORMAT_VERSION,
     LEXICON,
     OFFENSIVE_WORDS,
     TOP_WORDS,
     Manifest,
     Network,
-    Scores,
-    Task,
 )
 from lafz_training.data.batches import EncodedCorpus
 from lafz_training.data.vocabulary import Vocabulary
-from lafz_training.export.draft import Draft, check_destination, drafting
+from lafz_training.export.draft import Draft, check_destination, drafting, new_manifest
 from lafz_training.export.networks import export_classifier, export_language_model
 from lafz_training.fine_tuning import classifier_scores, fine_tune, new_classifier
 from lafz_training.materials import Materials
@@ -49,28 +47,20 @@ def build_bundle(recipe: Recipe, materials: Materials, work: Path, destination: 
             ),
             **add_speller(draft, recipe, materials),
         }
-        tasks = {}
+        draft.set_scores(scores)
         for name, task in materials.tasks.items():
             classifier = new_classifier(recipe, vocabulary, len(task.labels))
             classifier.set_weights(classifiers[name].get_weights())
-            graph = draft.folder / f"classifier-{name}.onnx"
-            export_classifier(classifier, vocabulary, graph)
-            tasks[name] = Task(
-                labels=task.labels,
-                graph=graph.name,
-                scores=_rounded(classifier_scores(classifier, task.dev, vocabulary)),
-                source=recipe.tasks[name].source,
-            )
-        jobs = [*draft.manifest.jobs, "classify"] if tasks else draft.manifest.jobs
-        draft.update(jobs=jobs, tasks=tasks, scores=_rounded(scores))
+            export_classifier(classifier, vocabulary, draft.task_graph(name))
+            scores = classifier_scores(classifier, task.dev, vocabulary)
+            draft.add_task(name, task.labels, scores, recipe.tasks[name].source)
     return draft.manifest
 
 
 def _bare_manifest(recipe: Recipe, vocabulary: Vocabulary) -> Manifest:
-    return Manifest(
-        format_version=FORMAT_VERSION,
-        name=recipe.name,
-        language=recipe.language,
+    return new_manifest(
+        recipe,
+        format_version=COCNN_FORMAT_VERSION,
         script=vocabulary.script,
         architecture=recipe.architecture,
         jobs=["predict-next"],
@@ -79,10 +69,6 @@ def _bare_manifest(recipe: Recipe, vocabulary: Vocabulary) -> Manifest:
             word_width=vocabulary.alphabet.width,
             context_words=recipe.coordinator.context_words,
         ),
-        sources=recipe.sources,
-        licence=recipe.licence,
-        recipe=recipe.model_dump(mode="json", exclude={"sources", "licence"}),
-        files={},
     )
 
 
@@ -93,7 +79,3 @@ def _write_words(draft: Draft, materials: Materials) -> None:
     draft.write_table(TOP_WORDS, ("word", "count"), zip(vocabulary.top_words, counts, strict=True))
     draft.write_table(LEXICON, Entry._fields, materials.lexicon)
     draft.write_text(OFFENSIVE_WORDS, "\n".join(materials.offensive))
-
-
-def _rounded(scores: Scores) -> Scores:
-    return {name: round(score, 2) for name, score in scores.items()}

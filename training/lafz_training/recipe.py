@@ -5,8 +5,6 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 from pydantic import (
-    BaseModel,
-    ConfigDict,
     Field,
     NonNegativeInt,
     PositiveFloat,
@@ -15,9 +13,13 @@ from pydantic import (
     model_validator,
 )
 
-from lafz.bundles.manifest import LanguageTag, Name, Source
 from lafz.errors import LafzError, describe_faults
+from lafz_training.bert.recipe import BertRecipe
 from lafz_training.data.files import read_lines
+from lafz_training.sections import CommonRecipe, Section, TextRecipe
+from lafz_training.sections import FineTuningRecipe as FineTuningRecipe
+from lafz_training.sections import OptimiserRecipe as OptimiserRecipe
+from lafz_training.sections import TaskRecipe as TaskRecipe
 
 RECIPES = Path(__file__).parent / "recipes"
 
@@ -28,17 +30,13 @@ class RecipeError(LafzError):
     """A recipe cannot be used; the message names the file and the cause."""
 
 
-class _Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-
-class VocabularyRecipe(_Section):
+class VocabularyRecipe(Section):
     coverage: float = Field(0.9, gt=0, le=1)  # share of the corpus's words that top words cover
     min_top_words: NonNegativeInt = 0
     word_width: int = Field(13, ge=4)  # characters read, counting the end mark
 
 
-class LearnerRecipe(_Section):
+class LearnerRecipe(Section):
     """The Vocabulary Learner."""
 
     character_size: PositiveInt = 40
@@ -54,7 +52,7 @@ class LearnerRecipe(_Section):
         return self
 
 
-class CoordinatorRecipe(_Section):
+class CoordinatorRecipe(Section):
     """The Terminal Coordinator."""
 
     branches: list[list[Convolution]] = Field(min_length=1)  # one for CoCNN, three for CoCNN+
@@ -90,17 +88,7 @@ class CoordinatorRecipe(_Section):
         return self.window or 1 + reach * self.residual_blocks
 
 
-class OptimiserRecipe(_Section):
-    name: Literal["sgd", "adamw", "muon"]
-    learning_rate: PositiveFloat
-    adam_rate_ratio: PositiveFloat = 1.0  # under Muon, for the tables and vectors that Adam updates
-    weight_decay: float = Field(0.0, ge=0)
-    clip_norm: PositiveFloat | None = None
-    warmup: float = Field(0.0, ge=0, le=1)  # share of the steps over which the rate rises
-    cooldown: float = Field(0.0, ge=0, le=1)  # share over which it falls to zero
-
-
-class TrainingRecipe(_Section):
+class TrainingRecipe(Section):
     epochs: PositiveFloat
     rows: PositiveInt  # a batch is this many runs of text ...
     row_length: PositiveInt  # ... of this many targets
@@ -120,19 +108,7 @@ class TrainingRecipe(_Section):
         return self
 
 
-class FineTuningRecipe(_Section):
-    """How every classifier is trained from the language model."""
-
-    epochs: PositiveFloat = 4
-    rows: PositiveInt = 32  # texts in a batch
-    dropout: float = Field(0.1, ge=0, lt=1)
-    word_dropout: float = Field(0.2, ge=0, lt=1)
-    optimiser: OptimiserRecipe = OptimiserRecipe(
-        name="adamw", learning_rate=0.001, clip_norm=1.0, warmup=0.1, cooldown=0.9
-    )
-
-
-class SpellingRecipe(_Section):
+class SpellingRecipe(Section):
     """The rates are shares of the words of running text."""
 
     error_rate: float = Field(0.05, gt=0, lt=1)  # that the ranker expects to be misspelt
@@ -144,37 +120,21 @@ class SpellingRecipe(_Section):
     tuning_words: PositiveInt = 25_000  # of dev text, for context weights and thresholds
 
 
-class TaskRecipe(_Section):
-    train: str
-    dev: str
-    source: Source | None = None
-
-
-class DataRecipe(_Section):
-    """Paths within the data folder."""
-
-    corpus: list[str] = Field(min_length=1)  # text files, or folders of them
-    dev: str
+class DataRecipe(TextRecipe):
     spelling_pairs: str | None = None
     dictionaries: list[str] = []
     frequency_lists: dict[str, str] = {}  # each file, and its column of counts
-    offensive_lists: list[str] = []
 
 
-class Recipe(_Section):
-    name: Name
-    language: LanguageTag
-    licence: str = "Not stated."
-    sources: list[Source] = []
-    seed: NonNegativeInt = 0
+class Recipe(CommonRecipe):
+    """For a CoCNN or a CoCNN+."""
+
     data: DataRecipe
     vocabulary: VocabularyRecipe = VocabularyRecipe()
     learner: LearnerRecipe
     coordinator: CoordinatorRecipe
     training: TrainingRecipe
     spelling: SpellingRecipe = SpellingRecipe()
-    fine_tuning: FineTuningRecipe = FineTuningRecipe()
-    tasks: dict[Name, TaskRecipe] = {}
 
     @property
     def architecture(self) -> Literal["cocnn", "cocnn+"]:
@@ -185,11 +145,15 @@ def built_in_recipes() -> list[str]:
     return sorted(path.stem for path in RECIPES.glob("*.toml"))
 
 
-def load_recipe(source: str | Path) -> Recipe:
-    """`source` is a .toml file or the name of a built-in recipe."""
+def load_recipe(source: str | Path, change: str | None = None) -> Recipe | BertRecipe:
+    """`source` is a .toml file or the name of a built-in recipe, and so is `change`.
+
+    What `change` states wins over `source`.
+    """
     path = _locate(str(source), Path())
+    table = _merge(_read(path), _read(_locate(change, Path())) if change else {})
     try:
-        return Recipe.model_validate(_read(path))
+        return (BertRecipe if "encoder" in table else Recipe).model_validate(table)
     except ValidationError as error:
         raise RecipeError(f"{path}: {describe_faults(error.errors())}.") from None
 

@@ -13,6 +13,7 @@ from lafz.text.tokens import UNKNOWN_ID
 from lafz_training.data.corpus import Corpus
 from lafz_training.data.files import DataError
 from lafz_training.data.misspeller import Misspeller
+from lafz_training.data.negatives import Negatives
 from lafz_training.data.vocabulary import Vocabulary
 from lafz_training.recipe import LearnerRecipe, Recipe
 
@@ -65,7 +66,7 @@ class TrainingBatches:
         self.target_counts = 1 + np.bincount(
             corpus.word_ids[corpus.stream], minlength=len(vocabulary.top_words)
         )
-        self._chances = _sampling_chances(self.target_counts, self._recipe.sampled_words)
+        self._negatives = Negatives(self.target_counts, self._recipe.sampled_words)
         native_top = np.flatnonzero(corpus.is_native & (corpus.word_ids != UNKNOWN_ID))
         self._alphabetical = np.array(sorted(native_top, key=corpus.keys.__getitem__))
 
@@ -95,10 +96,7 @@ class TrainingBatches:
             batch["rivals"] = place[np.searchsorted(distinct, rivals)]
             batch["misspelt"] = place[len(distinct) :]
             batch["meant"] = np.searchsorted(rivals, meant).astype(np.int32)
-        if self._chances is not None:
-            batch["sampled"] = sampled = _draw(self._chances, self._recipe.sampled_words, rng)
-            batch["sampled_log_chances"] = np.log(self._chances[sampled]).astype(np.float32)
-        return batch
+        return batch | self._negatives.draw(rng)
 
     def _starts(self, step: int) -> NDArray[np.int64]:
         epoch, index = divmod(step, self._steps_an_epoch)
@@ -129,22 +127,3 @@ def group_by_length(spellings: Ids, learner: LearnerRecipe) -> tuple[Sequence[Id
     padded = np.concatenate([np.resize(order, spare), order]) if count > 1 else order
     groups = tuple(trim_padding(spellings[part]) for part in np.split(padded, count))
     return groups, (np.argsort(order) + len(padded) - len(order)).astype(np.int32)
-
-
-def _sampling_chances(counts: NDArray[np.int64], size: int) -> NDArray[np.float64] | None:
-    """Each word's chance of being among `size` negatives, or None for a full softmax."""
-    if not 0 < size < len(counts):
-        return None
-    weights = counts**0.75
-    certain = np.zeros(len(counts), bool)
-    while True:
-        chances = np.where(certain, 1.0, weights * (size - certain.sum()) / weights[~certain].sum())
-        if chances.max() <= 1:
-            return chances
-        certain |= chances > 1
-
-
-def _draw(chances: NDArray[np.float64], size: int, rng: np.random.Generator) -> Ids:
-    """Systematic sampling: exactly `size` distinct words, each with its stated chance."""
-    marks = rng.random() + np.arange(size)
-    return np.searchsorted(np.cumsum(chances), marks).clip(max=len(chances) - 1).astype(np.int32)

@@ -1,15 +1,17 @@
 """A corpus as one stream of token ids."""
 
+import hashlib
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lafz.text.forms import ZWJ, display_form
+from lafz.text.scripts import is_word_in
 from lafz.text.tokens import LINE_START, Kind, WordCount, settle, tokenise
 from lafz_training.data.files import DataError, read_lines
 
@@ -23,6 +25,13 @@ class Corpus:
     stream: NDArray[np.int32]  # indexes into `keys`; each line begins with LINE_START
     counts: Counter[str]
     display_forms: dict[str, str]  # only where they differ from the key
+    # For each line, whether it carries on the document of the line before.
+    continues: list[bool] = field(default_factory=list)
+
+    def digest(self) -> str:
+        digest = hashlib.sha256("\n".join(self.keys).encode())
+        digest.update(self.stream.tobytes())
+        return digest.hexdigest()
 
 
 def text_files(paths: Iterable[Path]) -> list[Path]:
@@ -35,16 +44,36 @@ def text_files(paths: Iterable[Path]) -> list[Path]:
     return files
 
 
+def corpus_lines(paths: Iterable[Path]) -> Iterator[str]:
+    """An empty line ends a document, and so does a file's end."""
+    for path in text_files(paths):
+        yield from read_lines(path)
+        yield ""
+
+
 def read_corpus(paths: Iterable[Path], count: WordCount | None = None) -> Corpus:
+    return build_corpus(corpus_lines(paths), count)
+
+
+def read_dev(path: Path, script: str, count: WordCount) -> Corpus:
+    dev = read_corpus([path], count)
+    if not any(is_word_in(key, script) for key in dev.keys):
+        raise DataError(f"{path} has no word in the corpus's script, {script}.")
+    return dev
+
+
+def build_corpus(lines: Iterable[str], count: WordCount | None = None) -> Corpus:
     """`count` settles stretched letters and visargas; by default the corpus's own counts do."""
     # No token spans a space, so each distinct chunk between spaces is tokenised only once.
     chunk_ids: dict[str, int] = {"\n": 0}
     chunks = array("i")
-    for path in text_files(paths):
-        for line in read_lines(path):
-            if parts := line.split():
-                chunks.append(0)
-                chunks.extend([chunk_ids.setdefault(part, len(chunk_ids)) for part in parts])
+    continues, in_document = [], False
+    for line in lines:
+        if parts := line.split():
+            continues.append(in_document)
+            chunks.append(0)
+            chunks.extend([chunk_ids.setdefault(part, len(chunk_ids)) for part in parts])
+        in_document = bool(parts)
     chunk_counts = dict(zip(chunk_ids, np.bincount(chunks, minlength=1).tolist(), strict=True))
     plain_counts, display_forms = _survey(chunk_counts)
 
@@ -56,7 +85,7 @@ def read_corpus(paths: Iterable[Path], count: WordCount | None = None) -> Corpus
     ]
     stream = np.fromiter((key for chunk in chunks for key in encoded[chunk]), np.int32)
     counts = Counter(dict(zip(key_ids, np.bincount(stream, minlength=1).tolist(), strict=True)))
-    return Corpus(list(key_ids), stream, counts, display_forms)
+    return Corpus(list(key_ids), stream, counts, display_forms, continues)
 
 
 def _survey(chunk_counts: dict[str, int]) -> tuple[Counter[str], dict[str, str]]:

@@ -15,6 +15,7 @@ from lafz_training.data.files import DataError
 from lafz_training.recipe import VocabularyRecipe
 
 _LARGEST_ALPHABET = 200
+_KEYS_THAT_SHOW_SCRIPT = 5000
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,14 @@ class Vocabulary:
     @cached_property
     def _ids(self) -> dict[str, int]:
         return {key: i for i, key in enumerate(self.top_words)}
+
+
+def corpus_script(counts: Counter[str]) -> str:
+    """The script of most letters of the commonest keys."""
+    common = [key for key, _ in counts.most_common(_KEYS_THAT_SHOW_SCRIPT) if key not in CLASS_KEYS]
+    if not (scripts := letters_by_script("".join(common))):
+        raise DataError("The corpus holds no words.")
+    return scripts.most_common(1)[0][0]
 
 
 def build_vocabulary(counts: Counter[str], recipe: VocabularyRecipe) -> Vocabulary:

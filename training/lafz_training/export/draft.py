@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from lafz.bundles.bundle import Bundle, file_digest, read_bundle
-from lafz.bundles.manifest import MANIFEST, Manifest
+from lafz.bundles.manifest import MANIFEST, Manifest, Scores, Source, Task
 from lafz_training.export.graphs import ExportError
+from lafz_training.sections import CommonRecipe
 
 
 @dataclass
@@ -27,6 +28,18 @@ class Draft:
     def update(self, **fields: Any) -> None:
         self.manifest = Manifest.model_validate({**dict(self.manifest), **fields})
 
+    def set_scores(self, scores: Scores) -> None:
+        self.update(scores=_rounded(scores))
+
+    def task_graph(self, name: str) -> Path:
+        return self.folder / f"classifier-{name}.onnx"
+
+    def add_task(self, name: str, labels: list[str], scores: Scores, source: Source | None) -> None:
+        graph = self.task_graph(name).name
+        task = Task(labels=labels, graph=graph, scores=_rounded(scores), source=source)
+        jobs = dict.fromkeys([*self.manifest.jobs, "classify"])
+        self.update(jobs=list(jobs), tasks={**self.manifest.tasks, name: task})
+
     def seal(self) -> Bundle:
         """The bundle as it stands, ready to be loaded."""
         files = sorted(path for path in self.folder.iterdir() if path.name != MANIFEST)
@@ -35,6 +48,18 @@ class Draft:
             self.manifest.model_dump_json(indent=1).encode() + b"\n"
         )
         return read_bundle(self.folder)
+
+
+def new_manifest(recipe: CommonRecipe, **fields: Any) -> Manifest:
+    return Manifest(
+        name=recipe.name,
+        language=recipe.language,
+        sources=recipe.sources,
+        licence=recipe.licence,
+        recipe=recipe.model_dump(mode="json", exclude={"sources", "licence"}),
+        files={},
+        **fields,
+    )
 
 
 def check_destination(destination: Path) -> None:
@@ -64,3 +89,7 @@ def drafting(destination: Path, manifest: Manifest) -> Iterator[Draft]:
         if destination.exists():
             destination.rename(Path(scratch) / "old")
         draft.folder.rename(destination)
+
+
+def _rounded(scores: Scores) -> Scores:
+    return {name: round(score, 2) for name, score in scores.items()}

@@ -1,4 +1,4 @@
-"""A language model with a classifying head on its pooled states."""
+"""A pretrained model with a classifying head on its pooled states."""
 
 from typing import Any
 
@@ -7,12 +7,13 @@ from keras import ops
 
 from lafz_training.networks.convolution import Tensor
 from lafz_training.networks.language_model import LanguageModel, SelfScoringModel
+from lafz_training.networks.masked_model import MaskedModel
 
 _BELOW_ANY_STATE = -1e4
 
 
-class TextClassifier(SelfScoringModel):
-    def __init__(self, body: LanguageModel, labels: int, dropout: float) -> None:
+class _Classifier(SelfScoringModel):
+    def __init__(self, body: LanguageModel | MaskedModel, labels: int, dropout: float) -> None:
         super().__init__(name="classifier", autocast=False)
         self.body = body
         # Frozen, so that a bundle stores one word table for all its graphs.
@@ -24,15 +25,45 @@ class TextClassifier(SelfScoringModel):
         self.head.build((None, 2 * body.word_table.shape[1]))
         self.built = True
 
+    def pool(self, batch: dict[str, Any], training: bool) -> tuple[Tensor, Tensor]:
+        """The maximum and the mean of each text's states."""
+        raise NotImplementedError
+
     def logits(self, batch: dict[str, Any], training: bool = False) -> Tensor:
-        _, states = self.body.read(batch, training)
-        states = ops.cast(states, "float32")
-        present = ops.expand_dims(batch["present"], -1)
-        strongest = ops.max(states + (1 - present) * _BELOW_ANY_STATE, axis=1)
-        mean = ops.sum(states * present, axis=1) / ops.sum(present, axis=1)
-        return self.head(self.dropout(ops.concatenate([strongest, mean], -1), training=training))
+        pooled = ops.concatenate(self.pool(batch, training), -1)
+        return self.head(self.dropout(pooled, training=training))
 
     def call(self, batch: dict[str, Any], training: bool = False) -> Tensor:
         logits = self.logits(batch, training)
         losses = ops.sparse_categorical_crossentropy(batch["labels"], logits, from_logits=True)
         return ops.mean(losses * batch["weights"])
+
+
+class TextClassifier(_Classifier):
+    """On a CoCNN."""
+
+    def pool(self, batch: dict[str, Any], training: bool) -> tuple[Tensor, Tensor]:
+        _, states = self.body.read(batch, training)
+        states, present = ops.cast(states, "float32"), ops.expand_dims(batch["present"], -1)
+        return _strongest(states, present), ops.sum(states * present, 1) / ops.sum(present, 1)
+
+
+class EncoderClassifier(_Classifier):
+    """On a BERT or a RoBERTa. A long text is read in windows, and pooled over all of them."""
+
+    def __init__(self, body: MaskedModel, labels: int, dropout: float) -> None:
+        super().__init__(body, labels, dropout)
+        for head in (body.transform, body.transform_norm, body.pooler, body.next_sentence):
+            head.trainable = False
+
+    def pool(self, batch: dict[str, Any], training: bool) -> tuple[Tensor, Tensor]:
+        present, owners = ops.expand_dims(ops.cast(batch["texts"], "float32"), -1), batch["owners"]
+        states = ops.cast(self.body.states(batch, training), "float32")
+        states = ops.reshape(states, (-1, ops.shape(present)[1], self.body.shape.width))
+        by_window = ops.expand_dims(_strongest(states, present), 0)
+        total, count = (ops.matmul(owners, ops.sum(x, 1)) for x in (states * present, present))
+        return _strongest(by_window, ops.expand_dims(owners, -1)), total / count
+
+
+def _strongest(states: Tensor, present: Tensor) -> Tensor:
+    return ops.max(states + (1 - present) * _BELOW_ANY_STATE, axis=1)

@@ -9,10 +9,10 @@ from keras import ops
 from lafz_training.networks.convolution import Tensor
 from lafz_training.networks.coordinator import TerminalCoordinator
 from lafz_training.networks.learner import VocabularyLearner
+from lafz_training.networks.softmax import rows, word_logits, word_losses
 from lafz_training.recipe import Recipe
 
 _CONTRASTIVE_TEMPERATURE = 0.07
-_EXCLUDED = -1e4
 
 
 class SelfScoringModel(keras.Model):
@@ -50,55 +50,31 @@ class LanguageModel(SelfScoringModel):
         self.built = True
 
     def states(self, cnnvecs: Tensor, word_ids: Tensor, training: bool = False) -> Tensor:
-        word_vectors = _rows(self.word_table, word_ids) if self.reads_word_table else None
+        word_vectors = rows(self.word_table, word_ids) if self.reads_word_table else None
         return self.coordinator(cnnvecs, word_vectors, training=training)
 
     def log_probabilities(self, states: Tensor) -> Tensor:
-        return ops.log_softmax(self._logits(states, self.word_table) + self.word_bias)
+        return ops.log_softmax(word_logits(states, self.word_table, self.word_bias))
 
     def read(self, batch: dict[str, Any], training: bool = False) -> tuple[Tensor, Tensor]:
         """The CNNvec of each distinct spelling of a batch, and the state after each word."""
         groups = [self.learner(group, training=training) for group in batch["spellings"]]
         cnnvecs = ops.concatenate(groups, 0)
-        return cnnvecs, self.states(_rows(cnnvecs, batch["words"]), batch["word_ids"], training)
+        return cnnvecs, self.states(rows(cnnvecs, batch["words"]), batch["word_ids"], training)
 
     def call(self, batch: dict[str, Any], training: bool = False) -> Tensor:
         cnnvecs, states = self.read(batch, training)
         states = ops.reshape(states, (-1, states.shape[-1]))
         targets = ops.reshape(batch["targets"], (-1,))
-        if "sampled" in batch:
-            loss = self._sampled_loss(states, targets, batch)
-        else:
-            chosen = ops.take_along_axis(self.log_probabilities(states), targets[:, None], 1)
-            loss = -ops.mean(chosen)
+        loss = ops.mean(word_losses(states, targets, self.word_table, self.word_bias, batch))
         if self.contrastive_weight:
             loss += self.contrastive_weight * _contrastive_loss(cnnvecs, batch)
         return loss
-
-    def _logits(self, states: Tensor, vectors: Tensor) -> Tensor:
-        vectors = ops.cast(vectors, self.compute_dtype)
-        return ops.cast(ops.matmul(states, ops.transpose(vectors)), "float32")
-
-    def _sampled_loss(self, states: Tensor, targets: Tensor, batch: dict[str, Any]) -> Tensor:
-        """Cross-entropy with the normaliser estimated from the target and a sample of words."""
-        sampled = batch["sampled"]
-        bias = _rows(self.word_bias, sampled) - batch["sampled_log_chances"]
-        others = self._logits(states, _rows(self.word_table, sampled)) + bias
-        target = ops.sum(ops.cast(states, "float32") * _rows(self.word_table, targets), -1)
-        target += _rows(self.word_bias, targets)
-        others = ops.where(ops.equal(targets[:, None], sampled), _EXCLUDED, others)
-        logits = ops.concatenate([target[:, None], others], -1)
-        first = ops.zeros_like(targets)
-        return ops.mean(ops.sparse_categorical_crossentropy(first, logits, from_logits=True))
-
-
-def _rows(table: Tensor, ids: Tensor) -> Tensor:
-    return ops.take(table, ids, axis=0)
 
 
 def _contrastive_loss(cnnvecs: Tensor, batch: dict[str, Any]) -> Tensor:
     """Each misspelling must be nearer to its word than to the batch's other top words."""
     directions = ops.normalize(cnnvecs, axis=-1)
-    misspelt, rivals = _rows(directions, batch["misspelt"]), _rows(directions, batch["rivals"])
+    misspelt, rivals = rows(directions, batch["misspelt"]), rows(directions, batch["rivals"])
     logits = ops.matmul(misspelt, ops.transpose(rivals)) / _CONTRASTIVE_TEMPERATURE
     return ops.mean(ops.sparse_categorical_crossentropy(batch["meant"], logits, from_logits=True))

@@ -1,0 +1,1 @@
+"""The bilingual BERT and RoBERTa: from an English checkpoint to a bundle."""

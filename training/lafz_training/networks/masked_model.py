@@ -1,0 +1,57 @@
+"""An encoder with the heads that pretrain it: masked pieces and next sentences."""
+
+from typing import Any
+
+import keras
+import numpy as np
+from keras import ops
+
+from lafz_training.networks.convolution import Tensor
+from lafz_training.networks.encoder import Encoder, EncoderShape, Norm, dense, gelu, initialiser
+from lafz_training.networks.language_model import SelfScoringModel
+from lafz_training.networks.softmax import rows, word_logits, word_losses
+
+
+class MaskedModel(SelfScoringModel):
+    def __init__(self, shape: EncoderShape, dropout: float = 0.0) -> None:
+        super().__init__(name="model", autocast=False)
+        self.shape = shape
+        self.word_table = self.add_weight(
+            (shape.pieces, shape.width), initialiser(), autocast=False, name="word_embedding"
+        )
+        self.word_bias = self.add_weight((shape.pieces,), "zeros", autocast=False, name="word_bias")
+        self.encoder = Encoder(shape, dropout)
+        self.transform = dense(shape.width, "transform")
+        self.transform_norm = Norm(shape, "transform_norm")
+        self.pooler = dense(shape.width, "pooler")
+        self.next_sentence = dense(2, "next_sentence")
+        # One pass makes every layer's weights.
+        zeros = np.zeros((1, 2), "int32")
+        with keras.name_scope(self.name):
+            states = self.states(dict.fromkeys(("ids", "positions", "segments", "texts"), zeros))
+            self.piece_logits(states, zeros[0])
+            self.pair_logits(states, zeros[0])
+        self.built = True
+
+    def states(self, batch: dict[str, Any], training: bool = False) -> Tensor:
+        return self.encoder(rows(self.word_table, batch["ids"]), batch, training=training)
+
+    def piece_logits(self, states: Tensor, places: Tensor) -> Tensor:
+        """Only `places` are projected onto the vocabulary."""
+        return word_logits(self._guesses(states, places), self.word_table, self.word_bias)
+
+    def pair_logits(self, states: Tensor, places: Tensor) -> Tensor:
+        """As in BERT's checkpoints, class 0 says that the second part follows the first."""
+        return ops.cast(self.next_sentence(ops.tanh(self.pooler(rows(states, places)))), "float32")
+
+    def call(self, batch: dict[str, Any], training: bool = False) -> Tensor:
+        states = self.states(batch, training)
+        guesses = self._guesses(states, batch["masked"])
+        pieces = word_losses(guesses, batch["targets"], self.word_table, self.word_bias, batch)
+        pairs = ops.sparse_categorical_crossentropy(
+            batch["swapped"], self.pair_logits(states, batch["pairs"]), from_logits=True
+        )
+        return ops.sum(pieces * batch["masked_weights"]) + ops.sum(pairs * batch["pair_weights"])
+
+    def _guesses(self, states: Tensor, places: Tensor) -> Tensor:
+        return self.transform_norm(gelu(self.transform(rows(states, places))))

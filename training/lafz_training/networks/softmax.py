@@ -1,0 +1,35 @@
+"""Score states against a table of word vectors."""
+
+from typing import Any
+
+from keras import ops
+
+from lafz_training.networks.convolution import Tensor
+
+_EXCLUDED = -1e4
+
+
+def rows(table: Tensor, ids: Tensor) -> Tensor:
+    return ops.take(table, ids, axis=0)
+
+
+def word_logits(states: Tensor, table: Tensor, bias: Tensor) -> Tensor:
+    """The product runs in the precision of `states`."""
+    vectors = ops.cast(table, states.dtype)
+    return ops.cast(ops.matmul(states, ops.transpose(vectors)), "float32") + bias
+
+
+def word_losses(
+    states: Tensor, targets: Tensor, table: Tensor, bias: Tensor, batch: dict[str, Any]
+) -> Tensor:
+    """Each target's cross-entropy. Where the batch has negatives, they estimate the normaliser."""
+    if "sampled" not in batch:
+        logits = word_logits(states, table, bias)
+        return ops.sparse_categorical_crossentropy(targets, logits, from_logits=True)
+    sampled = batch["sampled"]
+    corrected_bias = rows(bias, sampled) - batch["sampled_log_chances"]
+    others = word_logits(states, rows(table, sampled), corrected_bias)
+    others = ops.where(ops.equal(targets[:, None], sampled), _EXCLUDED, others)
+    target = ops.sum(ops.cast(states, "float32") * rows(table, targets), -1) + rows(bias, targets)
+    logits = ops.concatenate([target[:, None], others], -1)
+    return ops.sparse_categorical_crossentropy(ops.zeros_like(targets), logits, from_logits=True)

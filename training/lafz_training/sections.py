@@ -1,0 +1,57 @@
+"""The parts that the recipes of every architecture share."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveFloat, PositiveInt
+
+from lafz.bundles.manifest import LanguageTag, Name, Source
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class OptimiserRecipe(Section):
+    name: Literal["sgd", "adamw", "muon"]
+    learning_rate: PositiveFloat
+    adam_rate_ratio: PositiveFloat = 1.0  # under Muon, for the tables and vectors that Adam updates
+    weight_decay: float = Field(0.0, ge=0)
+    clip_norm: PositiveFloat | None = None
+    warmup: float = Field(0.0, ge=0, le=1)  # share of the steps over which the rate rises
+    cooldown: float = Field(0.0, ge=0, le=1)  # share over which it falls to zero
+
+
+class FineTuningRecipe(Section):
+    """How every classifier is trained from the language model."""
+
+    epochs: PositiveFloat = 4
+    rows: PositiveInt = 32  # texts in a batch
+    dropout: float = Field(0.1, ge=0, lt=1)
+    word_dropout: float = Field(0.2, ge=0, lt=1)
+    optimiser: OptimiserRecipe = OptimiserRecipe(
+        name="adamw", learning_rate=0.001, clip_norm=1.0, warmup=0.1, cooldown=0.9
+    )
+
+
+class TaskRecipe(Section):
+    train: str
+    dev: str
+    source: Source | None = None
+
+
+class TextRecipe(Section):
+    """Paths within the data folder."""
+
+    corpus: list[str] = Field(min_length=1)  # text files, or folders of them
+    dev: str
+    offensive_lists: list[str] = []
+
+
+class CommonRecipe(Section):
+    name: Name
+    language: LanguageTag
+    licence: str = "Not stated."
+    sources: list[Source] = []
+    seed: NonNegativeInt = 0
+    fine_tuning: FineTuningRecipe = FineTuningRecipe()
+    tasks: dict[Name, TaskRecipe] = {}
