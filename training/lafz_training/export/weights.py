@@ -80,8 +80,10 @@ def _expand(steps_and_scales: list[str], result: str) -> list[onnx.NodeProto]:
 
 
 def _share(table: TensorProto, folder: Path) -> None:
-    """Every graph of a bundle reads the one word table from the same file."""
+    """A bundle's graphs read the word table from one file, unless they have trained their own."""
     if not (folder / WORD_TABLE).exists():
         (folder / WORD_TABLE).write_bytes(table.raw_data)
+    elif (folder / WORD_TABLE).read_bytes() != table.raw_data:
+        return
     external_data_helper.set_external_data(table, WORD_TABLE, 0, len(table.raw_data))
     table.ClearField("raw_data")

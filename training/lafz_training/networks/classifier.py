@@ -16,8 +16,7 @@ class _Classifier(SelfScoringModel):
     def __init__(self, body: LanguageModel | MaskedModel, labels: int, dropout: float) -> None:
         super().__init__(name="classifier", autocast=False)
         self.body = body
-        # Frozen, so that a bundle stores one word table for all its graphs.
-        body.word_table.trainable = body.word_bias.trainable = False
+        body.word_bias.trainable = False
         self.dropout = keras.layers.Dropout(dropout, dtype="float32", name="dropout")
         self.head = keras.layers.Dense(
             labels, kernel_initializer="zeros", dtype="float32", name="head"
@@ -41,6 +40,11 @@ class _Classifier(SelfScoringModel):
 
 class TextClassifier(_Classifier):
     """On a CoCNN."""
+
+    def __init__(self, body: LanguageModel, labels: int, dropout: float) -> None:
+        super().__init__(body, labels, dropout)
+        # Frozen, so that a bundle stores one word table for all its graphs.
+        body.word_table.trainable = False
 
     def pool(self, batch: dict[str, Any], training: bool) -> tuple[Tensor, Tensor]:
         _, states = self.body.read(batch, training)
