@@ -2,7 +2,8 @@
 
 from hypothesis import strategies as st
 
-SHIPPED_NAMES = ["bn-cocnn", "hi-cocnn", "ur-Latn-cocnn"]
+SHIPPED_NAMES = ["bn-cocnn", "hi-cocnn", "ur-Latn-cocnn", "ur-Latn-bert"]
+ROMAN_URDU = SHIPPED_NAMES[2:]
 
 
 def points(listing):

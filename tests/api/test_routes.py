@@ -30,8 +30,10 @@ def test_models_lists_what_is_loaded(client):
         ["sentiment", "topic", "violence"],
         ["sentiment", "hate"],
         ["sentiment", "hate"],
+        ["sentiment", "hate"],
     ]
-    for model in models:
+    assert (models[3]["architecture"], models[3]["jobs"]) == ("bert", ["fill-mask", "classify"])
+    for model in models[:3]:
         assert model["jobs"] == ["predict-next", "spellcheck", "classify"]
         assert (model["architecture"], model["provider"]) == ("cocnn+", "CPUExecutionProvider")
     assert "research use only" in models[1]["licence"]
@@ -45,6 +47,6 @@ def test_health(client):
 def test_the_reference_has_examples_that_work(client):
     assert client.get("/docs").is_success
     schemas = client.get("/openapi.json").json()["components"]["schemas"]
-    for route in ("predict-next", "spellcheck", "classify"):
+    for route in ("predict-next", "spellcheck", "classify", "fill-mask"):
         (example,) = schemas[route.title().replace("-", "") + "Request"]["examples"]
         assert client.post(f"/{route}", json=example).is_success

@@ -1,6 +1,7 @@
 import pytest
 
 from lafz.text.rows import WORDS_READ
+from tests.samples import ROMAN_URDU
 
 
 @pytest.mark.parametrize(
@@ -29,6 +30,32 @@ def test_a_named_language_takes_any_script(ask):
     assert set(answer["scores"]) == {"negative", "neutral", "positive"}
 
 
-def test_truncated_means_that_words_were_left_unread(ask):
-    assert not ask("classify", text="acha, " * WORDS_READ)["truncated"]
-    assert ask("classify", text="acha " * (WORDS_READ + 1))["truncated"]
+@pytest.mark.parametrize("model", ROMAN_URDU)
+def test_either_roman_urdu_model_can_be_chosen_for_both_tasks(ask, model):
+    for task, label in (("sentiment", "positive"), ("hate", "normal")):
+        answer = ask("classify", text="bohat acha mobile hai", task=task, model=model)
+        assert (answer["model"], answer["label"]) == (model, label)
+
+
+@pytest.mark.parametrize("model", ROMAN_URDU)
+def test_truncated_means_that_words_were_left_unread(ask, model):
+    assert not ask("classify", text="acha, " * WORDS_READ, model=model)["truncated"]
+    assert ask("classify", text="acha " * (WORDS_READ + 1), model=model)["truncated"]
+
+
+@pytest.mark.parametrize("model", ROMAN_URDU)
+def test_the_end_of_a_long_text_is_read(ask, model):
+    start = "kal subah hum bazaar gaye aur sabzi li. " * 30
+    mild, rude = (
+        ask("classify", text=start + end, task="hate", model=model)["scores"]["offensive"]
+        for end in ("phir ghar aa gaye", "tu harami kutta hai")
+    )
+    assert rude > mild
+
+
+@pytest.mark.parametrize("task", ["sentiment", "hate"])
+def test_the_default_is_the_better_on_dev(ask, engine, task):
+    f1 = {
+        m.name: m.tasks[task].scores["dev_macro_f1"] for m in engine.models if m.name in ROMAN_URDU
+    }
+    assert ask("classify", text="acha hai", task=task)["model"] == max(f1, key=f1.get)
