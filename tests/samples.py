@@ -1,9 +1,12 @@
 """Text for tests. Code points are spelt out where an editor might normalise the glyphs."""
 
+from pathlib import Path
+
 from hypothesis import strategies as st
 
 SHIPPED_NAMES = ["bn-cocnn", "hi-cocnn", "ur-Latn-cocnn", "ur-Latn-bert"]
 ROMAN_URDU = SHIPPED_NAMES[2:]
+FIRST_FORMAT_BUNDLE = Path(__file__).parent / "bundles/first-format"
 
 
 def points(listing):

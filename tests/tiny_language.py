@@ -50,6 +50,10 @@ word_dropout = 0.05
 checkpoint_every = 60
 optimiser = { name = "muon", learning_rate = 0.01, warmup = 0.05, cooldown = 0.5 }
 
+[ngrams]
+examples = 1000
+steps = 100
+
 [spelling]
 examples = 400
 steps = 120

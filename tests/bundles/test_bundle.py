@@ -55,10 +55,6 @@ def test_a_manifest_must_describe_its_own_architecture(copy):
         load(copy)
 
 
-def test_a_cocnn_is_still_written_in_the_first_format(tiny):
-    assert read_bundle(tiny.bundle).manifest.format_version == 1
-
-
 def test_a_graph_that_cannot_run_is_refused_at_start(copy):
     graph = copy / "output.onnx"
     graph.write_bytes(b"no graph")

@@ -18,7 +18,7 @@ def suggested(error):
     [
         ("তোমাকে অনেক ধন্নবাদ।", "তোমাকে অনেক ধন্যবাদ।"),
         ("भारत सरकर ने कहा।", "भारत सरकार ने कहा।"),
-        ("Tabiyyat, Ali!  Rs. 500/-", "Tabiyat, Ali!  Rs. 500/-"),
+        ("Meri Tabiyyat theek, Ali!  Rs. 500/-", "Meri Tabiyat theek, Ali!  Rs. 500/-"),
     ],
 )
 def test_only_the_misspelt_word_changes(check, text, corrected):

@@ -8,6 +8,8 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from lafz.bundles.bundle import read_bundle
+from lafz.bundles.manifest import Manifest
 from lafz.errors import LafzError
 from lafz_training.bert.comparison import ARMS, arm_scores, markdown_table
 from lafz_training.bert.recipe import BertRecipe
@@ -55,8 +57,34 @@ def run(
         from lafz_training.pipeline import build_bundle
 
         manifest = build_bundle(recipe, materials, *folders)
+    _report(out / recipe.name, manifest)
+
+
+@app.command()
+def refit(
+    source: RecipeSource,
+    data: Data = Path("data"),
+    out: Out = Path("bundles"),
+    change: Change = None,
+) -> None:
+    """Keep the networks of a bundle in --out, and fit all its other parts anew."""
+    from lafz_training.bert.materials import read_bert_materials
+
+    recipe = load_recipe(source, change)
+    read_bundle(folder := out / recipe.name)
+    materials = (
+        read_bert_materials(recipe, data)
+        if isinstance(recipe, BertRecipe)
+        else read_materials(recipe, data)
+    )
+    from lafz_training.fitting import stages
+
+    _report(folder, stages.refit(recipe, materials, folder))
+
+
+def _report(folder: Path, manifest: Manifest) -> None:
     tasks = {name: task.scores for name, task in manifest.tasks.items()}
-    print(json.dumps({"bundle": str(out / recipe.name), **manifest.scores, "tasks": tasks}))
+    print(json.dumps({"bundle": str(folder), **manifest.scores, "tasks": tasks}))
 
 
 @app.command()

@@ -7,15 +7,14 @@ from pathlib import Path
 import keras
 import numpy as np
 
-from lafz.bundles.manifest import Scores
 from lafz.text.rows import Keys, classifier_inputs
 from lafz.text.tokens import UNKNOWN_ID
 from lafz_training.data.batches import Batch, group_by_length
-from lafz_training.data.labelled import Examples, LabelledTask
+from lafz_training.data.labelled import LabelledTask
 from lafz_training.data.vocabulary import Vocabulary
-from lafz_training.labelling import label_scores, train_classifier
-from lafz_training.labelling import macro_f1 as macro_f1
+from lafz_training.labelling import train_classifier
 from lafz_training.loop import precision
+from lafz_training.measures import macro_f1 as macro_f1
 from lafz_training.networks.classifier import TextClassifier
 from lafz_training.networks.language_model import LanguageModel
 from lafz_training.recipe import Recipe
@@ -47,7 +46,7 @@ def fine_tune(
         pretrained,
         task,
         recipe,
-        encode=partial(_encode, vocabulary),
+        encode=partial(encode_texts, vocabulary),
         encode_with_noise=partial(_encode_with_noise, vocabulary, recipe),
         checkpoint=checkpoint,
         checkpoint_every=recipe.training.checkpoint_every,
@@ -55,11 +54,7 @@ def fine_tune(
     return model
 
 
-def classifier_scores(model: TextClassifier, dev: Examples, vocabulary: Vocabulary) -> Scores:
-    return label_scores(model, dev, partial(_encode, vocabulary))
-
-
-def _encode(vocabulary: Vocabulary, rows: Sequence[Keys]) -> Batch:
+def encode_texts(vocabulary: Vocabulary, rows: Sequence[Keys]) -> Batch:
     batch: Batch = classifier_inputs(rows, vocabulary.alphabet, vocabulary.word_ids)
     batch["spellings"] = (batch.pop("characters"),)
     return batch
@@ -68,7 +63,7 @@ def _encode(vocabulary: Vocabulary, rows: Sequence[Keys]) -> Batch:
 def _encode_with_noise(
     vocabulary: Vocabulary, recipe: Recipe, rows: Sequence[Keys], rng: np.random.Generator
 ) -> Batch:
-    batch = _encode(vocabulary, rows)
+    batch = encode_texts(vocabulary, rows)
     groups, place = group_by_length(batch["spellings"][0], recipe.learner)
     unlisted = rng.random(batch["words"].shape) < recipe.fine_tuning.word_dropout
     return {

@@ -16,6 +16,7 @@ from lafz_training.checkpoint import Checkpoint
 from lafz_training.data.batches import Batch
 from lafz_training.data.labelled import Examples, LabelledTask
 from lafz_training.loop import train
+from lafz_training.measures import macro_f1
 from lafz_training.sections import CommonRecipe
 
 Encode = Callable[[Sequence[Keys]], Batch]
@@ -68,16 +69,6 @@ def label_scores(model: keras.Model, dev: Examples, encode: Encode) -> Scores:
         "dev_accuracy": 100 * float(np.mean(answers == labels)),
         "dev_macro_f1": 100 * macro_f1(labels, answers),
     }
-
-
-def macro_f1(labels: NDArray[np.integer], answers: NDArray[np.integer]) -> float:
-    f1 = [
-        2
-        * np.sum((labels == label) & (answers == label))
-        / (np.sum(labels == label) + np.sum(answers == label))
-        for label in np.unique(labels)
-    ]
-    return float(np.mean(f1))
 
 
 class _Batches:

@@ -6,7 +6,6 @@ import numpy as np
 
 from lafz.bundles.lexicon import Entry
 from lafz.bundles.manifest import (
-    COCNN_FORMAT_VERSION,
     LEXICON,
     OFFENSIVE_WORDS,
     TOP_WORDS,
@@ -17,12 +16,12 @@ from lafz_training.data.batches import EncodedCorpus
 from lafz_training.data.vocabulary import Vocabulary
 from lafz_training.export.draft import Draft, check_destination, drafting, new_manifest
 from lafz_training.export.networks import export_classifier, export_language_model
-from lafz_training.fine_tuning import classifier_scores, fine_tune, new_classifier
+from lafz_training.fine_tuning import fine_tune, new_classifier
+from lafz_training.fitting.stages import add_blends, add_word_jobs
 from lafz_training.materials import Materials
 from lafz_training.networks.language_model import LanguageModel
 from lafz_training.pretraining import dev_scores, pretrain
 from lafz_training.recipe import Recipe
-from lafz_training.spelling.speller import add_speller
 
 
 def build_bundle(recipe: Recipe, materials: Materials, work: Path, destination: Path) -> Manifest:
@@ -45,22 +44,21 @@ def build_bundle(recipe: Recipe, materials: Materials, work: Path, destination: 
             **dev_scores(
                 model, EncodedCorpus(materials.dev, vocabulary), recipe.training.row_length
             ),
-            **add_speller(draft, recipe, materials),
         }
         draft.set_scores(scores)
         for name, task in materials.tasks.items():
             classifier = new_classifier(recipe, vocabulary, len(task.labels))
             classifier.set_weights(classifiers[name].get_weights())
             export_classifier(classifier, vocabulary, draft.task_graph(name))
-            scores = classifier_scores(classifier, task.dev, vocabulary)
-            draft.add_task(name, task.labels, scores, recipe.tasks[name].source)
+            draft.add_task(name, task.labels, {}, recipe.tasks[name].source)
+        add_blends(draft, materials.tasks)
+        add_word_jobs(draft, recipe, materials)
     return draft.manifest
 
 
 def _bare_manifest(recipe: Recipe, vocabulary: Vocabulary) -> Manifest:
     return new_manifest(
         recipe,
-        format_version=COCNN_FORMAT_VERSION,
         script=vocabulary.script,
         architecture=recipe.architecture,
         jobs=["predict-next"],

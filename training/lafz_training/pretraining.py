@@ -27,7 +27,7 @@ def pretrain(recipe: Recipe, materials: Materials, work: Path) -> LanguageModel:
     batches = TrainingBatches(corpus, vocabulary, materials.misspeller, recipe)
     with precision(recipe.training.bfloat16):
         model = LanguageModel(recipe, len(vocabulary.alphabet), len(vocabulary.top_words))
-    model.word_bias.assign(np.log(batches.target_counts / batches.target_counts.sum()))
+    model.word_bias.assign(batches.log_frequencies)
     dev = EncodedCorpus(materials.dev, vocabulary)
     settings = recipe.model_dump(
         include={"seed", "vocabulary", "learner", "coordinator", "training"},

@@ -1,6 +1,7 @@
 """A recipe: everything that decides what a run trains, read from a TOML file."""
 
 import tomllib
+from functools import reduce
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -108,6 +109,13 @@ class TrainingRecipe(Section):
         return self
 
 
+class NgramRecipe(Section):
+    # How often a pair, a triple and so on must occur to be kept.
+    least_counts: list[PositiveInt] = Field([2, 2, 2, 2], min_length=1, max_length=7)
+    examples: PositiveInt = 30_000  # positions of dev text, for the next-word ranker
+    steps: PositiveInt = 1000
+
+
 class SpellingRecipe(Section):
     """The rates are shares of the words of running text."""
 
@@ -117,7 +125,7 @@ class SpellingRecipe(Section):
     trusted_per_million: PositiveFloat = 10  # a commoner word is never doubted
     examples: PositiveInt = 6000  # of each kind, for the ranker
     steps: PositiveInt = 1500
-    tuning_words: PositiveInt = 25_000  # of dev text, for context weights and thresholds
+    tuning_words: PositiveInt = 100_000  # of dev text, for the context ranker and thresholds
 
 
 class DataRecipe(TextRecipe):
@@ -134,6 +142,7 @@ class Recipe(CommonRecipe):
     learner: LearnerRecipe
     coordinator: CoordinatorRecipe
     training: TrainingRecipe
+    ngrams: NgramRecipe = NgramRecipe()
     spelling: SpellingRecipe = SpellingRecipe()
 
     @property
@@ -150,12 +159,17 @@ def load_recipe(source: str | Path, change: str | None = None) -> Recipe | BertR
 
     What `change` states wins over `source`.
     """
-    path = _locate(str(source), Path())
-    table = _merge(_read(path), _read(_locate(change, Path())) if change else {})
+    table = read_layers(str(source), change or None)
     try:
         return (BertRecipe if "encoder" in table else Recipe).model_validate(table)
     except ValidationError as error:
+        path = _locate(str(source), Path())
         raise RecipeError(f"{path}: {describe_faults(error.errors())}.") from None
+
+
+def read_layers(*sources: str | None) -> dict[str, Any]:
+    """The sources' tables as one, in which what a later source states wins."""
+    return reduce(_merge, (_read(_locate(s, Path())) for s in sources if s is not None))
 
 
 def _locate(source: str, folder: Path) -> Path:

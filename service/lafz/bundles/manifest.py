@@ -12,8 +12,7 @@ from pydantic import (
     model_validator,
 )
 
-FORMAT_VERSION = 2  # the newest that this release reads; it added BERT and RoBERTa
-COCNN_FORMAT_VERSION = 1  # so that every release reads a CoCNN
+FORMAT_VERSION = 2  # it added BERT and RoBERTa, n-grams and the classifiers' sparse branches
 
 MANIFEST = "manifest.json"
 LEARNER = "learner.onnx"
@@ -25,6 +24,10 @@ TOP_WORDS = "top-words.tsv.xz"
 LEXICON = "lexicon.tsv.xz"
 OFFENSIVE_WORDS = "offensive-words.txt.xz"
 EDIT_RULES = "edit-rules.json.xz"
+NGRAMS = "ngrams.npz"
+NEXT_WORD_RANKER = "next-word-ranker.onnx"
+CONTEXT_RANKER = "context-ranker.onnx"
+CONFUSIONS = "confusions.json.xz"
 MASK_FILLER = "fill-mask.onnx"
 TOKENIZER = "tokenizer.json.xz"
 WHOLE_WORDS = "whole-words.tsv.xz"
@@ -57,18 +60,31 @@ class Encoder(_Record):
     controls: tuple[NonNegativeInt, NonNegativeInt, NonNegativeInt]  # first, separator, mask
 
 
+class Counted(_Record):
+    order: int = Field(ge=2)  # of the longest n-grams
+    features: list[str]  # the next-word ranker's inputs, in order
+
+
 class Spelling(_Record):
     trusted_count: PositiveInt  # a word that the corpus has this often is never doubted
     sounds: dict[str, str]  # each letter's stand-in in a word's outline; "" leaves it out
     features: list[str]  # the ranker's inputs, in order
-    context_weights: tuple[float, float]  # of the words before and the words after
+    context_features: list[str] = []  # the context ranker's
+    context_weights: tuple[float, float] = (0, 0)  # of the words before and after, without one
     flag_above: float  # chance that the word is wrong
     apply_above: float  # chance that the first suggestion is right
+
+
+class Blend(_Record):
+    file: Name  # the sparse branch
+    network: float  # the weights of the two branches' logits, which also calibrate them
+    sparse: float
 
 
 class Task(_Record):
     labels: list[str] = Field(min_length=2)
     graph: Name
+    blend: Blend | None = None
     scores: Scores
     source: Source | None = None
 
@@ -82,6 +98,7 @@ class Manifest(_Record):
     jobs: list[Job]
     network: Network | None = None
     encoder: Encoder | None = None
+    ngrams: Counted | None = None
     spelling: Spelling | None = None
     tasks: dict[Name, Task] = {}
     scores: Scores = {}  # on dev data

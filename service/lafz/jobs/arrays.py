@@ -13,6 +13,10 @@ def best_first(scores: NDArray[Any], count: int) -> NDArray[np.intp]:
     return kept[np.argsort(-scores[kept], kind="stable")[:count]]
 
 
+def log_sum(logits: NDArray[Any]) -> float:
+    return float(np.logaddexp.reduce(logits))
+
+
 def softmax(logits: NDArray[Any]) -> NDArray[np.float64]:
     weights = np.exp(logits - logits.max(), dtype=np.float64)
     chances: NDArray[np.float64] = weights / weights.sum()

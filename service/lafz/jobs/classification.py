@@ -1,23 +1,22 @@
-"""Classify a text with a network that was fine-tuned from the language model."""
+"""From a classifier's logits to its labels' chances."""
 
-from collections.abc import Sequence
-
+from lafz.bundles.bundle import Bundle
+from lafz.bundles.manifest import Task
+from lafz.bundles.sparse import SparseBranch
 from lafz.jobs.arrays import softmax
-from lafz.runtime.cocnn import Cocnn
-from lafz.runtime.graphs import Floats, Graph
-from lafz.text.rows import Keys, classifier_inputs
+from lafz.runtime.graphs import Floats
+from lafz.text.rows import Keys
 
 
-class Classifier:
-    def __init__(self, network: Cocnn, graph: Graph, labels: Sequence[str]) -> None:
-        self._network, self._graph, self.labels = network, graph, labels
+class Labeller:
+    def __init__(self, bundle: Bundle, task: Task) -> None:
+        self._labels, self._blend = task.labels, task.blend
+        self.sparse = SparseBranch.read(bundle.path(task.blend.file)) if task.blend else None
 
-    def scores(self, keys: Keys) -> dict[str, float]:
-        inputs = classifier_inputs([keys], self._network.alphabet, self._network.word_ids)
-        return label_chances(self.labels, self._graph(**inputs)[0])
-
-
-def label_chances(labels: Sequence[str], logits: Floats) -> dict[str, float]:
-    """Best first."""
-    chances = softmax(logits).tolist()
-    return dict(sorted(zip(labels, chances, strict=True), key=lambda pair: -pair[1]))
+    def scores(self, keys: Keys, network_logits: Floats) -> dict[str, float]:
+        """Best first."""
+        logits = network_logits.astype(float)
+        if self._blend and self.sparse:
+            logits = self._blend.network * logits + self._blend.sparse * self.sparse.logits(keys)
+        chances = zip(self._labels, softmax(logits).tolist(), strict=True)
+        return dict(sorted(chances, key=lambda pair: -pair[1]))

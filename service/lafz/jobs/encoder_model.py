@@ -8,13 +8,12 @@ from lafz.bundles.bundle import Bundle
 from lafz.bundles.lexicon import read_whole_words
 from lafz.bundles.manifest import MASK_FILLER, OFFENSIVE_WORDS, TOKENIZER, Encoder
 from lafz.jobs.arrays import best_first
-from lafz.jobs.classification import label_chances
 from lafz.jobs.results import Classification, NextWords, Prediction
 from lafz.jobs.served import ServedModel
-from lafz.runtime.graphs import Graph, Runtime
+from lafz.runtime.graphs import Floats, Graph, Runtime
 from lafz.text.forms import display_form
 from lafz.text.pieces import Controls, Pieces, encoder_inputs, window_inputs
-from lafz.text.rows import keys_to_read
+from lafz.text.rows import Keys, keys_to_read
 from lafz.text.tokens import Token, settle
 
 
@@ -40,7 +39,7 @@ class EncoderModel(ServedModel):
         self, before: list[Token], after: list[Token], top_k: int, allow_offensive: bool
     ) -> NextWords:
         """One mask stands for one piece, so only words of one piece are offered."""
-        left, right = ([token.key for token in self._settle(side)] for side in (before, after))
+        left, right = ([token.key for token in self.settled(side)] for side in (before, after))
         row, place = self._pieces.round_mask(left, right, self._window)
         log_chances = self._filler(**encoder_inputs([row]), places=np.array([place], np.int32))[0]
         offered = np.arange(len(self._words)) if allow_offensive else self._inoffensive
@@ -52,16 +51,22 @@ class EncoderModel(ServedModel):
         return NextWords(self.language, self.name, predictions)
 
     def classify(self, tokens: list[Token], task: str) -> Classification:
-        keys, more_words = keys_to_read(self._settle(tokens))
-        windows, more_pieces = self._pieces.windows(keys, self._window)
-        logits = self.classifiers[task](**window_inputs([windows]))[0]
-        scores = label_chances(self.tasks[task].labels, logits)
+        keys, more_words = keys_to_read(self.settled(tokens))
+        logits, more_pieces = self._read(keys, task)
+        scores = self.labellers[task].scores(keys, logits)
         label = next(iter(scores))
         return Classification(
             self.language, task, self.name, label, scores, more_words or more_pieces
         )
 
-    def _settle(self, tokens: list[Token]) -> list[Token]:
+    def network_logits(self, keys: Keys, task: str) -> Floats:
+        return self._read(keys, task)[0]
+
+    def _read(self, keys: Keys, task: str) -> tuple[Floats, bool]:
+        windows, more_pieces = self._pieces.windows(keys, self._window)
+        return self.classifiers[task](**window_inputs([windows]))[0], more_pieces
+
+    def settled(self, tokens: list[Token]) -> list[Token]:
         return settle(tokens, lambda key: self._counts.get(key, 0))
 
     def _warm(self) -> None:

@@ -53,6 +53,7 @@ class Engine:
             request.top_k,
             request.known_words,
             request.allow_offensive,
+            request.context,
         )
 
     def classify(self, request: ClassifyRequest) -> Classification:

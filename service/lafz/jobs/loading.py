@@ -34,10 +34,10 @@ def load_models(
         verify(bundle)
     # ONNX Runtime computes one model's CNNvecs while Python reads another's lexicon.
     with ThreadPoolExecutor() as pool:
-        return list(pool.map(lambda bundle: _load(bundle, exclude, runtime, cache), bundles))
+        return list(pool.map(lambda bundle: load_model(bundle, exclude, runtime, cache), bundles))
 
 
-def _load(
+def load_model(
     bundle: Bundle, exclude: Collection[str], runtime: Runtime, cache: CnnvecCache
 ) -> ServedModel:
     name = bundle.manifest.name

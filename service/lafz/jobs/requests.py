@@ -47,6 +47,7 @@ class SpellcheckRequest(_Request):
     model_config = ConfigDict(json_schema_extra={"examples": [{"text": "আমি হাস্পাতালে যাব।"}]})
 
     method: Method = "hybrid"
+    context: bool = Field(True, description="Whether neighbouring words count.")
     top_k: TopK = 5
     known_words: list[Text] = Field(
         [], fail_fast=True, description="Never flagged, and offered as suggestions."

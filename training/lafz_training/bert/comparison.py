@@ -6,6 +6,7 @@ from pathlib import Path
 
 from lafz.bundles.manifest import Scores
 from lafz_training.bert.recipe import BertRecipe
+from lafz_training.tables import markdown
 
 ARMS = (
     "bert-monolingual",
@@ -50,11 +51,11 @@ def arm_scores(recipe: BertRecipe, data: Path, work: Path) -> Scores:
 
 
 def markdown_table(results: Mapping[str, Scores]) -> str:
-    rows = [["Recipe", *(title for title, _ in _COLUMNS.values())], ["---"] * (1 + len(_COLUMNS))]
+    rows = []
     for name, scores in results.items():
         cells = [
             f"{scores[key]:,.{decimals}f}" if key in scores else ""
             for key, (_, decimals) in _COLUMNS.items()
         ]
         rows.append([f"`{name}`", *cells])
-    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    return markdown(["Recipe", *(title for title, _ in _COLUMNS.values())], rows)

@@ -1,13 +1,11 @@
 """From a BERT's recipe and materials to a finished bundle."""
 
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 from keras import ops
 
 from lafz.bundles.manifest import (
-    FORMAT_VERSION,
     MASK_FILLER,
     OFFENSIVE_WORDS,
     TOKENIZER,
@@ -22,7 +20,7 @@ from lafz_training.bert.pretraining import pretrain_encoder, pretraining_scores
 from lafz_training.bert.recipe import BertRecipe
 from lafz_training.export.draft import Draft, check_destination, drafting, new_manifest
 from lafz_training.export.graphs import Inputs, export_graph
-from lafz_training.labelling import label_scores
+from lafz_training.fitting.stages import add_blends
 from lafz_training.networks.classifier import EncoderClassifier
 from lafz_training.networks.convolution import Tensor
 from lafz_training.networks.masked_model import MaskedModel
@@ -41,7 +39,6 @@ def build_bert_bundle(
     }
     manifest = new_manifest(
         recipe,
-        format_version=FORMAT_VERSION,
         script=materials.script,
         architecture=materials.source.architecture,
         jobs=["fill-mask"],
@@ -58,8 +55,8 @@ def build_bert_bundle(
             classifier = EncoderClassifier(MaskedModel(model.shape), len(task.labels), dropout=0)
             classifier.set_weights(classifiers[name].get_weights())
             _export_classifier(classifier, recipe, materials, draft.task_graph(name))
-            scores = label_scores(classifier, task.dev, partial(encode_texts, recipe, pieces))
-            draft.add_task(name, task.labels, scores, recipe.tasks[name].source)
+            draft.add_task(name, task.labels, {}, recipe.tasks[name].source)
+        add_blends(draft, materials.tasks)
     return draft.manifest
 
 

@@ -66,6 +66,7 @@ class TrainingBatches:
         self.target_counts = 1 + np.bincount(
             corpus.word_ids[corpus.stream], minlength=len(vocabulary.top_words)
         )
+        self.log_frequencies = np.log(self.target_counts / self.target_counts.sum())
         self._negatives = Negatives(self.target_counts, self._recipe.sampled_words)
         native_top = np.flatnonzero(corpus.is_native & (corpus.word_ids != UNKNOWN_ID))
         self._alphabetical = np.array(sorted(native_top, key=corpus.keys.__getitem__))

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from lafz.bundles.bundle import Bundle, file_digest, read_bundle
-from lafz.bundles.manifest import MANIFEST, Manifest, Scores, Source, Task
+from lafz.bundles.manifest import FORMAT_VERSION, MANIFEST, Blend, Manifest, Scores, Source, Task
 from lafz_training.export.graphs import ExportError
 from lafz_training.sections import CommonRecipe
 
@@ -34,9 +34,16 @@ class Draft:
     def task_graph(self, name: str) -> Path:
         return self.folder / f"classifier-{name}.onnx"
 
-    def add_task(self, name: str, labels: list[str], scores: Scores, source: Source | None) -> None:
+    def add_task(
+        self,
+        name: str,
+        labels: list[str],
+        scores: Scores,
+        source: Source | None,
+        blend: Blend | None = None,
+    ) -> None:
         graph = self.task_graph(name).name
-        task = Task(labels=labels, graph=graph, scores=_rounded(scores), source=source)
+        task = Task(labels=labels, graph=graph, blend=blend, scores=_rounded(scores), source=source)
         jobs = dict.fromkeys([*self.manifest.jobs, "classify"])
         self.update(jobs=list(jobs), tasks={**self.manifest.tasks, name: task})
 
@@ -52,6 +59,7 @@ class Draft:
 
 def new_manifest(recipe: CommonRecipe, **fields: Any) -> Manifest:
     return Manifest(
+        format_version=FORMAT_VERSION,
         name=recipe.name,
         language=recipe.language,
         sources=recipe.sources,

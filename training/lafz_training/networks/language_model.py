@@ -34,8 +34,7 @@ class LanguageModel(SelfScoringModel):
         super().__init__(name="model", autocast=False)
         self.reads_word_table = recipe.coordinator.word_table
         self.contrastive_weight = recipe.training.contrastive_weight
-        self.learner = VocabularyLearner(recipe.learner, alphabet_size)
-        self.coordinator = TerminalCoordinator(recipe.coordinator)
+        self.learner, self.coordinator = self.readers(recipe, alphabet_size)
         self.word_table = self.add_weight(
             (top_words, recipe.coordinator.state_size),
             keras.initializers.RandomNormal(stddev=0.03),
@@ -48,6 +47,13 @@ class LanguageModel(SelfScoringModel):
         with keras.name_scope(self.name):
             self.states(ops.expand_dims(self.learner(word), 0), word)
         self.built = True
+
+    def readers(
+        self, recipe: Recipe, alphabet_size: int
+    ) -> tuple[keras.layers.Layer, keras.layers.Layer]:
+        """What reads a word's characters, and what reads a run of words."""
+        learner = VocabularyLearner(recipe.learner, alphabet_size)
+        return learner, TerminalCoordinator(recipe.coordinator)
 
     def states(self, cnnvecs: Tensor, word_ids: Tensor, training: bool = False) -> Tensor:
         word_vectors = rows(self.word_table, word_ids) if self.reads_word_table else None

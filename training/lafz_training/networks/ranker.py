@@ -1,4 +1,4 @@
-"""The spelling ranker: one outcome's features in, its logit out."""
+"""A ranker: one outcome's features in, its logit out."""
 
 from typing import Any
 
@@ -15,15 +15,16 @@ _EXCLUDED = -1e4
 
 
 class Ranker(SelfScoringModel):
-    def __init__(self, sample: Floats) -> None:
+    def __init__(self, sample: Floats, has_prior: bool = False) -> None:
         """`sample` holds rows of features, from which their scales are taken."""
         super().__init__(name="ranker")
+        self.has_prior = has_prior
         self.centre, self.spread = sample.mean(0), sample.std(0) + np.float32(1e-3)
         self.hidden = [
             keras.layers.Dense(size, "tanh", name=f"hidden{i}")
             for i, size in enumerate(_HIDDEN_SIZES)
         ]
-        self.last = keras.layers.Dense(1, name="last")
+        self.last = keras.layers.Dense(1, kernel_initializer="zeros", name="last")
         self.logits(sample[:1])
         self.built = True
 
@@ -31,8 +32,9 @@ class Ranker(SelfScoringModel):
         inputs = hidden = (ops.convert_to_tensor(features) - self.centre) / self.spread
         for layer in self.hidden:
             hidden = layer(hidden)
-        # The direct path is the noisy channel: log frequency less edit cost.
-        return ops.squeeze(self.last(ops.concatenate([inputs, hidden], -1)), -1)
+        # The direct path adds log chances up, as a noisy channel does.
+        logits = ops.squeeze(self.last(ops.concatenate([inputs, hidden], -1)), -1)
+        return logits + features[..., 0] if self.has_prior else logits
 
     def call(self, batch: dict[str, Any]) -> Tensor:
         logits = ops.where(batch["present"], self.logits(batch["features"]), _EXCLUDED)

@@ -4,14 +4,14 @@ import random
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
+from lafz.jobs.ranking import stack
 from lafz.jobs.spelling.candidates import CandidateFinder, Candidates, KnownWords
 from lafz.jobs.spelling.doubts import WORDS_A_RUN
-from lafz.jobs.spelling.features import AS_TYPED, FIRST_CANDIDATE, NOT_FOUND, Describer, stack
-from lafz.runtime.graphs import Floats
+from lafz.jobs.spelling.features import AS_TYPED, FIRST_CANDIDATE, NOT_FOUND, Describer
 from lafz.text.scripts import is_word_in
 from lafz_training.data.spelling_pairs import Pair, learn_rules
+from lafz_training.fitting.ranking import Example
 from lafz_training.materials import Materials
 from lafz_training.recipe import SpellingRecipe
 
@@ -21,10 +21,8 @@ _PAIRS_FOR_HALF = 300
 _MOST_REAL_SHARE = 0.7
 
 
-class Example(NamedTuple):
-    features: Floats  # a row for each outcome
-    truth: int
-    weight: float  # the share of running text that it stands for
+def real_share(pairs: Sequence[Pair]) -> float:
+    return min(len(pairs) / (len(pairs) + _PAIRS_FOR_HALF), _MOST_REAL_SHARE)
 
 
 def outcome(candidates: Candidates, meant: str) -> int:
@@ -53,7 +51,7 @@ class ExampleMaker:
 
     def training(self, recipe: SpellingRecipe, rng: random.Random) -> list[Example]:
         pairs, misspell = self.materials.pairs, self.materials.misspeller.misspell
-        real_share = min(len(pairs) / (len(pairs) + _PAIRS_FOR_HALF), _MOST_REAL_SHARE)
+        share = real_share(pairs)
         words = running_words(self.materials)
         rare = [word for word in words if self._is_doubted(word)]
         kept = [Pair(word, word) for word in rng.sample(rare, min(len(rare), recipe.examples))]
@@ -63,9 +61,9 @@ class ExampleMaker:
         generated = [Pair(misspell(word, rng), word) for word in meant]
         return [
             *self.describe(kept, (1 - recipe.error_rate) * len(rare) / len(words)),
-            *self.describe(generated, recipe.error_rate * (1 - real_share)),
+            *self.describe(generated, recipe.error_rate * (1 - share)),
             *self._real(
-                rng.sample(pairs, min(len(pairs), recipe.examples)), recipe.error_rate * real_share
+                rng.sample(pairs, min(len(pairs), recipe.examples)), recipe.error_rate * share
             ),
         ]
 

@@ -1,18 +1,17 @@
-"""Add a spell checker to a bundle that holds its language model and lexicon."""
+"""Add a spell checker to a bundle that holds its language model, lexicon and n-grams."""
 
 import json
 import random
 
-from lafz.bundles.lexicon import Lexicon
-from lafz.bundles.manifest import EDIT_RULES, RANKER, Scores, Spelling
+from lafz.bundles.manifest import CONFUSIONS, CONTEXT_RANKER, EDIT_RULES, RANKER, Scores, Spelling
+from lafz.jobs.parts import Parts
+from lafz.jobs.ranking import RankerGraph, stack
 from lafz.jobs.spelling.candidates import CandidateFinder
 from lafz.jobs.spelling.checker import SpellChecker
-from lafz.jobs.spelling.doubts import DoubtFinder
-from lafz.jobs.spelling.features import Describer
+from lafz.jobs.spelling.features import AS_TYPED, Describer
+from lafz.jobs.spelling.judges import verdict
 from lafz.jobs.spelling.outlines import Outliner
-from lafz.runtime.cache import CnnvecCache
-from lafz.runtime.cocnn import Cocnn
-from lafz.runtime.graphs import Runtime
+from lafz.runtime.graphs import Graph, Runtime
 from lafz.text.edits import EditRules
 from lafz.text.forms import normalise
 from lafz.text.tokens import tokenise
@@ -20,55 +19,82 @@ from lafz_training.data.misspeller import Misspeller
 from lafz_training.data.spelling_pairs import Pair, learn_rules
 from lafz_training.data.typing_errors import outline_sounds
 from lafz_training.export.draft import Draft
-from lafz_training.export.graphs import export_graph
+from lafz_training.fitting.ranking import Example, fit_ranker
 from lafz_training.materials import Materials
 from lafz_training.recipe import Recipe
+from lafz_training.spelling.cases import CaseMaker
+from lafz_training.spelling.confusions import find_confusions
 from lafz_training.spelling.examples import ExampleMaker, running_words
-from lafz_training.spelling.ranking import train_ranker
-from lafz_training.spelling.tuning import tune
+from lafz_training.spelling.thresholds import thresholds
 
 _LEAST_TRUSTED_COUNT = 5
 _ERRORS_FOR_RULES = 10  # times the ranker's examples of one kind
 _SIGHTINGS_OF_A_GENERATED_RULE = 3
+_CASES_FOR_EACH_STEP = 25  # ten passes; after more, the context ranker learns its cases by heart
 _MOST_DEV_PAIRS = 1500
 
 
-def add_speller(draft: Draft, recipe: Recipe, materials: Materials) -> Scores:
+def add_speller(draft: Draft, parts: Parts, recipe: Recipe, materials: Materials) -> Scores:
     rng = random.Random(recipe.seed)
-    bundle, runtime, vocabulary = draft.seal(), Runtime(), materials.vocabulary
-    network, lexicon = Cocnn(bundle, runtime, CnnvecCache()), Lexicon.read(bundle)
+    spelling = add_word_ranker(draft, parts, recipe, materials, rng)
+    spelling = add_context_ranker(draft, parts, spelling, recipe, materials, rng)
+    jobs = dict.fromkeys([*draft.manifest.jobs, "spellcheck"])
+    draft.update(spelling=spelling, jobs=list(jobs))
+    dev_pairs = rng.sample(materials.dev_pairs, min(len(materials.dev_pairs), _MOST_DEV_PAIRS))
+    return _scores(parts.checker(spelling), dev_pairs) if dev_pairs else {}
+
+
+def add_word_ranker(
+    draft: Draft, parts: Parts, recipe: Recipe, materials: Materials, rng: random.Random
+) -> Spelling:
+    settings, vocabulary, lexicon = recipe.spelling, materials.vocabulary, parts.lexicon
     sounds = outline_sounds(vocabulary.script, vocabulary.alphabet.characters)
     outliner = Outliner(sounds)
     trusted_count = max(
-        _LEAST_TRUSTED_COUNT,
-        round(recipe.spelling.trusted_per_million * lexicon.counts.sum() / 1e6),
+        _LEAST_TRUSTED_COUNT, round(settings.trusted_per_million * lexicon.counts.sum() / 1e6)
     )
-    error_models = _error_models(materials, _ERRORS_FOR_RULES * recipe.spelling.examples, rng)
+    error_models = _error_models(materials, _ERRORS_FOR_RULES * settings.examples, rng)
+    describer = Describer(lexicon, outliner, error_models, trusted_count)
+    confusions = find_confusions(describer, settings.error_rate)
     draft.write_text(EDIT_RULES, json.dumps(error_models, ensure_ascii=False))
+    draft.write_text(CONFUSIONS, json.dumps(confusions, ensure_ascii=False))
 
-    maker = ExampleMaker(
-        materials,
-        CandidateFinder(network, lexicon, outliner),
-        Describer(lexicon, outliner, error_models, trusted_count),
-    )
-    dev_pairs = rng.sample(materials.dev_pairs, min(len(materials.dev_pairs), _MOST_DEV_PAIRS))
-    examples = maker.training(recipe.spelling, rng)
-    ranker = train_ranker(examples, list(maker.describe(dev_pairs, 1.0)), recipe)
-    samples = [{"features": examples[0].features[:1]}, {"features": examples[-1].features}]
-    export_graph(ranker, ranker.logits, samples, draft.folder / RANKER)
-
-    untuned = Spelling(
+    maker = ExampleMaker(materials, CandidateFinder(parts.network, lexicon, outliner), describer)
+    examples = maker.training(settings, rng)
+    fit_ranker(examples, draft.folder / RANKER, steps=settings.steps, seed=recipe.seed)
+    parts.bundle = draft.seal()
+    return Spelling(
         trusted_count=trusted_count,
         sounds=sounds,
         features=maker.features,
-        context_weights=(0, 0),
         flag_above=1,
         apply_above=1,
     )
-    finder = DoubtFinder(draft.seal(), untuned, network, lexicon, runtime)
-    spelling = tune(untuned, finder, materials, recipe.spelling, rng)
-    draft.update(spelling=spelling, jobs=[*draft.manifest.jobs, "spellcheck"])
-    return _scores(SpellChecker(finder, spelling, lexicon), dev_pairs) if dev_pairs else {}
+
+
+def add_context_ranker(
+    draft: Draft,
+    parts: Parts,
+    spelling: Spelling,
+    recipe: Recipe,
+    materials: Materials,
+    rng: random.Random,
+) -> Spelling:
+    finder = parts.doubt_finder(spelling)
+    maker = CaseMaker(materials, recipe.spelling, finder, parts.hearings(finder))
+    running = maker.running(rng)
+    cases = running + maker.alone(rng)
+    features, path = list(cases[0].hearing.columns), draft.folder / CONTEXT_RANKER
+    examples = [Example(stack(c.hearing.columns, features), c.heard_truth, c.weight) for c in cases]
+    steps = min(recipe.spelling.steps, 1 + len(examples) // _CASES_FOR_EACH_STEP)
+    fit_ranker(examples, path, steps=steps, seed=recipe.seed, has_prior=True)
+    parts.bundle = draft.seal()
+
+    ranker = RankerGraph(Graph(path, Runtime()), features)
+    needless = [case for case in running if case.truth == AS_TYPED]
+    verdicts = [verdict(case.hearing, ranker.logits(case.hearing.columns)) for case in needless]
+    limits = thresholds(verdicts, round(1 / needless[0].weight) if needless else 0, recipe.spelling)
+    return spelling.model_copy(update={"context_features": features, **limits})
 
 
 def _error_models(materials: Materials, errors: int, rng: random.Random) -> dict[str, EditRules]:

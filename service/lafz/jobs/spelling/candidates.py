@@ -69,6 +69,10 @@ class CandidateFinder:
             for key, keys, group, direction in zip(typed, gathered, groups, directions, strict=True)
         ]
 
+    def compared(self, typed: str, keys: list[str]) -> Candidates:
+        directions = _unit(self._network.cnnvecs([typed, *keys]))
+        return Candidates(typed, keys, np.clip(directions[1:] @ directions[0], -1, 1))
+
     def nearest(self, typed: str, known: KnownWords, count: int) -> Candidates:
         """The paper's corrector: top words by cosine alone, best first. Known words join them."""
         own = known.near(typed)

@@ -17,25 +17,31 @@ class ContextReader:
         counts = network.top_counts + 1
         self._log_frequencies = np.log(counts / counts.sum())
 
-    def fit(self, keys: Keys, position: int, choices: Keys) -> NDArray[np.float64]:
-        """For each choice at `position`, the log-odds from the words before and the words after.
+    def fit(self, keys: Keys, start: int, end: int, choices: Keys) -> NDArray[np.float64]:
+        """For each choice in place of `start:end`, the log-odds from the words before and after.
 
         Frequency is divided out, since the ranker has counted it already.
         """
-        before = list(keys[max(0, position - _WORDS_BEFORE) : position])
-        after = list(keys[position + 1 : position + 1 + _WORDS_AFTER])
+        before = list(keys[max(0, start - _WORDS_BEFORE) : start])
+        after = list(keys[end : end + _WORDS_AFTER])
         fit = np.zeros((len(choices), 2))
+        if not before and not after:
+            return fit
         # A text may begin in mid-sentence, so its start says nothing about its first word.
-        lead = before or [LINE_START]
-        states = self._network.states([[*lead, choice, *after[:-1]] for choice in choices])
-        following = states[:, len(lead) : len(lead) + len(after)]
+        lead, phrases = before or [LINE_START], [choice.split(" ") for choice in choices]
+        states = self._network.states([[*lead, *words, *after[:-1]] for words in phrases])
+        following = [
+            row[len(lead) + len(words) - 1 :][: len(after)]
+            for row, words in zip(states, phrases, strict=True)
+        ]
         log_chances = self._network.log_probabilities(
-            np.vstack([states[0, len(lead) - 1], following.reshape(-1, states.shape[-1])])
+            np.vstack([states[0, len(lead) - 1], *following])
         )
         if before:
-            ids = self._network.word_ids(choices)
+            ids = self._network.word_ids([words[0] for words in phrases])
             fit[:, 0] = log_chances[0, ids] - self._log_frequencies[ids]
         if after:
             ids = np.tile(self._network.word_ids(after), len(choices))
-            fit[:, 1] = log_chances[1 + np.arange(len(ids)), ids].reshape(len(choices), -1).sum(1)
+            lifts = log_chances[1 + np.arange(len(ids)), ids] - self._log_frequencies[ids]
+            fit[:, 1] = lifts.reshape(len(choices), -1).sum(1)
         return fit

@@ -1,9 +1,10 @@
-"""Weigh, for each doubtful word of a text, keeping it against each candidate."""
+"""Weigh, for each rare word of a text, keeping it against each candidate. No context is read."""
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import Enum
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,32 +12,50 @@ from numpy.typing import NDArray
 from lafz.bundles.bundle import Bundle
 from lafz.bundles.lexicon import ABSENT, Lexicon
 from lafz.bundles.manifest import EDIT_RULES, RANKER, Spelling
-from lafz.jobs.arrays import best_first, softmax
+from lafz.jobs.arrays import softmax
+from lafz.jobs.ranking import RankerGraph
 from lafz.jobs.spelling.candidates import CandidateFinder, Candidates, KnownWords
-from lafz.jobs.spelling.context import ContextReader
-from lafz.jobs.spelling.features import AS_TYPED, FIRST_CANDIDATE, NOT_FOUND, Describer, stack
+from lafz.jobs.spelling.features import AS_TYPED, Describer
 from lafz.jobs.spelling.outlines import Outliner
 from lafz.jobs.spelling.variants import as_if_unseen, is_rare_variant
 from lafz.runtime.cocnn import Cocnn
-from lafz.runtime.graphs import Floats, Graph, Runtime
+from lafz.runtime.graphs import Graph, Runtime
 from lafz.text.rows import Keys
 from lafz.text.scripts import is_word_in
 
 WORDS_A_RUN = 64  # each needs a row of cosines as long as the top list
-_WORTH_A_LOOK = 0.01  # a known word less likely than this to be wrong is not read in context
-_CANDIDATES_IN_CONTEXT = 5
+WORTH_A_LOOK = 0.01  # a known word less likely than this to be wrong is not read in context
+
+
+class Suspicion(Enum):
+    RARE = "a rare word"
+    MISPLACED = "a common word that does not fit"
+    APART = "two words that may be one"
 
 
 @dataclass(frozen=True)
 class Doubt:
     position: int
-    candidates: Candidates
-    always_flagged: bool
-    logits: Floats  # one for each outcome: AS_TYPED, NOT_FOUND, then the candidates
-    fit: NDArray[np.float64]  # each outcome's, with the words before and the words after
+    candidates: Candidates  # where the typed text or a candidate is two words, a space parts them
+    logits: NDArray[np.floating]  # one for each outcome: AS_TYPED, NOT_FOUND, then the candidates
+    suspicion: Suspicion = Suspicion.RARE
+    always_flagged: bool = False
 
-    def chances(self, context_weights: Sequence[float]) -> NDArray[np.float64]:
-        return softmax(self.logits + self.fit @ np.array(context_weights))
+    @property
+    def end(self) -> int:
+        return self.position + 1 + (self.suspicion is Suspicion.APART)
+
+    @property
+    def chances(self) -> NDArray[np.float64]:
+        return softmax(self.logits)
+
+    @property
+    def chance_wrong(self) -> float:
+        return float(1 - self.chances[AS_TYPED])
+
+    @property
+    def is_worth_a_look(self) -> bool:
+        return self.always_flagged or self.chance_wrong >= WORTH_A_LOOK
 
 
 class DoubtFinder:
@@ -48,8 +67,7 @@ class DoubtFinder:
         self.candidates = CandidateFinder(network, lexicon, self.outliner)
         error_models = json.loads(bundle.text(EDIT_RULES))
         self._describer = Describer(lexicon, self.outliner, error_models, spelling.trusted_count)
-        self._ranker = Graph(bundle.path(RANKER), runtime)
-        self._context = ContextReader(network)
+        self._ranker = RankerGraph(Graph(bundle.path(RANKER), runtime), spelling.features)
 
     def doubts(self, keys: Keys, known: KnownWords) -> Iterator[Doubt]:
         """In no particular order. A word is ranked once, however often it occurs."""
@@ -67,22 +85,7 @@ class DoubtFinder:
             for candidates in self.candidates.find(doubtful[first : first + WORDS_A_RUN], known):
                 columns = self._describer.columns(candidates, known)
                 is_variant = is_rare_variant(columns)
-                columns = as_if_unseen(columns) if is_variant else columns
-                logits = self._ranker(features=stack(columns, self._spelling.features))
+                logits = self._ranker.logits(as_if_unseen(columns) if is_variant else columns)
                 always_flagged = is_variant or self._lexicon.row(candidates.typed) == ABSENT
-                if always_flagged or 1 - softmax(logits)[AS_TYPED] >= _WORTH_A_LOOK:
-                    for position in positions[candidates.typed]:
-                        fit = self._fit(keys, position, candidates, logits)
-                        yield Doubt(position, candidates, always_flagged, logits, fit)
-
-    def _fit(
-        self, keys: Keys, position: int, candidates: Candidates, logits: Floats
-    ) -> NDArray[np.float64]:
-        best = best_first(logits[FIRST_CANDIDATE:], _CANDIDATES_IN_CONTEXT)
-        choices = [candidates.typed, *(candidates.keys[i] for i in best)]
-        read = self._context.fit(keys, position, choices)
-        # Candidates that were not read get the worst fit, so they gain on none that was.
-        fit = np.tile(read.min(0), (len(logits), 1))
-        fit[[AS_TYPED, NOT_FOUND]] = read[0]
-        fit[FIRST_CANDIDATE + best] = read[1:]
-        return fit
+                for position in positions[candidates.typed]:
+                    yield Doubt(position, candidates, logits, always_flagged=always_flagged)

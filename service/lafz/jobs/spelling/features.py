@@ -1,26 +1,23 @@
 """What the spelling ranker is told about each thing that a typed word may be."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from rapidfuzz.distance import OSA, Postfix, Prefix
 
 from lafz.bundles.lexicon import Lexicon
+from lafz.jobs.ranking import Columns
 from lafz.jobs.spelling.candidates import Candidates, KnownWords
 from lafz.jobs.spelling.outlines import Outliner
-from lafz.runtime.graphs import Floats
 from lafz.text.edits import Edit, EditRules, find_edits
-
-Columns = Mapping[str, NDArray[Any]]
 
 # The outcomes of a doubtful word, in the order of the ranker's rows.
 AS_TYPED = 0
 NOT_FOUND = 1  # it is wrong, and the word that was meant is not among the candidates
 FIRST_CANDIDATE = 2
+IMPOSSIBLE = -12.0  # the logit of an outcome that a kind of doubt does not have
 
 _UNSEEN_EDIT_COST = 9.0  # in nats, for its first character
 _FURTHER_CHARACTER_COST = 3.0
@@ -35,7 +32,6 @@ class Describer:
     trusted_count: int
 
     def columns(self, candidates: Candidates, known: KnownWords) -> Columns:
-        """By name, because each bundle lists those that its ranker was trained on."""
         lexicon, typed = self.lexicon, candidates.typed
         keys = [typed] * FIRST_CANDIDATE + candidates.keys
         rows, outlines = lexicon.rows(keys), self.outliner(keys)
@@ -61,14 +57,14 @@ class Describer:
             "same_start": np.array([Prefix.normalized_similarity(typed, key) for key in keys]),
             "same_end": np.array([Postfix.normalized_similarity(typed, key) for key in keys]),
             **{
-                f"{name}_cost": np.array([sum(_cost(e, rules) for e in found) for found in edits])
+                f"{name}_cost": np.array([edit_cost(found, rules) for found in edits])
                 for name, rules in self.error_models.items()
             },
         }
 
 
-def stack(columns: Columns, names: Sequence[str]) -> Floats:
-    return np.array([columns[name] for name in names], np.float32).T
+def edit_cost(edits: list[Edit], rules: EditRules) -> float:
+    return sum(_cost(edit, rules) for edit in edits)
 
 
 def _cost(edit: Edit, rules: EditRules) -> float:

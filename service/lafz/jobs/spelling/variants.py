@@ -5,7 +5,8 @@ The ranker lets these pass, because it learns from dev text, whose own slips cou
 
 import numpy as np
 
-from lafz.jobs.spelling.features import AS_TYPED, FIRST_CANDIDATE, Columns
+from lafz.jobs.ranking import Columns
+from lafz.jobs.spelling.features import AS_TYPED, FIRST_CANDIDATE
 
 _TIMES_AS_COMMON = 50
 _LEAST_LENGTH = 6  # one edit from a shorter word is too often another word

@@ -1,0 +1,76 @@
+"""Counts of runs of token ids, as one sorted array.
+
+An entry's 64 bits hold, from the top: a hash of the context, the id that followed it, and the
+log of the count. So a context's followers are neighbours, in the order of their ids.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ids = NDArray[np.intp]
+Counts = NDArray[np.float64]
+Entries = NDArray[np.uint64]
+
+MOST_IDS = 2**24
+
+_HASH_SHIFT = 34  # each further bit of hash adds a bit an entry to the file
+_ID_SHIFT = 8
+_COUNT_MASK = 2**_ID_SHIFT - 1
+_STEPS_A_DOUBLING = 8
+_COUNTS = np.rint(2 ** (np.arange(_COUNT_MASK + 1) / _STEPS_A_DOUBLING))
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+
+
+def entry_keys(ngrams: Ids) -> Entries:
+    """For each run along the last axis, its entry with no count."""
+    ids = ngrams.astype(np.uint64)
+    hashes = np.zeros(ids.shape[:-1], np.uint64)
+    for position in range(ids.shape[-1] - 1):
+        hashes = (hashes ^ hashes >> 32 ^ ids[..., position] + 1) * _MIXER
+    return np.asarray(hashes >> _HASH_SHIFT << _HASH_SHIFT | ids[..., -1] << _ID_SHIFT, np.uint64)
+
+
+@dataclass(frozen=True)
+class NgramTable:
+    entries: Entries
+
+    @classmethod
+    def of(cls, keys: Entries, counts: NDArray[np.integer]) -> Self:
+        steps = np.rint(_STEPS_A_DOUBLING * np.log2(counts)).clip(max=_COUNT_MASK)
+        return cls(np.sort(keys | steps.astype(np.uint64)))
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        with np.load(path) as planes:
+            entries = np.zeros(len(planes["0"]), "<u8")
+            for place, column in enumerate(entries.view(np.uint8).reshape(-1, 8).T):
+                column[:] = planes[str(place)]
+        hashes = entries.view("<u4")[1::2]
+        np.cumsum(hashes, dtype=np.uint32, out=hashes)
+        return cls(entries)
+
+    def write(self, path: Path) -> None:
+        """Each hash as its step from the last, and each byte in its own plane, so that it packs."""
+        entries = self.entries.astype("<u8")
+        hashes = entries.view("<u4")[1::2]
+        hashes[1:] = np.diff(hashes)
+        planes = enumerate(entries.view(np.uint8).reshape(-1, 8).T)
+        np.savez_compressed(path, allow_pickle=False, **{str(i): plane for i, plane in planes})
+
+    def counts(self, ngrams: Ids) -> Counts:
+        """Of each run along the last axis; 0 where it was too rare to keep."""
+        keys = entry_keys(ngrams)
+        if not len(self.entries):
+            return np.zeros(keys.shape)
+        found = self.entries.take(self.entries.searchsorted(keys), mode="clip")
+        return np.where(found ^ keys <= _COUNT_MASK, _COUNTS[found & _COUNT_MASK], 0)
+
+    def followers(self, context: Ids) -> tuple[Ids, Counts]:
+        """The ids that followed `context`, in order, and their counts."""
+        bounds = entry_keys(np.array([[*context, 0], [*context, MOST_IDS - 1]]))
+        found = self.entries[slice(*self.entries.searchsorted(bounds))]
+        return (found >> _ID_SHIFT & MOST_IDS - 1).astype(np.intp), _COUNTS[found & _COUNT_MASK]

@@ -1,0 +1,31 @@
+"""A linear classifier on a text's words and runs of characters."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lafz.text.grams import count_grams, tf_idf
+from lafz.text.rows import Keys
+
+
+@dataclass(frozen=True)
+class SparseBranch:
+    rarities: NDArray[np.uint8]  # each bucket's IDF, to any scale; 0 leaves it out
+    weights: NDArray[np.int8]  # a row for each label, a column for each bucket
+    scales: NDArray[np.float64]
+    biases: NDArray[np.float64]
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        with np.load(path) as arrays:
+            return cls(**arrays)
+
+    def write(self, path: Path) -> None:
+        np.savez_compressed(path, **asdict(self))
+
+    def logits(self, keys: Keys) -> NDArray[np.float64]:
+        grams = count_grams(keys)
+        return self.weights[:, grams[0]] @ tf_idf(grams, self.rarities) * self.scales + self.biases

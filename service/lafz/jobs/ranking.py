@@ -1,0 +1,30 @@
+"""Run a small network that scores each of several outcomes from its features."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lafz.runtime.graphs import Floats, Graph
+
+# By name, because each bundle lists those that its rankers were trained on. A number stands for
+# the same value in every row.
+Columns = Mapping[str, NDArray[Any]]
+
+
+@dataclass(frozen=True)
+class RankerGraph:
+    graph: Graph
+    features: Sequence[str]
+
+    def logits(self, columns: Columns) -> Floats:
+        return self.graph(features=stack(columns, self.features))
+
+
+def stack(columns: Columns, names: Sequence[str]) -> Floats:
+    features = np.empty((len(columns[names[0]]), len(names)), np.float32)
+    for place, name in enumerate(names):
+        features[:, place] = columns[name]
+    return features

@@ -1,0 +1,49 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lafz.bundles.ngram_table import MOST_IDS, NgramTable, entry_keys
+from lafz_training.data.files import DataError
+from lafz_training.fitting.counting import count_ngrams
+
+UNKNOWN, LINE = 0, 1
+streams = st.lists(st.sampled_from([5, 6, 7, 70_000, MOST_IDS - 2]), min_size=3, max_size=11)
+
+
+@given(streams, st.integers(1, 2))
+def test_a_saved_table_gives_each_ngrams_count_and_followers(tmp_path_factory, stream, least):
+    path = tmp_path_factory.getbasetemp() / "ngrams.npz"
+    count_ngrams(np.array(stream), [least, least]).write(path)
+    table = NgramTable.read(path)
+    for order in (2, 3):
+        seen = Counter(zip(*(stream[i:] for i in range(order)), strict=False))
+        kept = {ngram: count for ngram, count in seen.items() if count >= least}
+        assert table.counts(np.array(list(seen))).tolist() == [kept.get(n, 0) for n in seen]
+        context = tuple(stream[: order - 1])
+        followers = list(zip(*table.followers(np.array(context)), strict=True))
+        assert followers == sorted((n[-1], c) for n, c in kept.items() if n[:-1] == context)
+
+
+@given(st.integers(1, 10**9))
+def test_a_large_count_is_kept_to_a_twentieth(count):
+    pair = np.array([[5, 6]])
+    (stored,) = NgramTable.of(entry_keys(pair), np.array([count])).counts(pair)
+    assert abs(stored - count) <= 0.05 * count + 0.5
+
+
+def test_no_ngram_has_an_unknown_word_or_reaches_into_another_line():
+    table = count_ngrams(np.array([LINE, 5, 6, LINE, 7, UNKNOWN, 8]), [1, 1])
+    triples = [[LINE, 5, 6], [5, 6, LINE], [6, LINE, 7], [7, UNKNOWN, 8]]
+    assert table.counts(np.array(triples)).tolist() == [1, 1, 0, 0]
+
+
+def test_a_lexicon_that_the_ids_cannot_hold_is_refused():
+    with pytest.raises(DataError, match="too large"):
+        count_ngrams(np.array([5, MOST_IDS]), [1])
+
+
+def test_the_hash_is_the_one_that_stored_tables_were_made_with():
+    assert entry_keys(np.array([[5, 6, 7]])).tolist() == [12650746816552240896]

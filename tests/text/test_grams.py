@@ -1,0 +1,27 @@
+import numpy as np
+import pytest
+from hypothesis import given
+
+from lafz.text.grams import BUCKETS, count_grams, tf_idf
+from lafz.text.rows import keys_to_read
+from lafz.text.tokens import tokenise
+from tests.samples import any_text
+
+EVEN = np.ones(BUCKETS, np.uint8)
+
+
+@given(any_text)
+def test_words_and_characters_each_have_unit_length(text):
+    grams = count_grams(keys_to_read(tokenise(text))[0])
+    assert np.square(tf_idf(grams, EVEN)).sum() == pytest.approx(2)
+    assert not tf_idf(grams, 0 * EVEN).any()
+
+
+def test_a_misspelt_word_keeps_most_of_its_buckets():
+    right, misspelt, other = (set(count_grams([w])[0]) for w in ("zabardast", "zabardst", "kitab"))
+    assert len(right & misspelt) > len(right) / 2 > 3 * len(right & other)
+
+
+def test_the_buckets_are_those_that_stored_classifiers_were_trained_on():
+    buckets, counts = count_grams(["ok", "ok"])
+    assert (int(buckets @ counts), int(counts.sum())) == (4140161, 21)

@@ -1,0 +1,55 @@
+import shutil
+
+import numpy as np
+import pytest
+from scipy.special import softmax
+
+from lafz.bundles.bundle import read_bundle
+from lafz.bundles.manifest import FORMAT_VERSION
+from lafz_training.data.labelled import Examples
+from lafz_training.fitting.blending import blend_weights, train_sparse_branch
+from lafz_training.fitting.stages import refit
+from lafz_training.materials import read_materials
+from lafz_training.measures import calibration_error
+from lafz_training.recipe import RecipeError, load_recipe
+from tests.samples import FIRST_FORMAT_BUNDLE
+
+
+def test_calibration_error_is_the_mean_gap_in_each_bin():
+    assert calibration_error([0.75] * 4, [1, 1, 1, 0]) == 0
+    assert calibration_error([1.0, 1.0, 0.25, 0.25], [1, 0, 1, 0]) == pytest.approx(0.375)
+
+
+def test_a_blend_tempers_an_overconfident_branch_and_drops_a_useless_one():
+    rng = np.random.default_rng(0)
+    honest = rng.normal(size=(4000, 3))
+    truths = np.array([rng.choice(3, p=chances) for chances in softmax(honest, 1)])
+    logits = np.stack([4 * honest, rng.normal(size=honest.shape)], 1)
+    assert blend_weights(logits, truths) == pytest.approx([0.25, 0], abs=0.04)
+
+
+@pytest.mark.parametrize("labels", [2, 3])
+def test_a_sparse_branch_knows_a_word_by_its_letters(labels):
+    words = ["zabardast", "ghatiya", "mamooli"][:labels]
+    examples = Examples([["ye", word] for word in words] * 3, np.tile(np.arange(labels), 3))
+    branch = train_sparse_branch(examples)
+    assert [branch.logits([word[:-1]]).argmax() for word in words] == list(range(labels))
+
+
+def test_refit_brings_a_first_format_bundle_up_to_date_and_keeps_its_networks(tiny, tmp_path):
+    old = read_bundle(shutil.copytree(FIRST_FORMAT_BUNDLE, tmp_path / "tiny"))
+    recipe = load_recipe(tiny.recipe)
+    new = refit(recipe, read_materials(recipe, tiny.folder), old.folder)
+    assert (new.format_version, new.jobs) == (FORMAT_VERSION, old.manifest.jobs)
+    changed = {name for name, digest in old.manifest.files.items() if new.files[name] != digest}
+    assert changed <= {"spelling-ranker.onnx", "edit-rules.json.xz"}
+    assert new.files.keys() == read_bundle(tiny.bundle).manifest.files.keys()
+    assert new.tasks["mood"].scores["dev_macro_f1"] > 95
+
+
+def test_refit_refuses_a_recipe_that_did_not_train_the_networks(tiny, tmp_path):
+    old = read_bundle(shutil.copytree(tiny.bundle, tmp_path / "tiny"))
+    recipe = load_recipe(tiny.recipe).model_copy(update={"seed": 5})
+    with pytest.raises(RecipeError, match="another seed"):
+        refit(recipe, read_materials(recipe, tiny.folder), old.folder)
+    assert read_bundle(old.folder) == old

@@ -1,0 +1,23 @@
+import numpy as np
+from keras import ops
+
+from lafz.bundles.bundle import read_bundle
+from lafz.runtime.cache import CnnvecCache
+from lafz.runtime.cocnn import Cocnn
+from lafz.runtime.graphs import Runtime
+from lafz_training.export.restoring import restore_language_model
+from lafz_training.fine_tuning import encode_texts
+from tests.samples import FIRST_FORMAT_BUNDLE
+
+
+def test_a_restored_network_gives_its_bundles_chances():
+    bundle = read_bundle(FIRST_FORMAT_BUNDLE)
+    _, vocabulary, model = restore_language_model(bundle)
+    keys = [*vocabulary.top_words[:12], "unheard"]
+    _, states = model.read(encode_texts(vocabulary, [keys]))
+    served = Cocnn(bundle, Runtime(), CnnvecCache())
+    np.testing.assert_allclose(
+        ops.convert_to_numpy(model.log_probabilities(states))[0],
+        served.log_probabilities(served.states([keys])[0]),
+        atol=1e-3,
+    )

@@ -1,0 +1,33 @@
+"""Read a CoCNN's Keras weights back from its bundle, which so needs no second copy of them."""
+
+import onnx
+from onnx import numpy_helper
+
+from lafz.bundles.bundle import Bundle
+from lafz.bundles.lexicon import read_top_words
+from lafz.bundles.manifest import COORDINATOR, LEARNER, OUTPUT
+from lafz.text.alphabet import Alphabet
+from lafz_training.data.vocabulary import Vocabulary
+from lafz_training.networks.language_model import LanguageModel
+from lafz_training.recipe import Recipe
+
+
+def restore_language_model(bundle: Bundle) -> tuple[Recipe, Vocabulary, LanguageModel]:
+    manifest = bundle.manifest
+    assert manifest.network, "only a CoCNN has a language model"
+    recipe = Recipe.model_validate(manifest.recipe)
+    vocabulary = Vocabulary(
+        manifest.script,
+        Alphabet(manifest.network.alphabet, manifest.network.word_width),
+        read_top_words(bundle)[0],
+        manifest.scores["top_word_coverage"] / 100,
+    )
+    stored = {
+        tensor.name: numpy_helper.to_array(tensor)
+        for name in (LEARNER, COORDINATOR, OUTPUT)
+        for tensor in onnx.load(bundle.path(name)).graph.initializer
+    }
+    model = LanguageModel(recipe, len(vocabulary.alphabet), len(vocabulary.top_words))
+    for weight in model.weights:
+        weight.assign(stored[weight.path] * stored.get(f"{weight.path}/scales", 1))
+    return recipe, vocabulary, model

@@ -1,0 +1,80 @@
+"""Add n-grams to a bundle, and the ranker that weighs them against the network."""
+
+import random
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from lafz.bundles.manifest import NEXT_WORD_RANKER, NGRAMS, Counted, Scores
+from lafz.jobs.next_word.evidence import TOKENS_RECALLED, Shortlist, shortlist
+from lafz.jobs.parts import Parts
+from lafz.jobs.ranking import stack
+from lafz.text.forms import normalise
+from lafz.text.scripts import is_word_in
+from lafz.text.tokens import LINE_START
+from lafz_training.export.draft import Draft
+from lafz_training.fitting.counting import count_ngrams
+from lafz_training.fitting.ranking import Example, fit_ranker
+from lafz_training.materials import Materials
+from lafz_training.recipe import Recipe
+
+_SHARE_WITH_PREFIX = 0.25
+_SHARE_WITH_EARLIER_LINES = 0.25
+_LONGEST_PREFIX = 4
+# One stretch of the dev text in five is kept from the ranker, for its scores.
+_STRETCH, _ONE_IN = 200, 5
+
+
+def add_ngrams(draft: Draft, parts: Parts, recipe: Recipe, materials: Materials) -> Scores:
+    corpus, rng, settings = materials.corpus, random.Random(recipe.seed), recipe.ngrams
+    stream = parts.numbering(corpus.keys)[corpus.stream]
+    count_ngrams(stream, settings.least_counts).write(draft.folder / NGRAMS)
+    order = 1 + len(settings.least_counts)
+    draft.update(ngrams=Counted(order=order, features=[]))
+    parts.bundle = draft.seal()
+
+    keys = [materials.dev.keys[i] for i in materials.dev.stream.tolist()]
+    positions = rng.sample(range(1, len(keys)), len(keys) - 1)
+    held_out = [at for at in positions if at // _STRETCH % _ONE_IN == _ONE_IN - 1]
+    learned = [at for at in positions if at // _STRETCH % _ONE_IN != _ONE_IN - 1]
+    examples = []
+    for listed, truth in _cases(parts, keys, learned[: settings.examples], rng):
+        features = list(listed.columns)
+        examples.append(Example(stack(listed.columns, features), truth))
+    path = draft.folder / NEXT_WORD_RANKER
+    fit_ranker(examples, path, steps=settings.steps, seed=recipe.seed, has_prior=True)
+    draft.update(ngrams=Counted(order=order, features=features))
+    parts.bundle = draft.seal()
+
+    words = [at for at in held_out if is_word_in(keys[at], materials.vocabulary.script)]
+    return _scores(parts, keys, words[: settings.examples // _ONE_IN]) if words else {}
+
+
+def _cases(
+    parts: Parts, keys: Sequence[str], positions: Sequence[int], rng: random.Random
+) -> Iterator[tuple[Shortlist, int]]:
+    """Signs and numbers are targets too, so that a word's chance is out of all tokens."""
+    for at in positions:
+        row, typed = parts.lexicon.row(keys[at]), ""
+        if row >= 0 and rng.random() < _SHARE_WITH_PREFIX:
+            typed = keys[at][: rng.randint(1, _LONGEST_PREFIX)]
+        before = keys[max(0, at - TOKENS_RECALLED) : at]
+        before = before if rng.random() < _SHARE_WITH_EARLIER_LINES else _last_line(before)
+        if guess := parts.guesser.guess(before, typed):
+            listed = shortlist(parts.ngrams, before, guess)
+            rows = np.append(listed.guess.rows[listed.places], row)
+            yield listed, int(np.argmax(rows == row))
+
+
+def _last_line(keys: Sequence[str]) -> Sequence[str]:
+    starts = [at + 1 for at, key in enumerate(keys) if key == LINE_START]
+    return keys[max(starts, default=0) :]
+
+
+def _scores(parts: Parts, keys: Sequence[str], positions: Sequence[int]) -> Scores:
+    predictor, hits = parts.predictor(), 0
+    for at in positions:
+        before = _last_line(keys[max(0, at - TOKENS_RECALLED) : at])
+        offered = predictor.predict(before, "", 3, allow_offensive=True)
+        hits += keys[at] in [normalise(prediction.word) for prediction in offered]
+    return {"dev_top3_with_ngrams": 100 * hits / len(positions)}

@@ -1,0 +1,61 @@
+"""Train a ranker: a small network that picks the true one among an example's outcomes."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import keras
+import numpy as np
+
+from lafz.runtime.graphs import Floats
+from lafz_training.data.batches import Batch
+from lafz_training.export.graphs import export_graph
+from lafz_training.loop import train
+from lafz_training.networks.ranker import Ranker
+from lafz_training.sections import OptimiserRecipe
+
+_ROWS = 256
+_OPTIMISER = OptimiserRecipe(
+    name="adamw", learning_rate=0.01, weight_decay=0.05, warmup=0.05, cooldown=0.7
+)
+
+
+class Example(NamedTuple):
+    features: Floats  # a row for each outcome
+    truth: int
+    weight: float = 1.0  # how much of what the ranker will meet it stands for
+
+
+def fit_ranker(
+    examples: Sequence[Example], path: Path, *, steps: int, seed: int, has_prior: bool = False
+) -> None:
+    """With `has_prior`, the first feature is a logit that the ranker learns to correct."""
+    keras.utils.set_random_seed(seed)
+    rows = np.concatenate([example.features for example in examples])
+    lengths = np.array([len(example.features) for example in examples])
+    starts, places = lengths.cumsum() - lengths, np.arange(lengths.max())
+    truths = np.array([example.truth for example in examples], np.int32)
+    chances = np.array([example.weight for example in examples])
+    chances /= chances.sum()
+    model = Ranker(rows, has_prior)
+
+    def batch_at(step: int) -> Batch:
+        chosen = np.random.default_rng([seed, step]).choice(len(chances), _ROWS, p=chances)
+        return {
+            "features": rows.take(starts[chosen, None] + places, axis=0, mode="wrap"),
+            "present": places < lengths[chosen, None],
+            "truths": truths[chosen],
+        }
+
+    train(
+        model,
+        batch_at,
+        dict,
+        title=path.stem,
+        steps=steps,
+        optimiser=_OPTIMISER,
+        checkpoint=None,  # it trains in seconds
+        checkpoint_every=steps,
+    )
+    samples = [{"features": rows[:1]}, {"features": examples[-1].features}]
+    export_graph(model, model.logits, samples, path)

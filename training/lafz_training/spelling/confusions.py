@@ -1,0 +1,43 @@
+"""Find the common words that are easily mistyped as one another."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import cdist
+
+from lafz.jobs.spelling.features import Describer, edit_cost
+from lafz.jobs.spelling.misplaced import Confusions
+from lafz.text.edits import EditRules, find_edits
+
+_MOST_FOR_A_WORD = 8
+_LEAST_LOG_ODDS = -11  # no context makes up for less
+_WORDS_A_RUN = 1024
+
+
+def find_confusions(describer: Describer, error_rate: float) -> Confusions:
+    """Two words are alike if one edit parts them, or two edits that leave their outline."""
+    lexicon = describer.lexicon
+    rows = np.flatnonzero(lexicon.counts >= describer.trusted_count)
+    words, counts = [lexicon.words[row] for row in rows], lexicon.counts[rows].tolist()
+    outlines = np.unique(describer.outliner(words), return_inverse=True)[1]
+    odds: dict[str, dict[str, float]] = {}
+    for first in range(0, len(words), _WORDS_A_RUN):
+        run = slice(first, first + _WORDS_A_RUN)
+        distances = cdist(words[run], words, scorer=OSA.distance, score_cutoff=2, dtype=np.int8)
+        alike = (distances == 1) | (distances == 2) & (outlines[run, None] == outlines)
+        for typed, meant in (np.argwhere(alike) + np.array([first, 0])).tolist():
+            chance = error_rate * _chance(words[meant], words[typed], describer.error_models)
+            if (log_odds := math.log(chance * counts[meant] / counts[typed])) > _LEAST_LOG_ODDS:
+                odds.setdefault(words[typed], {})[words[meant]] = round(log_odds, 1)
+    return {
+        typed: dict(sorted(found.items(), key=lambda pair: -pair[1])[:_MOST_FOR_A_WORD])
+        for typed, found in odds.items()
+    }
+
+
+def _chance(meant: str, typed: str, error_models: Mapping[str, EditRules]) -> float:
+    edits = find_edits(meant, typed)
+    chances = [math.exp(-edit_cost(edits, rules)) for rules in error_models.values()]
+    return sum(chances) / len(chances)

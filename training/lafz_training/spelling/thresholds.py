@@ -1,0 +1,31 @@
+"""Set, from calibrated chances on dev text, when a word is flagged and when it is changed."""
+
+from collections.abc import Sequence
+
+from lafz.jobs.spelling.doubts import Doubt, Suspicion
+from lafz.jobs.spelling.features import FIRST_CANDIDATE
+from lafz_training.recipe import SpellingRecipe
+
+_LEAST_TO_FLAG = 0.2  # however much room the budget leaves, a flag must be plausible
+# A wrong change is taken to cost three times what a right one gains, so one pays above 3 in 4.
+_COST_OF_A_WRONG_CHANGE = 3
+_LEAST_TO_APPLY = _COST_OF_A_WRONG_CHANGE / (1 + _COST_OF_A_WRONG_CHANGE)
+
+
+def thresholds(needless: Sequence[Doubt], words: int, recipe: SpellingRecipe) -> dict[str, float]:
+    """`needless` are the doubts about words that are right, in a text of so many `words`."""
+    wrong = [
+        1.0 if doubt.always_flagged else doubt.chance_wrong
+        for doubt in needless
+        if doubt.suspicion is Suspicion.RARE or doubt.chance_wrong > 0.5
+    ]
+    best = [doubt.chances[FIRST_CANDIDATE:].max(initial=0) for doubt in needless]
+    apply_above = _threshold(best, int(recipe.most_changed * words), _LEAST_TO_APPLY)
+    flag_above = _threshold(wrong, int(recipe.most_flagged * words), _LEAST_TO_FLAG)
+    # A word that is sure enough to be changed is flagged, even where that overruns the budget.
+    return {"apply_above": apply_above, "flag_above": min(flag_above, apply_above)}
+
+
+def _threshold(chances: Sequence[float], most_above: int, least: float) -> float:
+    ranked = sorted(chances, reverse=True)
+    return round(float(max([least, *ranked[most_above : most_above + 1]])), 4)
