@@ -1,0 +1,1 @@
+"""Commands that measure Lafz beside its peers. See docs/benchmarks.md."""

@@ -1,0 +1,1 @@
+"""Score the shipped models and their peers on the same tokens."""

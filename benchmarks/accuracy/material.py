@@ -1,0 +1,85 @@
+"""One language's data: what the peers learn from, and the seeded samples that all are scored on."""
+
+import random
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import regex
+
+from lafz.text.forms import normalise
+from lafz_training.data.corpus import Corpus, read_corpus
+from lafz_training.data.files import read_columns, read_lines
+from lafz_training.data.misspeller import Misspeller
+from lafz_training.data.spelling_pairs import Pair, learn_rules, read_pairs
+from lafz_training.recipe import load_recipe
+
+LANGUAGES = {"bn": "Bengali", "hi": "Devanagari", "ur-Latn": "Latin"}
+WORD = regex.compile(r"[\p{L}\p{M}\u200c\u200d]+")
+
+_LETTERS = {"bn": "[\u0980-\u09e5]+", "hi": "[\u0900-\u0963]+", "ur-Latn": "[a-z]+"}
+_POSITIONS = 4000
+_CHARACTERS_BEFORE = 200
+_WORDS_A_LINE = 40
+
+
+@dataclass(frozen=True)
+class Material:
+    data: Path
+    language: str
+    split: str
+
+    @property
+    def script(self) -> str:
+        return LANGUAGES[self.language]
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        return read_corpus(self.data / path for path in load_recipe(self.language).data.corpus)
+
+    @cached_property
+    def misspeller(self) -> Misspeller:
+        return Misspeller(
+            self.script, learn_rules(read_pairs(self._path("spelling/train.tsv"))[0], 2)
+        )
+
+    def positions(self) -> list[tuple[str, str]]:
+        """A text and the word after it. Rare and unknown words are as likely as they occur."""
+        places = [
+            (line, word)
+            for line in self._lines
+            for word in WORD.finditer(line)
+            if line.endswith(" ", 0, word.start()) and self._is_native(word[0])
+        ]
+        return [
+            (line[: word.start()][-_CHARACTERS_BEFORE:], normalise(word[0]))
+            for line, word in random.Random(0).sample(places, min(len(places), _POSITIONS))
+        ]
+
+    def lines(self, count: int) -> list[str]:
+        lines = random.Random(0).sample(self._lines, min(count, len(self._lines)))
+        return [" ".join(line.split()[:_WORDS_A_LINE]) for line in lines]
+
+    def misspellings(self) -> list[Pair]:
+        if self.split == "dev":
+            return read_pairs(self._path("spelling/train.tsv"))[1]
+        rows = read_columns(self._path("spelling/test.tsv"), "wrong", "right")
+        return [Pair(wrong, normalise(right)) for wrong, right in rows]
+
+    def tasks(self) -> list[str]:
+        return list(load_recipe(self.language).tasks)
+
+    def labelled(self, task: str, split: str) -> list[tuple[str, str]]:
+        rows = read_columns(self._path(f"classify/{task}/{split}.tsv"), "text", "label")
+        return [(text, label.lower()) for text, label in rows]
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        lines = read_lines(self._path(f"corpus/{self.split}.txt.xz"))
+        return [line for line in lines if self._is_native(line[:1])]
+
+    def _is_native(self, letters: str) -> bool:
+        return bool(regex.fullmatch(_LETTERS[self.language], normalise(letters)))
+
+    def _path(self, name: str) -> Path:
+        return self.data / self.language / name

@@ -1,0 +1,91 @@
+"""What is measured for one language: each system on each job."""
+
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from typing import NamedTuple
+
+from benchmarks.accuracy import classification, context, next_word, spelling
+from benchmarks.accuracy.figures import Figures
+from benchmarks.accuracy.material import Material
+from benchmarks.accuracy.report import CLASSIFICATION, CONTEXT, LAFZ, NEXT_WORD, SPELLING
+from lafz.jobs.engine import Engine
+from lafz.jobs.model import Model
+
+
+class Run(NamedTuple):
+    job: str
+    system: str
+    subject: str
+    measure: Callable[[], Figures]
+
+
+def lafz_runs(engine: Engine, material: Material) -> Iterator[Run]:
+    language = material.language
+    models = [model for model in engine.models if model.language == language]
+    model = next(model for model in models if isinstance(model, Model))
+    predictors = {
+        LAFZ: next_word.lafz(model),
+        "… without n-grams": next_word.lafz(model, ngrams=False),
+        "… network alone": next_word.lafz(model, ngrams=False, repeats=False),
+    }
+    for system, predict in predictors.items():
+        yield Run(NEXT_WORD, system, language, partial(next_word.score, predict, material))
+
+    check, plain = spelling.lafz(model), cache(spelling.lafz(model, context=False))
+    yield Run(
+        SPELLING, LAFZ, language, partial(spelling.score, check, material, is_calibrated=True)
+    )
+    cosine = spelling.lafz(model, "cosine")
+    yield Run(SPELLING, "… `cosine`", language, partial(spelling.score_ranking, cosine, material))
+    checkers: dict[str, spelling.Check] = {LAFZ: check, "… without context": plain}
+    for system, checker in checkers.items():
+        yield Run(
+            CONTEXT, system, language, partial(context.score, checker, plain, model, material)
+        )
+
+    for task in material.tasks():
+        subject, score = (
+            f"{language} {task}",
+            partial(classification.score, material=material, task=task),
+        )
+        yield Run(
+            CLASSIFICATION,
+            LAFZ,
+            subject,
+            partial(score, classification.lafz(engine, language, task)),
+        )
+        others = {
+            "… network alone": classification.branch(engine, language, task, sparse=False),
+            "… sparse branch alone": classification.branch(engine, language, task, sparse=True),
+        }
+        for rival in models if len(models) > 1 else ():
+            others[f"… `{rival.name}`"] = classification.lafz(engine, language, task, rival.name)
+        for system, classify in others.items():
+            yield Run(CLASSIFICATION, system, subject, partial(score, classify, in_full=False))
+
+
+def peer_runs(material: Material) -> Iterator[Run]:
+    """A peer is built only when its run is measured."""
+    language = material.language
+    yield Run(
+        NEXT_WORD, "KenLM", language, lambda: next_word.score(next_word.Kenlm(material), material)
+    )
+    yield Run(
+        SPELLING,
+        "SymSpell",
+        language,
+        lambda: spelling.score(spelling.symspell(material), material),
+    )
+    if language in spelling.HUNSPELL_DICTIONARIES:
+        yield Run(
+            SPELLING,
+            "Hunspell",
+            language,
+            lambda: spelling.score(spelling.hunspell(material), material),
+        )
+    for task in material.tasks():
+        yield Run(CLASSIFICATION, "TF-IDF", f"{language} {task}", partial(_tf_idf, material, task))
+
+
+def _tf_idf(material: Material, task: str) -> Figures:
+    return classification.score(classification.tf_idf(material, task), material, task)

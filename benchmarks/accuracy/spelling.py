@@ -1,0 +1,118 @@
+"""Spelling of single words and of clean text: the service, SymSpell and Hunspell."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from benchmarks.accuracy.figures import Figures, miscalibration, ratio, share
+from benchmarks.accuracy.material import WORD, Material
+from lafz.jobs.model import Model
+from lafz.jobs.results import Misspelling, Suggestion
+from lafz.jobs.spelling.checker import Method
+from lafz.text.forms import normalise
+from lafz.text.scripts import is_word_in
+from lafz.text.tokens import tokenise
+
+Check = Callable[[str], list[Misspelling]]
+
+HUNSPELL_DICTIONARIES = {"bn": "bn_BD", "hi": "hi_IN"}  # none exists for Roman Urdu
+
+_CLEAN_LINES = 400
+_RIGHT_SIDES = 500
+_SIGHTINGS_FOR_SYMSPELL = 3
+
+
+def score(check: Check, material: Material, *, is_calibrated: bool = False) -> Figures:
+    pairs = material.misspellings()
+    found = [(check(wrong)[:1], right) for wrong, right in pairs]
+    firsts = [_is_offered(errors, right, 1) for errors, right in found]
+    applied = [any(error.applied for error in errors) for errors, _ in found]
+    clean = [(check(line), len(WORD.findall(line))) for line in material.lines(_CLEAN_LINES)]
+    figures = {
+        **_ranking(found),
+        "Rightly applied": share([a and f for a, f in zip(applied, firsts, strict=True)]),
+        "Wrongly applied": share([a and not f for a, f in zip(applied, firsts, strict=True)]),
+        "Right spellings flagged": share([bool(check(right)) for _, right in pairs[:_RIGHT_SIDES]]),
+        "Clean words flagged": ratio([(len(errors), words) for errors, words in clean]),
+        "Clean words changed": ratio([(sum(e.applied for e in es), words) for es, words in clean]),
+    }
+    if is_calibrated:
+        stated = [pair for errors, right in found for pair in first_scores(errors, right)]
+        figures["Calibration error, misspellings only"] = miscalibration(stated)
+    return figures
+
+
+def score_ranking(check: Check, material: Material) -> Figures:
+    """For a method that flags as another does, and differs only in its suggestions."""
+    return _ranking([(check(wrong)[:1], right) for wrong, right in material.misspellings()])
+
+
+def _ranking(found: list[tuple[list[Misspelling], str]]) -> Figures:
+    return {
+        name: share([_is_offered(errors, right, count) for errors, right in found])
+        for name, count in {"Right word first": 1, "In the first 5": 5}.items()
+    }
+
+
+def _is_offered(errors: list[Misspelling], right: str, count: int) -> bool:
+    return any(right in suggested(error)[:count] for error in errors)
+
+
+def suggested(error: Misspelling) -> list[str]:
+    return [normalise(suggestion.word) for suggestion in error.suggestions]
+
+
+def first_scores(errors: list[Misspelling], meant: str | None) -> list[tuple[float, bool]]:
+    return [(e.suggestions[0].score, suggested(e)[0] == meant) for e in errors if e.suggestions]
+
+
+def lafz(model: Model, method: Method = "hybrid", *, context: bool = True) -> Check:
+    return lambda text: model.spellcheck(text, tokenise(text), method, 5, [], False, context).errors
+
+
+def symspell(material: Material) -> Check:
+    from symspellpy import SymSpell, Verbosity
+
+    speller = SymSpell(max_dictionary_edit_distance=2)
+    for key, count in material.corpus.counts.items():
+        if count >= _SIGHTINGS_FOR_SYMSPELL and is_word_in(key, material.script):
+            speller.create_dictionary_entry(key, count)
+    return _word_by_word(
+        material.script,
+        lambda key: key in speller.words,
+        lambda key: [found.term for found in speller.lookup(key, Verbosity.ALL)],
+    )
+
+
+def hunspell(material: Material) -> Check:
+    from hunspell import HunSpell
+
+    stem = Path("/usr/share/hunspell", HUNSPELL_DICTIONARIES[material.language])
+    speller = HunSpell(f"{stem}.dic", f"{stem}.aff")
+
+    # A dictionary may spell a letter with a nukta as one code point, which NFC takes apart.
+    def as_listed(key: str) -> str:
+        for letter in "\u09dc\u09dd\u09df\u0958\u0959\u095a\u095b\u095c\u095d\u095e":
+            key = key.replace(normalise(letter), letter)
+        return key
+
+    return _word_by_word(
+        material.script,
+        lambda key: speller.spell(key) or speller.spell(as_listed(key)),
+        lambda key: speller.suggest(as_listed(key) if material.language == "bn" else key),
+    )
+
+
+def _word_by_word(
+    script: str, is_right: Callable[[str], bool], suggest: Callable[[str], list[str]]
+) -> Check:
+    """A peer states no confidence, so its first suggestion always counts as applied."""
+
+    def check(text: str) -> list[Misspelling]:
+        errors = []
+        for _, key, start, end in tokenise(text):
+            if is_word_in(key, script) and not is_right(key):
+                offers = [Suggestion(word, 0, 0) for word in suggest(key)[:5]]
+                errors.append(Misspelling(text[start:end], start, end, bool(offers), offers))
+        return errors
+
+    return check

@@ -1,0 +1,1 @@
+"""The comparisons of the CoCNN paper, as far as a CPU allows."""
