@@ -104,10 +104,12 @@ def _digest(recipe: CommonRecipe) -> str:
 
 def _print(rows: Mapping[str, Scores]) -> None:
     columns = list(next(iter(rows.values())))
-    cells = [
-        [name, *(f"{s[c]:,.1f}" if c in s else "" for c in columns)] for name, s in rows.items()
-    ]
+    cells = [[name, *(_cell(s[c]) if c in s else "" for c in columns)] for name, s in rows.items()]
     print(markdown(["", *columns], cells))
+
+
+def _cell(figure: float) -> str:
+    return f"{figure:,}" if isinstance(figure, int) else f"{figure:,.1f}"
 
 
 if __name__ == "__main__":
