@@ -4,11 +4,6 @@ from hypothesis import given, settings
 from tests.samples import any_text, points
 
 
-@pytest.fixture(scope="module")
-def check(ask):
-    return lambda text, **options: ask("spellcheck", text=text, **options)
-
-
 def suggested(error):
     return [suggestion["word"] for suggestion in error["suggestions"]]
 

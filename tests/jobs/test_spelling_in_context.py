@@ -6,11 +6,6 @@ from lafz.jobs.spelling.checker import flagged, least_to_apply
 from lafz.jobs.spelling.doubts import Doubt, Suspicion
 
 
-@pytest.fixture(scope="module")
-def check(ask):
-    return lambda text, **options: ask("spellcheck", text=text, **options)
-
-
 @pytest.mark.parametrize(
     ("text", "corrected"),
     [

@@ -64,6 +64,9 @@ class Ngrams:
         return chances
 
     def lifts(self, ngrams: Ids) -> NDArray[np.float64]:
-        """The log of how much likelier each run's last token is there than anywhere."""
-        lifts: NDArray[np.float64] = np.log(self.chances(ngrams) / self.shares(ngrams[..., -1]))
-        return lifts
+        """The log of how much likelier each run's last token is there than anywhere.
+
+        It is 0 where that token is unknown, or is none.
+        """
+        lasts = ngrams[..., -1]
+        return np.where(lasts == UNKNOWN_ID, 0, np.log(self.chances(ngrams) / self.shares(lasts)))

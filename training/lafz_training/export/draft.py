@@ -57,6 +57,11 @@ class Draft:
         return read_bundle(self.folder)
 
 
+def recorded_settings(recipe: CommonRecipe) -> dict[str, Any]:
+    """A manifest has fields of its own for the sources and the licence."""
+    return recipe.model_dump(mode="json", exclude={"sources", "licence"})
+
+
 def new_manifest(recipe: CommonRecipe, **fields: Any) -> Manifest:
     return Manifest(
         format_version=FORMAT_VERSION,
@@ -64,7 +69,7 @@ def new_manifest(recipe: CommonRecipe, **fields: Any) -> Manifest:
         language=recipe.language,
         sources=recipe.sources,
         licence=recipe.licence,
-        recipe=recipe.model_dump(mode="json", exclude={"sources", "licence"}),
+        recipe=recorded_settings(recipe),
         files={},
         **fields,
     )

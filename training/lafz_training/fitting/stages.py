@@ -13,7 +13,7 @@ from lafz.runtime.graphs import Runtime
 from lafz_training.bert.materials import BertMaterials
 from lafz_training.bert.recipe import BertRecipe
 from lafz_training.data.labelled import LabelledTask
-from lafz_training.export.draft import Draft, check_destination, drafting
+from lafz_training.export.draft import Draft, check_destination, drafting, recorded_settings
 from lafz_training.fitting.blending import add_blend
 from lafz_training.fitting.next_word import add_ngrams
 from lafz_training.materials import Materials
@@ -44,7 +44,7 @@ def refit(
     old = read_bundle(folder)
     verify(old)
     check_destination(folder)
-    settings = recipe.model_dump(mode="json", exclude={"sources", "licence"})
+    settings = recorded_settings(recipe)
     kept = old.manifest.recipe
     if changed := [n for n in kept if n not in _FITTED_SECTIONS and kept[n] != settings.get(n)]:
         raise RecipeError(

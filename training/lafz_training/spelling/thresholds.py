@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from lafz.jobs.spelling.doubts import Doubt, Suspicion
+from lafz.jobs.spelling.doubts import LIKELIER_THAN_NOT, Doubt, Suspicion
 from lafz.jobs.spelling.features import FIRST_CANDIDATE
 from lafz_training.recipe import SpellingRecipe
 
@@ -17,7 +17,7 @@ def thresholds(needless: Sequence[Doubt], words: int, recipe: SpellingRecipe) ->
     wrong = [
         1.0 if doubt.always_flagged else doubt.chance_wrong
         for doubt in needless
-        if doubt.suspicion is Suspicion.RARE or doubt.chance_wrong > 0.5
+        if doubt.suspicion is Suspicion.RARE or doubt.chance_wrong > LIKELIER_THAN_NOT
     ]
     best = [doubt.chances[FIRST_CANDIDATE:].max(initial=0) for doubt in needless]
     apply_above = _threshold(best, int(recipe.most_changed * words), _LEAST_TO_APPLY)

@@ -10,7 +10,7 @@ from lafz.bundles.lexicon import Lexicon
 from lafz.bundles.manifest import Spelling
 from lafz.jobs.results import Misspelling, Suggestion
 from lafz.jobs.spelling.candidates import Candidates, KnownWords
-from lafz.jobs.spelling.doubts import Doubt, DoubtFinder, Suspicion
+from lafz.jobs.spelling.doubts import LIKELIER_THAN_NOT, Doubt, DoubtFinder, Suspicion
 from lafz.jobs.spelling.features import FIRST_CANDIDATE
 from lafz.jobs.spelling.judges import Judge
 from lafz.text.forms import match_capitals
@@ -20,7 +20,6 @@ Method = Literal["hybrid", "cosine"]
 _Ranked = list[tuple[str, float, float]]  # key, score, similarity
 
 _SPARE_NEIGHBOURS = 50  # so that a list is still full once offensive words have left it
-_LIKELIER_THAN_NOT = 0.5
 _COST_OF_A_WRONG_SPACE = 1 / 3  # against a wrong word, since every letter stays
 
 
@@ -104,7 +103,7 @@ def flagged(doubts: Iterable[Doubt], flag_above: float) -> list[Doubt]:
         for doubt in doubts
         if doubt.always_flagged
         or doubt.chance_wrong
-        > (flag_above if doubt.suspicion is Suspicion.RARE else _LIKELIER_THAN_NOT)
+        > (flag_above if doubt.suspicion is Suspicion.RARE else LIKELIER_THAN_NOT)
     ]
     strong.sort(key=lambda doubt: (doubt.position - doubt.end, -doubt.chance_wrong))
     taken: set[int] = set()

@@ -25,6 +25,7 @@ from lafz.text.scripts import is_word_in
 
 WORDS_A_RUN = 64  # each needs a row of cosines as long as the top list
 WORTH_A_LOOK = 0.01  # a known word less likely than this to be wrong is not read in context
+LIKELIER_THAN_NOT = 0.5  # what it takes to flag any doubt but a rare word's
 
 
 class Suspicion(Enum):

@@ -20,7 +20,6 @@ from lafz.jobs.spelling.misplaced import Misplaced
 from lafz.jobs.spelling.neighbours import REACH, framed, trigrams
 from lafz.jobs.spelling.spaces import Spaces
 from lafz.text.rows import Keys
-from lafz.text.tokens import UNKNOWN_ID
 
 CANDIDATES_HEARD = 5
 _NEARBY = 50  # tokens on either side
@@ -56,7 +55,7 @@ class Hearings:
         firsts = ngrams.ids([choice.partition(" ")[0] for choice in choices])
         lasts = ngrams.ids([choice.rpartition(" ")[2] for choice in choices])
         runs = trigrams(frame, start, end, firsts, lasts)
-        lifts = ngrams.lifts(runs) * (runs[..., -1] != UNKNOWN_ID)
+        lifts = ngrams.lifts(runs)
 
         priors = doubt.logits - log_sum(doubt.logits)
         best = best_first((priors + lifts.sum(1))[FIRST_CANDIDATE:], CANDIDATES_HEARD)

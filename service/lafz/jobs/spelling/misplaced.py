@@ -12,7 +12,6 @@ from lafz.jobs.spelling.doubts import Doubt, Suspicion
 from lafz.jobs.spelling.features import IMPOSSIBLE
 from lafz.jobs.spelling.neighbours import framed, trigrams
 from lafz.text.rows import Keys
-from lafz.text.tokens import UNKNOWN_ID
 
 # A typed word, then each word that may have been meant, with its log-odds out of context.
 Confusions = Mapping[str, Mapping[str, float]]
@@ -47,7 +46,7 @@ class Misplaced:
         starts = np.repeat(positions, sizes)
         ids = self.ngrams.ids([key for odds in choices for key in odds])
         runs = trigrams(frame, starts, starts + 1, ids, ids)
-        scores = (self.ngrams.lifts(runs) * (runs[..., -1] != UNKNOWN_ID)).sum(1)
+        scores = self.ngrams.lifts(runs).sum(1)
         typed_at = sizes.cumsum() - sizes
         gains = scores - np.repeat(scores[typed_at], sizes)
         odds = gains + [odd for odds in choices for odd in odds.values()]
