@@ -17,7 +17,7 @@ from lafz_training.data.batches import EncodedCorpus, Ids, TrainingBatches
 from lafz_training.data.corpus import Corpus, read_corpus
 from lafz_training.loop import train
 from lafz_training.materials import Materials, read_materials
-from lafz_training.pretraining import dev_scores
+from lafz_training.pretraining import UNDER_JAX, dev_scores
 from lafz_training.recipe import read_layers
 
 ARMS = ("cocnn", "cocnn-plus", "character-cnn", "lstm", "transformer")
@@ -98,7 +98,7 @@ def _train(model: Arm, batches: TrainingBatches, recipe: ArmRecipe, targets: int
 
     def batch_at(step: int) -> object:
         starts.append(time.perf_counter())
-        return batches[step]
+        return batches.in_one_shape(step) if UNDER_JAX else batches[step]
 
     train(
         model,
@@ -109,5 +109,6 @@ def _train(model: Arm, batches: TrainingBatches, recipe: ArmRecipe, targets: int
         optimiser=recipe.training.optimiser,
         checkpoint=None,
         checkpoint_every=steps,
+        compiled=UNDER_JAX,
     )
     return a_step / float(np.median(np.diff(starts)))

@@ -1,5 +1,6 @@
 """Train a language model on a corpus."""
 
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 import keras
@@ -10,10 +11,15 @@ from lafz.bundles.manifest import Scores
 from lafz.text.tokens import UNKNOWN_ID
 from lafz_training.checkpoint import Checkpoint
 from lafz_training.data.batches import EncodedCorpus, TrainingBatches
+from lafz_training.data.one_shape import in_one_shape
+from lafz_training.data.read_ahead import BatchAt, reading_ahead
 from lafz_training.loop import precision, train
 from lafz_training.materials import Materials
 from lafz_training.networks.language_model import LanguageModel
 from lafz_training.recipe import Recipe
+
+# JAX is for a GPU, which is fast only on a compiled step and batches that are ready.
+UNDER_JAX = keras.backend.backend() == "jax"
 
 _DEV_ROWS = 256
 _DEV_ROWS_A_BATCH = 16
@@ -33,19 +39,25 @@ def pretrain(recipe: Recipe, materials: Materials, work: Path) -> LanguageModel:
         include={"seed", "vocabulary", "learner", "coordinator", "training"},
         exclude={"training": {"checkpoint_every"}},
     )
-    train(
-        model,
-        batches.__getitem__,
-        lambda: dev_scores(model, dev, recipe.training.row_length),
-        title=recipe.name,
-        steps=batches.steps,
-        optimiser=recipe.training.optimiser,
-        checkpoint=Checkpoint(
-            work / "language-model.npz", {**settings, "corpus": materials.corpus_digest()}
-        ),
-        checkpoint_every=recipe.training.checkpoint_every,
-    )
+    with feeding(batches) as batch_at:
+        train(
+            model,
+            batch_at,
+            lambda: dev_scores(model, dev, recipe.training.row_length),
+            title=recipe.name,
+            steps=batches.steps,
+            optimiser=recipe.training.optimiser,
+            checkpoint=Checkpoint(
+                work / "language-model.npz", {**settings, "corpus": materials.corpus_digest()}
+            ),
+            checkpoint_every=recipe.training.checkpoint_every,
+            compiled=UNDER_JAX,
+        )
     return model
+
+
+def feeding(batches: TrainingBatches) -> AbstractContextManager[BatchAt]:
+    return reading_ahead(batches.in_one_shape) if UNDER_JAX else nullcontext(batches.__getitem__)
 
 
 def dev_scores(model: LanguageModel, dev: EncodedCorpus, row_length: int) -> Scores:
@@ -62,7 +74,8 @@ def dev_scores(model: LanguageModel, dev: EncodedCorpus, row_length: int) -> Sco
     losses, hits = [], []
     for first in range(0, len(starts), _DEV_ROWS_A_BATCH):
         read, targets = dev.runs(starts[first : first + _DEV_ROWS_A_BATCH], row_length)
-        _, states = model.read(dev.clean_batch(read, targets))
+        batch = dev.clean_batch(read, targets)
+        _, states = model.read(in_one_shape(batch, dev.spellings.shape[1]) if UNDER_JAX else batch)
         scores = ops.convert_to_numpy(model.log_probabilities(states)).reshape(targets.size, -1)
         ids = dev.word_ids[targets.ravel()]
         right = scores[np.arange(len(ids)), ids]

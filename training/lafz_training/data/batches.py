@@ -14,6 +14,7 @@ from lafz_training.data.corpus import Corpus
 from lafz_training.data.files import DataError
 from lafz_training.data.misspeller import Misspeller
 from lafz_training.data.negatives import Negatives
+from lafz_training.data.one_shape import in_one_shape
 from lafz_training.data.vocabulary import Vocabulary
 from lafz_training.recipe import LearnerRecipe, Recipe
 
@@ -98,6 +99,9 @@ class TrainingBatches:
             batch["misspelt"] = place[len(distinct) :]
             batch["meant"] = np.searchsorted(rivals, meant).astype(np.int32)
         return batch | self._negatives.draw(rng)
+
+    def in_one_shape(self, step: int) -> Batch:
+        return in_one_shape(self[step], self._alphabet.width, self._recipe.misspelt_words)
 
     def _starts(self, step: int) -> NDArray[np.int64]:
         epoch, index = divmod(step, self._steps_an_epoch)

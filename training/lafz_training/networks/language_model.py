@@ -6,10 +6,11 @@ import keras
 import numpy as np
 from keras import ops
 
+from lafz_training.data.one_shape import ABSENT
 from lafz_training.networks.convolution import Tensor
 from lafz_training.networks.coordinator import TerminalCoordinator
 from lafz_training.networks.learner import VocabularyLearner
-from lafz_training.networks.softmax import rows, word_logits, word_losses
+from lafz_training.networks.softmax import EXCLUDED, rows, word_logits, word_losses
 from lafz_training.recipe import Recipe
 
 _CONTRASTIVE_TEMPERATURE = 0.07
@@ -56,8 +57,15 @@ class LanguageModel(SelfScoringModel):
         return learner, TerminalCoordinator(recipe.coordinator)
 
     def states(self, cnnvecs: Tensor, word_ids: Tensor, training: bool = False) -> Tensor:
-        word_vectors = rows(self.word_table, word_ids) if self.reads_word_table else None
-        return self.coordinator(cnnvecs, word_vectors, training=training)
+        return self.coordinator(cnnvecs, self._word_vectors(word_ids), training=training)
+
+    def last_states(
+        self, cnnvecs: Tensor, word_ids: Tensor, present: Tensor, count: Tensor
+    ) -> Tensor:
+        return self.coordinator.last(cnnvecs, self._word_vectors(word_ids), present, count)
+
+    def _word_vectors(self, word_ids: Tensor) -> Tensor:
+        return rows(self.word_table, word_ids) if self.reads_word_table else None
 
     def log_probabilities(self, states: Tensor) -> Tensor:
         return ops.log_softmax(word_logits(states, self.word_table, self.word_bias))
@@ -83,4 +91,8 @@ def _contrastive_loss(cnnvecs: Tensor, batch: dict[str, Any]) -> Tensor:
     directions = ops.normalize(cnnvecs, axis=-1)
     misspelt, rivals = rows(directions, batch["misspelt"]), rows(directions, batch["rivals"])
     logits = ops.matmul(misspelt, ops.transpose(rivals)) / _CONTRASTIVE_TEMPERATURE
-    return ops.mean(ops.sparse_categorical_crossentropy(batch["meant"], logits, from_logits=True))
+    logits = ops.where(ops.equal(batch["rivals"], ABSENT), EXCLUDED, logits)
+    meant = ops.maximum(batch["meant"], 0)
+    losses = ops.sparse_categorical_crossentropy(meant, logits, from_logits=True)
+    counted = ops.cast(ops.not_equal(batch["meant"], ABSENT), "float32")
+    return ops.sum(losses * counted) / ops.sum(counted)

@@ -6,7 +6,7 @@ from keras import ops
 
 from lafz_training.networks.convolution import Tensor
 
-_EXCLUDED = -1e4
+EXCLUDED = -1e4
 
 
 def rows(table: Tensor, ids: Tensor) -> Tensor:
@@ -29,7 +29,7 @@ def word_losses(
     sampled = batch["sampled"]
     corrected_bias = rows(bias, sampled) - batch["sampled_log_chances"]
     others = word_logits(states, rows(table, sampled), corrected_bias)
-    others = ops.where(ops.equal(targets[:, None], sampled), _EXCLUDED, others)
+    others = ops.where(ops.equal(targets[:, None], sampled), EXCLUDED, others)
     target = ops.sum(ops.cast(states, "float32") * rows(table, targets), -1) + rows(bias, targets)
     logits = ops.concatenate([target[:, None], others], -1)
     return ops.sparse_categorical_crossentropy(ops.zeros_like(targets), logits, from_logits=True)
