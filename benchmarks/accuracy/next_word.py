@@ -12,7 +12,7 @@ import numpy as np
 from benchmarks.accuracy.figures import Figures, share
 from benchmarks.accuracy.material import Material
 from lafz.jobs.model import Model
-from lafz.jobs.next_word.predictor import NextWordPredictor
+from lafz.jobs.next_word.predictor import Typing
 from lafz.jobs.next_word.repeats import Repeats
 from lafz.text.forms import normalise
 from lafz.text.scripts import is_word_in
@@ -38,12 +38,12 @@ def lafz(model: Model, *, ngrams: bool = True, repeats: bool = True) -> Predict:
     parts = model.parts
     predictor = parts.predictor()
     if not ngrams:
-        revise = Repeats(parts.lexicon) if repeats else lambda _, guess: guess
-        predictor = NextWordPredictor(parts.guesser, parts.lexicon, revise)
+        favouring = Repeats(parts.guesser, parts.lexicon, parts.numbering)
+        predictor = parts.predictor_by(favouring if repeats else parts.guesser.guess)
 
     def predict(text: str, prefix: str) -> list[str]:
         keys = [token.key for token in settle(tokenise(text), parts.lexicon.count)]
-        return [normalise(p.word) for p in predictor.predict(keys, prefix, 3, False)]
+        return [normalise(p.word) for p in predictor.predict([Typing(keys, prefix, 3)])[0]]
 
     return predict
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from benchmarks.accuracy.figures import Figures, miscalibration, ratio, share
 from benchmarks.accuracy.material import WORD, Material
 from lafz.jobs.model import Model
+from lafz.jobs.requests import SpellcheckRequest
 from lafz.jobs.results import Misspelling, Suggestion
 from lafz.jobs.spelling.checker import Method
 from lafz.text.forms import normalise
@@ -66,7 +67,11 @@ def first_scores(errors: list[Misspelling], meant: str | None) -> list[tuple[flo
 
 
 def lafz(model: Model, method: Method = "hybrid", *, context: bool = True) -> Check:
-    return lambda text: model.spellcheck(text, tokenise(text), method, 5, [], False, context).errors
+    def check(text: str) -> list[Misspelling]:
+        request = SpellcheckRequest(text=text, method=method, context=context)
+        return model.spellcheck([(request, tokenise(text))])[0].errors
+
+    return check
 
 
 def symspell(material: Material) -> Check:

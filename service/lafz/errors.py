@@ -39,6 +39,11 @@ class TooLargeError(RequestError):
     """The input is past a stated limit."""
 
 
+class OverloadedError(RequestError):
+    def __init__(self) -> None:
+        super().__init__("overloaded", "The queue is full. Try again after Retry-After seconds.")
+
+
 def describe_faults(faults: Sequence[Mapping[str, Any]]) -> str:
     """pydantic's errors on one line, by field name and without the values."""
     parts = []

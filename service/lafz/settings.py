@@ -8,7 +8,7 @@ from pydantic import Field, PositiveInt, SecretStr, ValidationError, field_valid
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from lafz.errors import SettingError, describe_faults
-from lafz.runtime.graphs import Device
+from lafz.runtime.graphs import GPU_MEGABYTES, Device
 
 
 class Settings(BaseSettings):
@@ -20,16 +20,23 @@ class Settings(BaseSettings):
     exclude: Annotated[list[str], NoDecode] = []
     device: Device = "auto"
     threads: PositiveInt = 1
+    workers: PositiveInt = 1
+    gpu_megabytes: PositiveInt = GPU_MEGABYTES
     redis_url: SecretStr | None = None
     max_characters: PositiveInt = 100_000
     max_body_bytes: PositiveInt = 2 * 1024 * 1024
+    max_batch: PositiveInt = 256
+    max_queue: PositiveInt = 1024
+    api_key: SecretStr | None = None
+    cors_origins: Annotated[list[str], NoDecode] = []
+    access_log: bool = True
 
     @field_validator("models", mode="before")
     @classmethod
     def _split_folders(cls, value: Any) -> Any:
         return _split(value.replace(os.pathsep, ",")) if isinstance(value, str) else value
 
-    @field_validator("exclude", mode="before")
+    @field_validator("exclude", "cors_origins", mode="before")
     @classmethod
     def _split_names(cls, value: Any) -> Any:
         return _split(value) if isinstance(value, str) else value

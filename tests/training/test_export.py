@@ -26,7 +26,7 @@ def test_the_papers_networks_train_and_export(tiny, tmp_path, name):
     losses = [model.train_on_batch(batch) for _ in range(10)]
     assert losses[-1] < losses[0]
 
-    export_language_model(model, vocabulary, tmp_path)
+    export_language_model(model, recipe, vocabulary, materials.dev, tmp_path)
     characters = vocabulary.alphabet.encode(vocabulary.top_words[50:57])
     exported = Graph(tmp_path / "learner.onnx", Runtime())(characters=characters)
     np.testing.assert_allclose(exported, model.learner(characters), atol=1e-4)

@@ -7,12 +7,15 @@ from scipy.special import softmax
 from lafz.bundles.bundle import read_bundle
 from lafz.bundles.manifest import FORMAT_VERSION
 from lafz_training.data.labelled import Examples
+from lafz_training.export.restoring import restore_language_model
 from lafz_training.fitting.blending import blend_weights, train_sparse_branch
 from lafz_training.fitting.stages import refit
 from lafz_training.materials import read_materials
 from lafz_training.measures import calibration_error
 from lafz_training.recipe import RecipeError, load_recipe
 from tests.samples import FIRST_FORMAT_BUNDLE
+
+EXPORTED_AGAIN = ("learner.onnx", "coordinator.onnx", "output.onnx")
 
 
 def test_calibration_error_is_the_mean_gap_in_each_bin():
@@ -37,12 +40,16 @@ def test_a_sparse_branch_knows_a_word_by_its_letters(labels):
 
 
 def test_refit_brings_a_first_format_bundle_up_to_date_and_keeps_its_networks(tiny, tmp_path):
+    first = read_bundle(FIRST_FORMAT_BUNDLE)
     old = read_bundle(shutil.copytree(FIRST_FORMAT_BUNDLE, tmp_path / "tiny"))
     recipe = load_recipe(tiny.recipe)
     new = refit(recipe, read_materials(recipe, tiny.folder), old.folder)
     assert (new.format_version, new.jobs) == (FORMAT_VERSION, old.manifest.jobs)
     changed = {name for name, digest in old.manifest.files.items() if new.files[name] != digest}
-    assert changed <= {"spelling-ranker.onnx", "edit-rules.json.xz"}
+    assert changed <= {"spelling-ranker.onnx", "edit-rules.json.xz", *EXPORTED_AGAIN}
+    before, after = (restore_language_model(b)[2] for b in (first, read_bundle(old.folder)))
+    for weight, kept in zip(before.get_weights(), after.get_weights(), strict=True):
+        np.testing.assert_allclose(kept, weight, rtol=1e-6)
     assert new.files.keys() == read_bundle(tiny.bundle).manifest.files.keys()
     assert new.tasks["mood"].scores["dev_macro_f1"] > 95
 

@@ -16,8 +16,7 @@ def test_a_restored_network_gives_its_bundles_chances():
     keys = [*vocabulary.top_words[:12], "unheard"]
     _, states = model.read(encode_texts(vocabulary, [keys]))
     served = Cocnn(bundle, Runtime(), CnnvecCache())
-    np.testing.assert_allclose(
-        ops.convert_to_numpy(model.log_probabilities(states))[0],
-        served.log_probabilities(served.states([keys])[0]),
-        atol=1e-3,
-    )
+    expected = ops.convert_to_numpy(model.log_probabilities(states))[0]
+    owners, ids = np.indices(expected.shape).reshape(2, -1)
+    read = served.read_out(served.last_states([keys], len(keys))[0], owners, ids)
+    np.testing.assert_allclose(read.asked, expected.ravel(), atol=1e-3)

@@ -38,7 +38,7 @@ def build_bundle(recipe: Recipe, materials: Materials, work: Path, destination: 
         # Export works on float32 copies, whatever the precision of training.
         model = LanguageModel(recipe, len(vocabulary.alphabet), len(vocabulary.top_words))
         model.set_weights(pretrained.get_weights())
-        export_language_model(model, vocabulary, draft.folder)
+        export_language_model(model, recipe, vocabulary, materials.dev, draft.folder)
         scores = {
             "top_word_coverage": 100 * vocabulary.coverage,
             **dev_scores(

@@ -69,7 +69,7 @@ class CoordinatorRecipe(Section):
     @model_validator(mode="after")
     def _is_one_of_the_two_forms(self) -> Self:
         windowed = self.window and self.dense and not (self.residual_blocks or self.word_table)
-        residual = self.residual_blocks and self.merge and not (self.window or self.dense)
+        residual = self.residual_blocks and self.merge and not self.window
         if not (windowed or residual):
             raise ValueError(
                 "give either window and dense, or residual_blocks and merge; "
@@ -80,6 +80,12 @@ class CoordinatorRecipe(Section):
     @property
     def state_size(self) -> int:
         return self.merge[0] if self.merge and self.residual_blocks else self.dense[-1]
+
+    @property
+    def is_shallow(self) -> bool:
+        """Whether a block's only convolutions that read other words are its branches' first."""
+        merges_one_word = bool(self.residual_blocks and self.merge and self.merge[1] == 1)
+        return merges_one_word and all(len(branch) == 1 for branch in self.branches)
 
     @property
     def context_words(self) -> int:

@@ -59,9 +59,9 @@ class Lexicon:
     def rows(self, keys: Iterable[str]) -> NDArray[np.intp]:
         return np.fromiter(map(self.row, keys), np.intp)
 
-    def rows_starting(self, prefix: str) -> NDArray[np.intp]:
+    def rows_starting(self, prefix: str) -> range:
         last = prefix + chr(sys.maxunicode)
-        return np.arange(bisect_left(self.words, prefix), bisect_left(self.words, last))
+        return range(bisect_left(self.words, prefix), bisect_left(self.words, last))
 
     def count(self, key: str) -> int:
         return int(self.counts[self.row(key)])

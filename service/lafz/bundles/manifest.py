@@ -12,12 +12,15 @@ from pydantic import (
     model_validator,
 )
 
-FORMAT_VERSION = 2  # it added BERT and RoBERTa, n-grams and the classifiers' sparse branches
+FORMAT_VERSION = 3  # it added the readouts, and a coordinator that gives its last states alone
 
 MANIFEST = "manifest.json"
 LEARNER = "learner.onnx"
 COORDINATOR = "coordinator.onnx"
 OUTPUT = "output.onnx"
+INTEGER_READOUT = "readout-integer.onnx"
+FLOAT_READOUT = "readout-float.onnx"
+NEAREST = "nearest.onnx"
 RANKER = "spelling-ranker.onnx"
 WORD_TABLE = "word-table.bin"
 TOP_WORDS = "top-words.tsv.xz"

@@ -25,13 +25,22 @@ _COUNTS = np.rint(2 ** (np.arange(_COUNT_MASK + 1) / _STEPS_A_DOUBLING))
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
+def context_hashes(contexts: Ids) -> Entries:
+    """For each run along the last axis, the bits that its followers' entries share."""
+    ids = contexts.astype(np.uint64)
+    hashes = np.zeros(ids.shape[:-1], np.uint64)
+    for position in range(ids.shape[-1]):
+        hashes = (hashes ^ hashes >> 32 ^ ids[..., position] + 1) * _MIXER
+    return np.asarray(hashes >> _HASH_SHIFT << _HASH_SHIFT, np.uint64)
+
+
 def entry_keys(ngrams: Ids) -> Entries:
     """For each run along the last axis, its entry with no count."""
-    ids = ngrams.astype(np.uint64)
-    hashes = np.zeros(ids.shape[:-1], np.uint64)
-    for position in range(ids.shape[-1] - 1):
-        hashes = (hashes ^ hashes >> 32 ^ ids[..., position] + 1) * _MIXER
-    return np.asarray(hashes >> _HASH_SHIFT << _HASH_SHIFT | ids[..., -1] << _ID_SHIFT, np.uint64)
+    return _keys(context_hashes(ngrams[..., :-1]), ngrams[..., -1])
+
+
+def _keys(hashes: Entries, ids: NDArray[np.integer]) -> Entries:
+    return np.asarray(hashes | ids.astype(np.uint64) << _ID_SHIFT, np.uint64)
 
 
 @dataclass(frozen=True)
@@ -63,14 +72,21 @@ class NgramTable:
 
     def counts(self, ngrams: Ids) -> Counts:
         """Of each run along the last axis; 0 where it was too rare to keep."""
-        keys = entry_keys(ngrams)
+        return self.counts_after(context_hashes(ngrams[..., :-1]), ngrams[..., -1])
+
+    def counts_after(self, hashes: Entries, ids: NDArray[np.integer]) -> Counts:
+        keys = _keys(hashes, ids)
         if not len(self.entries):
             return np.zeros(keys.shape)
         found = self.entries.take(self.entries.searchsorted(keys), mode="clip")
         return np.where(found ^ keys <= _COUNT_MASK, _COUNTS[found & _COUNT_MASK], 0)
 
-    def followers(self, context: Ids) -> tuple[Ids, Counts]:
-        """The ids that followed `context`, in order, and their counts."""
-        bounds = entry_keys(np.array([[*context, 0], [*context, MOST_IDS - 1]]))
-        found = self.entries[slice(*self.entries.searchsorted(bounds))]
+    def spans(self, hashes: Entries) -> tuple[Ids, Ids]:
+        """Where each context's followers start and end."""
+        lasts = hashes | np.uint64(2**_HASH_SHIFT - 1)
+        return self.entries.searchsorted(hashes), self.entries.searchsorted(lasts, "right")
+
+    def followers(self, start: int, end: int) -> tuple[Ids, Counts]:
+        """The ids of one context's span, in order, and their counts."""
+        found = self.entries[start:end]
         return (found >> _ID_SHIFT & MOST_IDS - 1).astype(np.intp), _COUNTS[found & _COUNT_MASK]

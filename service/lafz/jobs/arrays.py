@@ -1,9 +1,19 @@
 """Array steps that the jobs share."""
 
-from typing import Any
+from collections.abc import Hashable, Iterable
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+
+Key = TypeVar("Key", bound=Hashable)
+
+
+def places_by(keys: Iterable[Key]) -> dict[Key, list[int]]:
+    places: dict[Key, list[int]] = {}
+    for at, key in enumerate(keys):
+        places.setdefault(key, []).append(at)
+    return places
 
 
 def best_first(scores: NDArray[Any], count: int) -> NDArray[np.intp]:
@@ -11,6 +21,12 @@ def best_first(scores: NDArray[Any], count: int) -> NDArray[np.intp]:
     floor = np.partition(scores, -count)[-count] if len(scores) > count else -np.inf
     kept = np.flatnonzero(scores >= floor)
     return kept[np.argsort(-scores[kept], kind="stable")[:count]]
+
+
+def distinct(numbers: NDArray[np.int64]) -> NDArray[np.int64]:
+    """In order. `np.unique` hashes them first, which takes ten times as long. None is negative."""
+    numbers = np.sort(numbers)
+    return numbers[np.diff(numbers, prepend=-1) > 0]
 
 
 def log_sum(logits: NDArray[Any]) -> float:

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Sequence
 
 from lafz.bundles.manifest import Job
 from lafz.errors import NotFoundError, RequestError
+from lafz.jobs.requests import AUTO
 from lafz.jobs.served import ServedModel, unsupported_job
-
-AUTO = "auto"
 
 _REGION = re.compile(r"-([a-z]{2}|[0-9]{3})$")
 _SERVED_BY = {"hi-latn": "ur-latn"}  # romanised Hindi and Urdu are all but one language

@@ -1,6 +1,6 @@
 """A BERT's or a RoBERTa's bundle, loaded and warm, doing its jobs."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -8,13 +8,16 @@ from lafz.bundles.bundle import Bundle
 from lafz.bundles.lexicon import read_whole_words
 from lafz.bundles.manifest import MASK_FILLER, OFFENSIVE_WORDS, TOKENIZER, Encoder
 from lafz.jobs.arrays import best_first
-from lafz.jobs.results import Classification, NextWords, Prediction
-from lafz.jobs.served import ServedModel
-from lafz.runtime.graphs import Floats, Graph, Runtime
+from lafz.jobs.requests import MASK, FillMaskRequest
+from lafz.jobs.results import NextWords, Prediction
+from lafz.jobs.served import ServedModel, Tokens
+from lafz.runtime.graphs import Floats, Graph, Runtime, warm_sizes
 from lafz.text.forms import display_form
 from lafz.text.pieces import Controls, Pieces, encoder_inputs, window_inputs
-from lafz.text.rows import Keys, keys_to_read
-from lafz.text.tokens import Token, settle
+from lafz.text.rows import Keys, runs_of_like_length
+from lafz.text.tokens import settle, tokenise
+
+_PIECES_A_RUN = 512
 
 
 class EncoderModel(ServedModel):
@@ -35,41 +38,43 @@ class EncoderModel(ServedModel):
         self.provider = self._filler.provider
         self._warm()
 
-    def fill_mask(
-        self, before: list[Token], after: list[Token], top_k: int, allow_offensive: bool
-    ) -> NextWords:
-        """One mask stands for one piece, so only words of one piece are offered."""
+    def fill_mask(self, texts: Sequence[tuple[FillMaskRequest, Tokens, Tokens]]) -> list[NextWords]:
+        rows, masks = zip(*(self._round_mask(*sides) for _, *sides in texts), strict=True)
+        answers = {}
+        for run in runs_of_like_length([len(row) for row in rows], _PIECES_A_RUN):
+            inputs = encoder_inputs([rows[at] for at in run])
+            places = np.arange(len(run)) * inputs["ids"].shape[1] + [masks[at] for at in run]
+            filled = self._filler(**inputs, places=places.astype(np.int32))
+            for at, log_chances in zip(run, filled, strict=True):
+                answers[at] = self._offer(texts[at][0], log_chances)
+        return [answers[at] for at in range(len(texts))]
+
+    def read(self, rows: Sequence[Keys], task: str) -> tuple[Floats, Sequence[bool]]:
+        windows, cut = zip(
+            *(self._pieces.windows(keys, self._window) for keys in rows), strict=True
+        )
+        return self.classifiers[task](**window_inputs(windows)), cut
+
+    def settled(self, tokens: Tokens) -> Tokens:
+        return settle(tokens, lambda key: self._counts.get(key, 0))
+
+    def _round_mask(self, before: Tokens, after: Tokens) -> tuple[list[int], int]:
         left, right = ([token.key for token in self.settled(side)] for side in (before, after))
-        row, place = self._pieces.round_mask(left, right, self._window)
-        log_chances = self._filler(**encoder_inputs([row]), places=np.array([place], np.int32))[0]
-        offered = np.arange(len(self._words)) if allow_offensive else self._inoffensive
+        return self._pieces.round_mask(left, right, self._window)
+
+    def _offer(self, request: FillMaskRequest, log_chances: Floats) -> NextWords:
+        """One mask stands for one piece, so only words of one piece are offered."""
+        offered = np.arange(len(self._words)) if request.allow_offensive else self._inoffensive
         chances = np.exp(log_chances[self._word_pieces[offered]])
         predictions = [
             Prediction(display_form(self._words[offered[i]]), float(chances[i]))
-            for i in best_first(chances, top_k)
+            for i in best_first(chances, request.top_k)
         ]
         return NextWords(self.language, self.name, predictions)
 
-    def classify(self, tokens: list[Token], task: str) -> Classification:
-        keys, more_words = keys_to_read(self.settled(tokens))
-        logits, more_pieces = self._read(keys, task)
-        scores = self.labellers[task].scores(keys, logits)
-        label = next(iter(scores))
-        return Classification(
-            self.language, task, self.name, label, scores, more_words or more_pieces
-        )
-
-    def network_logits(self, keys: Keys, task: str) -> Floats:
-        return self._read(keys, task)[0]
-
-    def _read(self, keys: Keys, task: str) -> tuple[Floats, bool]:
-        windows, more_pieces = self._pieces.windows(keys, self._window)
-        return self.classifiers[task](**window_inputs([windows]))[0], more_pieces
-
-    def settled(self, tokens: list[Token]) -> list[Token]:
-        return settle(tokens, lambda key: self._counts.get(key, 0))
-
     def _warm(self) -> None:
-        self.fill_mask([], [], 1, allow_offensive=True)
-        for task in self.tasks:
-            self.classify([], task)
+        tokens = tokenise(" ".join(self._words[:16]))
+        for size in warm_sizes(self.provider):
+            self.fill_mask([(FillMaskRequest(text=MASK), tokens, [])] * size)
+            for task in self.tasks:
+                self.classify([tokens] * size, task)

@@ -7,9 +7,9 @@ from lafz.bundles.bundle import Bundle
 from lafz.bundles.lexicon import Lexicon
 from lafz.bundles.manifest import CONFUSIONS, CONTEXT_RANKER, NEXT_WORD_RANKER, NGRAMS, Spelling
 from lafz.bundles.ngram_table import NgramTable
-from lafz.jobs.next_word.evidence import Evidence
+from lafz.jobs.next_word.evidence import Evidence, Shortlister
 from lafz.jobs.next_word.guess import Guesser
-from lafz.jobs.next_word.predictor import NextWordPredictor
+from lafz.jobs.next_word.predictor import Guess, NextWordPredictor
 from lafz.jobs.next_word.repeats import Repeats
 from lafz.jobs.ngrams import Ngrams, Numbering
 from lafz.jobs.ranking import RankerGraph
@@ -43,19 +43,22 @@ class Parts:
 
     def predictor(self) -> NextWordPredictor:
         if (counted := self.bundle.manifest.ngrams) is None:
-            return NextWordPredictor(self.guesser, self.lexicon, Repeats(self.lexicon))
-        evidence = Evidence(self.ngrams, self._ranker(NEXT_WORD_RANKER, counted.features))
-        return NextWordPredictor(self.guesser, self.lexicon, evidence)
+            return self.predictor_by(Repeats(self.guesser, self.lexicon, self.numbering))
+        ranker = self._ranker(NEXT_WORD_RANKER, counted.features)
+        return self.predictor_by(Evidence(Shortlister(self.guesser, self.ngrams), ranker))
+
+    def predictor_by(self, guess: Guess) -> NextWordPredictor:
+        return NextWordPredictor(self.guesser.completer, self.lexicon, guess)
 
     def doubt_finder(self, spelling: Spelling) -> DoubtFinder:
         return DoubtFinder(self.bundle, spelling, self.network, self.lexicon, self._runtime)
 
-    def hearings(self, finder: DoubtFinder) -> Hearings:
+    def hearings(self) -> Hearings:
         confusions = json.loads(self.bundle.text(CONFUSIONS))
         return Hearings(
             self.ngrams,
             Spaces(self.ngrams, self.lexicon),
-            Misplaced(self.ngrams, confusions, finder.candidates),
+            Misplaced(self.ngrams, confusions),
             ContextReader(self.network),
         )
 
@@ -63,7 +66,7 @@ class Parts:
         finder = self.doubt_finder(spelling)
         judge: Judge
         if features := spelling.context_features:
-            judge = ContextRanker(self.hearings(finder), self._ranker(CONTEXT_RANKER, features))
+            judge = ContextRanker(self.hearings(), self._ranker(CONTEXT_RANKER, features))
         else:
             judge = FixedWeights(ContextReader(self.network), spelling.context_weights)
         return SpellChecker(finder, judge, spelling, self.lexicon)

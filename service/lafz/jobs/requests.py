@@ -4,9 +4,9 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from lafz.jobs.catalogue import AUTO
 from lafz.jobs.spelling.checker import Method
 
+AUTO = "auto"
 MASK = "[MASK]"
 
 
@@ -71,3 +71,16 @@ class ClassifyRequest(_Request):
     )
 
     task: Text = "sentiment"
+
+
+Request = PredictNextRequest | SpellcheckRequest | ClassifyRequest | FillMaskRequest
+
+
+def field_sizes(request: Request) -> dict[str, int]:
+    """The characters of each field that has a limit."""
+    sizes = {"text": len(request.text)}
+    if isinstance(request, PredictNextRequest):
+        sizes["prefix"] = len(request.prefix.strip())
+    elif isinstance(request, SpellcheckRequest):
+        sizes["known_words"] = sum(map(len, request.known_words))
+    return sizes

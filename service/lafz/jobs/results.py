@@ -50,3 +50,6 @@ class Classification:
     label: str
     scores: dict[str, float]
     truncated: bool
+
+
+Answer = NextWords | SpellCheck | Classification

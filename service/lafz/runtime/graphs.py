@@ -3,6 +3,7 @@
 import contextlib
 import io
 import logging
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -13,9 +14,11 @@ from numpy.typing import NDArray
 from onnxruntime.datasets import get_example
 
 from lafz.errors import DeviceError
+from lafz.runtime.turns import before_each_run
 
 CPU = "CPUExecutionProvider"
 CUDA = "CUDAExecutionProvider"
+GPU_MEGABYTES = 1024  # for each graph
 
 Device = Literal["auto", "cpu", "cuda"]
 Floats = NDArray[np.float32]
@@ -23,6 +26,7 @@ Floats = NDArray[np.float32]
 _FATAL_ONLY = 4  # failures reach us as exceptions, so ONNX Runtime's own log would repeat them
 _CUDA_OPTIONS = {
     "cudnn_conv_algo_search": "HEURISTIC",  # the default searches anew for each input shape
+    "arena_extend_strategy": "kSameAsRequested",  # the default doubles each graph's arena
     "use_tf32": "0",  # so that replicas with and without a GPU can share CNNvecs
 }
 
@@ -33,42 +37,71 @@ logger = logging.getLogger(__name__)
 class Runtime:
     provider: str = CPU
     threads: int = 1
+    gpu_megabytes: int = GPU_MEGABYTES
 
 
 class Graph:
-    def __init__(self, path: Path, runtime: Runtime) -> None:
+    def __init__(
+        self, path: Path, runtime: Runtime, resident: Mapping[str, Floats] | None = None
+    ) -> None:
+        """`resident` inputs are the same in every run, so they go to the device once."""
         options = onnxruntime.SessionOptions()
         options.log_severity_level = _FATAL_ONLY
         options.intra_op_num_threads = runtime.threads
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         # Each graph's arena would keep the memory of the largest request that it has seen.
         options.enable_cpu_mem_arena = False
-        providers = [(CUDA, _CUDA_OPTIONS), CPU] if runtime.provider == CUDA else [CPU]
+        bounded = _CUDA_OPTIONS | {"gpu_mem_limit": str(runtime.gpu_megabytes * 2**20)}
+        providers = [(CUDA, bounded), CPU] if runtime.provider == CUDA else [CPU]
         self._session = onnxruntime.InferenceSession(
             path, options, providers, enable_fallback=False
         )
-        self._inputs = [argument.name for argument in self._session.get_inputs()]
+        self.inputs = [argument.name for argument in self._session.get_inputs()]
         if self.provider != runtime.provider:
             raise DeviceError(f"ONNX Runtime could not start its {runtime.provider}")
+        device = "cuda" if runtime.provider == CUDA else "cpu"
+        self._resident = {
+            name: onnxruntime.OrtValue.ortvalue_from_numpy(values, device)
+            for name, values in (resident or {}).items()
+        }
 
     @property
     def provider(self) -> str:
         return str(self._session.get_providers()[0])
 
     def __call__(self, **inputs: NDArray[Any]) -> Floats:
-        """The graph's one output. Inputs that this graph has no use for are left out."""
-        output: Floats = self._session.run(None, {name: inputs[name] for name in self._inputs})[0]
-        return output
+        """The graph's first output."""
+        return self.run(**inputs)[0]
+
+    def run(self, **inputs: NDArray[Any]) -> list[NDArray[Any]]:
+        """Inputs that this graph has no use for are left out."""
+        before_each_run.get()()
+        inputs |= self._resident
+        return list(self._session.run(None, {name: inputs[name] for name in self.inputs}))
 
 
-def choose_runtime(device: Device, threads: int) -> Runtime:
+def warm_sizes(provider: str) -> tuple[int, ...]:
+    """Batches to run at the start. A GPU loads each kernel, and takes its memory, on first use."""
+    return (64, 8, 1) if provider == CUDA else (1,)
+
+
+def best_in_rows(scores: Floats, count: int) -> tuple[Floats, NDArray[np.int64]]:
+    """ONNX's TopK, for the bundles whose graphs have none."""
+    places = (
+        np.argpartition(-scores, count - 1)[:, :count] if count else np.empty((len(scores), 0), int)
+    )
+    places = np.take_along_axis(places, np.argsort(-np.take_along_axis(scores, places, 1)), 1)
+    return np.take_along_axis(scores, places, 1), places
+
+
+def choose_runtime(device: Device, threads: int, gpu_megabytes: int = GPU_MEGABYTES) -> Runtime:
     onnxruntime.set_default_logger_severity(_FATAL_ONLY)
     if device == "cpu":
         return Runtime(CPU, threads)
     fault = _cuda_fault()
     if fault is None:
         logger.info("Running on the GPU.")
-        return Runtime(CUDA, threads)
+        return Runtime(CUDA, threads, gpu_megabytes)
     if device == "cuda":
         raise DeviceError(
             f"The device is set to cuda, but CUDA does not work: {fault}. It needs an NVIDIA GPU, "

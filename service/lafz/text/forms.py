@@ -2,6 +2,7 @@
 
 import itertools
 import unicodedata
+from functools import lru_cache
 
 import regex
 
@@ -30,6 +31,7 @@ _JOINED_RA_YA = "\u09b0\u200d\u09cd\u09af"
 _TYPED_RA_YA = regex.compile("\u09b0[\u200c\u200d]+\u09cd\u09af")
 _STRETCH = regex.compile(r"(\p{L}|\p{M})\1{2,}")
 _MOST_STRETCHES = 4  # each one doubles the spellings to try
+_FORMS_REMEMBERED = 2**13
 
 
 def normalise(word: str) -> str:
@@ -43,9 +45,10 @@ def normalise(word: str) -> str:
     return key
 
 
+@lru_cache(_FORMS_REMEMBERED)
 def display_form(word: str) -> str:
     """The key, with the joiner that keeps Bengali ra + ya-phala from being drawn as a reph."""
-    parts = _TYPED_RA_YA.split(word)
+    parts = _TYPED_RA_YA.split(word, concurrent=False)
     form = _JOINED_RA_YA.join(normalise(part) for part in parts)
     # No word begins with a reph, so the joiner belongs there even when the source lost it.
     return _JOINED_RA_YA + form.removeprefix(_RA_YA) if form.startswith(_RA_YA) else form
@@ -58,7 +61,7 @@ def decompose(key: str) -> str:
 
 def unstretched(key: str) -> list[str]:
     """The spellings with each run of three or more letters cut to two or one; none if no run."""
-    pieces = _STRETCH.split(key)
+    pieces = _STRETCH.split(key, concurrent=False)
     if len(pieces) == 1:
         return []
     options = [

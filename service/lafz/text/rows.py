@@ -1,6 +1,6 @@
 """Texts as rows of keys, and those rows as the arrays that the networks take."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -30,6 +30,18 @@ def encode_rows(rows: Sequence[Keys]) -> tuple[list[str], dict[str, NDArray[Any]
     words = np.zeros(present.shape, np.int32)
     words[present] = places
     return distinct, {"words": words, "present": present.astype(np.float32)}
+
+
+def runs_of_like_length(lengths: Sequence[int], room: int) -> Iterator[list[int]]:
+    """The places of rows to run together. Padded, they take at most `room`, or are one row."""
+    run: list[int] = []
+    for at in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if run and ((len(run) + 1) * lengths[at] > room or lengths[at] > 2 * lengths[run[0]]):
+            yield run
+            run = []
+        run.append(at)
+    if run:
+        yield run
 
 
 def keys_to_read(tokens: Sequence[Token]) -> tuple[list[str], bool]:

@@ -1,7 +1,9 @@
 """Split text into tokens whose spans point into the text exactly as it was given."""
 
+import re
 from collections.abc import Callable
 from enum import Enum
+from functools import lru_cache
 from typing import NamedTuple
 
 import regex
@@ -61,15 +63,24 @@ _TOKEN = regex.compile(
     """,
     regex.VERBOSE,
 )
+_THRICE = re.compile(r"(.)\1\1")
 _DIGIT = regex.compile(r"\p{Nd}")
 _PLAIN_SIGNS = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014\u2026", "''\"\"--.")
 _CLASS_OF = {"link": LINK, "handle": HANDLE, "line_break": LINE_START}
+_WORDS_REMEMBERED = 2**14
 _VISARGAS = ("\u0903", "\u0983")
 
 
 def tokenise(text: str) -> list[Token]:
     """Tokens in order. Spaces and invisible characters between them belong to none."""
-    return [token for match in _TOKEN.finditer(text) if (token := _token(match)).key]
+    tokens = []
+    # By default each match frees the interpreter's lock, then waits for it behind other threads.
+    for match in _TOKEN.finditer(text, concurrent=False):
+        typed = match[0]
+        kind, key = (_remembered if len(typed) <= LONGEST_WORD else _read)(match.lastgroup, typed)
+        if key:
+            tokens.append(Token(kind, key, *match.span()))
+    return tokens
 
 
 def settle(tokens: list[Token], count: WordCount) -> list[Token]:
@@ -77,22 +88,26 @@ def settle(tokens: list[Token], count: WordCount) -> list[Token]:
     which usual spelling a word with stretched letters stands for."""
     if any(token.key == ":" for token in tokens):
         tokens = _join_visargas(tokens, count)
+    if not _THRICE.search(" ".join([token.key for token in tokens])):
+        return tokens
     return [_unstretch(token, count) if token.kind is Kind.WORD else token for token in tokens]
 
 
-def _token(match: regex.Match[str]) -> Token:
-    group, typed = str(match.lastgroup), match[0]
+def _read(group: str | None, typed: str) -> tuple[Kind, str]:
     if group in _CLASS_OF:
-        return Token(Kind(group), _CLASS_OF[group], *match.span())
+        return Kind(group), _CLASS_OF[group]
     if group == "danda":
-        return Token(Kind.SYMBOL, DANDA, *match.span())
+        return Kind.SYMBOL, DANDA
     if group == "symbol":
-        return Token(Kind.SYMBOL, typed[0].translate(_PLAIN_SIGNS), *match.span())
-    if group == "word" and _DIGIT.search(typed):
-        return Token(Kind.NUMBER, NUMBER, *match.span())
+        return Kind.SYMBOL, typed[0].translate(_PLAIN_SIGNS)
+    if group == "word" and _DIGIT.search(typed, concurrent=False):
+        return Kind.NUMBER, NUMBER
     if len(typed) > LONGEST_WORD:
-        return Token(Kind.SYMBOL, UNKNOWN, *match.span())
-    return Token(Kind(group), normalise(typed), *match.span())
+        return Kind.SYMBOL, UNKNOWN
+    return Kind(group), normalise(typed)
+
+
+_remembered = lru_cache(_WORDS_REMEMBERED)(_read)
 
 
 def _unstretch(token: Token, count: WordCount) -> Token:

@@ -17,7 +17,7 @@ from lafz_training.networks.convolution import Tensor
 
 Inputs = Mapping[str, NDArray[Any]]
 
-_OPSET = 18
+OPSET = 18
 _TOLERANCE = 1e-3
 
 
@@ -46,7 +46,7 @@ def export_graph(
             return compute(**dict(zip(names, arguments, strict=False)))
 
     converted, _ = tf2onnx.convert.from_function(
-        tf.function(traced, autograph=False), signature, opset=_OPSET
+        tf.function(traced, autograph=False), signature, opset=OPSET
     )
     for name, weight in weights.items():
         embed_weight(converted.graph, name, weight, path.parent)

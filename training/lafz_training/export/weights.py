@@ -22,7 +22,7 @@ def round_weights(model: keras.Model) -> None:
     """Give `model` the very values that its graphs will hold."""
     for weight in model.weights:
         if _is_rounded(weight):
-            steps, scales = _quantise(weight)
+            steps, scales = quantise(weight)
             weight.assign(steps * scales)
 
 
@@ -37,11 +37,11 @@ def embed_weight(graph: onnx.GraphProto, name: str, weight: keras.Variable, fold
         graph.node.insert(0, helper.make_node("Identity", [weight.path], [name]))
         return
 
-    steps, scales = _quantise(weight)
+    steps, scales = quantise(weight)
     stored = [weight.path, f"{weight.path}/scales"]
     tensor = numpy_helper.from_array(steps, weight.path)
     if weight.path == _WORD_TABLE_PATH:
-        _share(tensor, folder)
+        share_table(tensor, folder)
     graph.initializer.extend([tensor, numpy_helper.from_array(scales, stored[1])])
     if weight.path == _WORD_TABLE_PATH and [node.op_type for node in readers] == ["Gather"]:
         # Rows are picked before they are expanded, or each graph would keep a float table.
@@ -63,7 +63,7 @@ def _is_rounded(weight: keras.Variable) -> bool:
     return len(weight.shape) == 2 and bool(np.prod(weight.shape) >= _SMALLEST_TO_ROUND)
 
 
-def _quantise(weight: keras.Variable) -> tuple[NDArray[np.int8], Floats]:
+def quantise(weight: keras.Variable) -> tuple[NDArray[np.int8], Floats]:
     """One scale for each word of the table, and for each output of a kernel."""
     values = weight.numpy()
     axis = 1 if weight.path == _WORD_TABLE_PATH else 0
@@ -79,7 +79,7 @@ def _expand(steps_and_scales: list[str], result: str) -> list[onnx.NodeProto]:
     ]
 
 
-def _share(table: TensorProto, folder: Path) -> None:
+def share_table(table: TensorProto, folder: Path) -> None:
     """A bundle's graphs read the word table from one file, unless they have trained their own."""
     if not (folder / WORD_TABLE).exists():
         (folder / WORD_TABLE).write_bytes(table.raw_data)

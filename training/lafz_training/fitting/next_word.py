@@ -6,7 +6,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from lafz.bundles.manifest import NEXT_WORD_RANKER, NGRAMS, Counted, Scores
-from lafz.jobs.next_word.evidence import TOKENS_RECALLED, Shortlist, shortlist
+from lafz.jobs.next_word.evidence import TOKENS_RECALLED, Shortlister, Shortlists
+from lafz.jobs.next_word.guess import Query
+from lafz.jobs.next_word.predictor import Typing
 from lafz.jobs.parts import Parts
 from lafz.jobs.ranking import stack
 from lafz.text.forms import normalise
@@ -21,6 +23,7 @@ from lafz_training.recipe import Recipe
 _SHARE_WITH_PREFIX = 0.25
 _SHARE_WITH_EARLIER_LINES = 0.25
 _LONGEST_PREFIX = 4
+_CASES_A_RUN = 64
 # One stretch of the dev text in five is kept from the ranker, for its scores.
 _STRETCH, _ONE_IN = 200, 5
 
@@ -37,10 +40,14 @@ def add_ngrams(draft: Draft, parts: Parts, recipe: Recipe, materials: Materials)
     positions = rng.sample(range(1, len(keys)), len(keys) - 1)
     held_out = [at for at in positions if at // _STRETCH % _ONE_IN == _ONE_IN - 1]
     learned = [at for at in positions if at // _STRETCH % _ONE_IN != _ONE_IN - 1]
-    examples = []
-    for listed, truth in _cases(parts, keys, learned[: settings.examples], rng):
+    examples: list[Example] = []
+    shortlister = Shortlister(parts.guesser, parts.ngrams)
+    cases = [_case(parts, keys, at, rng) for at in learned[: settings.examples]]
+    for first in range(0, len(cases), _CASES_A_RUN):
+        queries, truths = zip(*cases[first : first + _CASES_A_RUN], strict=True)
+        listed = shortlister(queries)
         features = list(listed.columns)
-        examples.append(Example(stack(listed.columns, features), truth))
+        examples += _examples(listed, truths)
     path = draft.folder / NEXT_WORD_RANKER
     fit_ranker(examples, path, steps=settings.steps, seed=recipe.seed, has_prior=True)
     draft.update(ngrams=Counted(order=order, features=features))
@@ -50,20 +57,23 @@ def add_ngrams(draft: Draft, parts: Parts, recipe: Recipe, materials: Materials)
     return _scores(parts, keys, words[: settings.examples // _ONE_IN]) if words else {}
 
 
-def _cases(
-    parts: Parts, keys: Sequence[str], positions: Sequence[int], rng: random.Random
-) -> Iterator[tuple[Shortlist, int]]:
+def _case(parts: Parts, keys: Sequence[str], at: int, rng: random.Random) -> tuple[Query, int]:
     """Signs and numbers are targets too, so that a word's chance is out of all tokens."""
-    for at in positions:
-        row, typed = parts.lexicon.row(keys[at]), ""
-        if row >= 0 and rng.random() < _SHARE_WITH_PREFIX:
-            typed = keys[at][: rng.randint(1, _LONGEST_PREFIX)]
-        before = keys[max(0, at - TOKENS_RECALLED) : at]
-        before = before if rng.random() < _SHARE_WITH_EARLIER_LINES else _last_line(before)
-        if guess := parts.guesser.guess(before, typed):
-            listed = shortlist(parts.ngrams, before, guess)
-            rows = np.append(listed.guess.rows[listed.places], row)
-            yield listed, int(np.argmax(rows == row))
+    row, completions = parts.lexicon.row(keys[at]), None
+    if row >= 0 and rng.random() < _SHARE_WITH_PREFIX:
+        completions = parts.guesser.completer(keys[at][: rng.randint(1, _LONGEST_PREFIX)])
+    before = keys[max(0, at - TOKENS_RECALLED) : at]
+    before = before if rng.random() < _SHARE_WITH_EARLIER_LINES else _last_line(before)
+    return Query(before, completions), row
+
+
+def _examples(listed: Shortlists, truths: Sequence[int]) -> Iterator[Example]:
+    """A truth that is not listed is among the rest, which come last."""
+    features = stack(listed.columns, list(listed.columns))
+    rows = np.append(listed.guesses.rows[listed.places], truths)
+    for at, truth in enumerate(truths):
+        own = listed.owners == at
+        yield Example(features[own], int(np.argmax(rows[own] == truth)))
 
 
 def _last_line(keys: Sequence[str]) -> Sequence[str]:
@@ -72,9 +82,10 @@ def _last_line(keys: Sequence[str]) -> Sequence[str]:
 
 
 def _scores(parts: Parts, keys: Sequence[str], positions: Sequence[int]) -> Scores:
-    predictor, hits = parts.predictor(), 0
-    for at in positions:
-        before = _last_line(keys[max(0, at - TOKENS_RECALLED) : at])
-        offered = predictor.predict(before, "", 3, allow_offensive=True)
-        hits += keys[at] in [normalise(prediction.word) for prediction in offered]
+    lines = (_last_line(keys[max(0, at - TOKENS_RECALLED) : at]) for at in positions)
+    offers = parts.predictor().predict([Typing(line, "", 3, True) for line in lines])
+    hits = sum(
+        keys[at] in [normalise(prediction.word) for prediction in offered]
+        for at, offered in zip(positions, offers, strict=True)
+    )
     return {"dev_top3_with_ngrams": 100 * hits / len(positions)}

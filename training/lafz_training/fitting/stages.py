@@ -14,6 +14,8 @@ from lafz_training.bert.materials import BertMaterials
 from lafz_training.bert.recipe import BertRecipe
 from lafz_training.data.labelled import LabelledTask
 from lafz_training.export.draft import Draft, check_destination, drafting, recorded_settings
+from lafz_training.export.networks import export_language_model
+from lafz_training.export.restoring import restore_language_model
 from lafz_training.fitting.blending import add_blend
 from lafz_training.fitting.next_word import add_ngrams
 from lafz_training.materials import Materials
@@ -45,7 +47,8 @@ def refit(
     verify(old)
     check_destination(folder)
     settings = recorded_settings(recipe)
-    kept = old.manifest.recipe
+    # Read as a recipe, so that a setting that a later release added counts as its default.
+    kept = recorded_settings(type(recipe).model_validate(old.manifest.recipe))
     if changed := [n for n in kept if n not in _FITTED_SECTIONS and kept[n] != settings.get(n)]:
         raise RecipeError(
             f"The networks in {folder} were trained with another {', '.join(changed)}. "
@@ -56,5 +59,7 @@ def refit(
         draft.update(format_version=FORMAT_VERSION, recipe=settings)
         add_blends(draft, materials.tasks)
         if isinstance(recipe, Recipe) and isinstance(materials, Materials):
+            _, vocabulary, model = restore_language_model(old)
+            export_language_model(model, recipe, vocabulary, materials.dev, draft.folder)
             add_word_jobs(draft, recipe, materials)
     return draft.manifest

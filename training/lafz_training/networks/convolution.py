@@ -44,6 +44,15 @@ class Convolution(keras.layers.Layer):
         outputs = self._convolve(inputs, training) + self.bias
         if self.norm is not None:
             outputs = self.norm(outputs, mask=present, training=training)
+        return self._activate(outputs)
+
+    def last(self, inputs: Tensor, count: Tensor) -> Tensor:
+        """The last `count` outputs of a causal convolution, with no work spent on the others."""
+        padded = ops.pad(inputs, [[0, 0], [self.size - 1, 0], [0, 0]])
+        outputs = self._convolve(padded[:, 1 - self.size - count :], training=False) + self.bias
+        return self._activate(outputs if self.norm is None else self.norm(outputs))
+
+    def _activate(self, outputs: Tensor) -> Tensor:
         if self.activation == "gate":
             values, gates = ops.split(outputs, 2, axis=-1)
             return values * ops.relu(gates)

@@ -44,6 +44,15 @@ class Branches(keras.layers.Layer):
         joined = ops.concatenate(outputs, -1)
         return joined if self.merge is None else self.merge(joined)
 
+    @property
+    def reach(self) -> int:
+        return max(convolution.size for (convolution,) in self.branches) - 1
+
+    def last(self, inputs: Tensor, count: Tensor) -> Tensor:
+        assert self.merge
+        outputs = [convolution.last(inputs, count) for (convolution,) in self.branches]
+        return self.merge(ops.concatenate(outputs, -1))
+
 
 class RmsNorm(keras.layers.Layer):
     """Keras's own casts every value to float32 and back, which costs more than it gives here."""
@@ -66,22 +75,40 @@ class TerminalCoordinator(keras.layers.Layer):
         self.blocks = [Branches(recipe, f"block{i}") for i in range(recipe.residual_blocks or 1)]
         self.dense = [
             keras.layers.Dense(size, "relu", name=f"dense{i}")
-            for i, size in enumerate(recipe.dense)
+            for i, size in enumerate(recipe.dense if recipe.window else [])
         ]
         self.entry = None
         if recipe.residual_blocks:
             self.entry = keras.layers.Dense(recipe.state_size, name="entry")
-            self.norms = [RmsNorm(name=f"norm{i}") for i in range(recipe.residual_blocks + 1)]
+            for i, size in enumerate(recipe.dense):
+                pointwise = recipe.model_copy(update={"branches": [[(size, 1)]]})
+                self.blocks.append(Branches(pointwise, f"dense{i}"))
+            self.norms = [RmsNorm(name=f"norm{i}") for i in range(len(self.blocks) + 1)]
 
     def call(self, cnnvecs: Tensor, word_vectors: Tensor = None, training: bool = False) -> Tensor:
         if self.entry is None:
             return self._read_windows(cnnvecs, training)
-        states = self.entry(cnnvecs)
-        if word_vectors is not None:
-            states += _TABLE_SCALE * ops.cast(word_vectors, self.compute_dtype)
+        states = self._enter(cnnvecs, word_vectors)
         for block, norm in zip(self.blocks, self.norms, strict=False):
             states += self.dropout(block(norm(states), training=training), training=training)
         return self.norms[-1](states)
+
+    def last(self, cnnvecs: Tensor, word_vectors: Tensor, present: Tensor, count: Tensor) -> Tensor:
+        """The last `count` states of rows that are padded on the left. Each block computes only
+        the positions that the later ones read. The recipe must be `is_shallow`."""
+        states, mask = self._enter(cnnvecs, word_vectors), ops.expand_dims(present, -1)
+        for depth, block in enumerate(self.blocks):
+            needed = count + sum(later.reach for later in self.blocks[depth + 1 :])
+            states = states[:, -needed:] + block.last(self.norms[depth](states) * mask, needed)
+            mask = mask[:, -needed:]
+        return self.norms[-1](states)
+
+    def _enter(self, cnnvecs: Tensor, word_vectors: Tensor) -> Tensor:
+        assert self.entry
+        states = self.entry(cnnvecs)
+        if word_vectors is None:
+            return states
+        return states + _TABLE_SCALE * ops.cast(word_vectors, self.compute_dtype)
 
     def _read_windows(self, cnnvecs: Tensor, training: bool) -> Tensor:
         """The paper's form: each target's own window is convolved, flattened and made dense."""

@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 from itertools import cycle, islice, pairwise
 from typing import NamedTuple
 
-from lafz.jobs.spelling.candidates import KnownWords
+from lafz.jobs.spelling.candidates import AS_TYPED, NOT_FOUND, KnownWords
 from lafz.jobs.spelling.doubts import Doubt, DoubtFinder, Suspicion
-from lafz.jobs.spelling.features import AS_TYPED, NOT_FOUND
 from lafz.jobs.spelling.hearings import Hearing, Hearings
 from lafz.text.scripts import is_word_in
 from lafz_training.data.spelling_pairs import Pair
@@ -106,7 +105,7 @@ class CaseMaker:
         """Each stretch between two cuts is a text of its own, but a word is ranked only once."""
         known = KnownWords({}, self.finder.outliner)
         rare: dict[int, Doubt] = {
-            doubt.position: doubt for doubt in self.finder.doubts(keys, known)
+            doubt.position: doubt for doubt in self.finder.doubts([keys], known)[0]
         }
         for start, end in pairwise(cuts):
             own = [replace(rare[at], position=at - start) for at in range(start, end) if at in rare]

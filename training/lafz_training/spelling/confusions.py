@@ -1,15 +1,13 @@
 """Find the common words that are easily mistyped as one another."""
 
 import math
-from collections.abc import Mapping
 
 import numpy as np
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cdist
 
-from lafz.jobs.spelling.features import Describer, edit_cost
+from lafz.jobs.spelling.features import Describer
 from lafz.jobs.spelling.misplaced import Confusions
-from lafz.text.edits import EditRules, find_edits
 
 _MOST_FOR_A_WORD = 8
 _LEAST_LOG_ODDS = -11  # no context makes up for less
@@ -27,17 +25,13 @@ def find_confusions(describer: Describer, error_rate: float) -> Confusions:
         run = slice(first, first + _WORDS_A_RUN)
         distances = cdist(words[run], words, scorer=OSA.distance, score_cutoff=2, dtype=np.int8)
         alike = (distances == 1) | (distances == 2) & (outlines[run, None] == outlines)
-        for typed, meant in (np.argwhere(alike) + np.array([first, 0])).tolist():
-            chance = error_rate * _chance(words[meant], words[typed], describer.error_models)
+        pairs = (np.argwhere(alike) + np.array([first, 0])).tolist()
+        slips = describer.edit_costs([words[m] for _, m in pairs], [words[t] for t, _ in pairs])
+        chances = error_rate * np.exp(-np.array([*slips.costs.values()])).mean(0)
+        for (typed, meant), chance in zip(pairs, chances.tolist(), strict=True):
             if (log_odds := math.log(chance * counts[meant] / counts[typed])) > _LEAST_LOG_ODDS:
                 odds.setdefault(words[typed], {})[words[meant]] = round(log_odds, 1)
     return {
         typed: dict(sorted(found.items(), key=lambda pair: -pair[1])[:_MOST_FOR_A_WORD])
         for typed, found in odds.items()
     }
-
-
-def _chance(meant: str, typed: str, error_models: Mapping[str, EditRules]) -> float:
-    edits = find_edits(meant, typed)
-    chances = [math.exp(-edit_cost(edits, rules)) for rules in error_models.values()]
-    return sum(chances) / len(chances)

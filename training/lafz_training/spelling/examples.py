@@ -2,13 +2,22 @@
 
 import random
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from lafz.jobs.ranking import stack
-from lafz.jobs.spelling.candidates import CandidateFinder, Candidates, KnownWords
+from lafz.jobs.spelling.candidates import (
+    AS_TYPED,
+    FIRST_CANDIDATE,
+    NOT_FOUND,
+    CandidateFinder,
+    Candidates,
+    KnownWords,
+)
 from lafz.jobs.spelling.doubts import WORDS_A_RUN
-from lafz.jobs.spelling.features import AS_TYPED, FIRST_CANDIDATE, NOT_FOUND, Describer
+from lafz.jobs.spelling.edit_costs import EditCosts
+from lafz.jobs.spelling.features import Describer
+from lafz.text.edits import EditRules
 from lafz.text.scripts import is_word_in
 from lafz_training.data.spelling_pairs import Pair, learn_rules
 from lafz_training.fitting.ranking import Example
@@ -43,11 +52,12 @@ class ExampleMaker:
     materials: Materials
     finder: CandidateFinder
     describer: Describer
+    error_models: Mapping[str, EditRules]
 
     @property
     def features(self) -> list[str]:
         word = self.describer.lexicon.words[0]
-        return list(self.describer.columns(self.finder.find([word], self._none)[0], self._none))
+        return list(self.describer.columns(self.finder.find([word], self._none), self._none))
 
     def training(self, recipe: SpellingRecipe, rng: random.Random) -> list[Example]:
         pairs, misspell = self.materials.pairs, self.materials.misspeller.misspell
@@ -73,17 +83,19 @@ class ExampleMaker:
         for first in range(0, len(doubted), WORDS_A_RUN):
             run = doubted[first : first + WORDS_A_RUN]
             found = self.finder.find([pair.wrong for pair in run], self._none)
-            for pair, candidates in zip(run, found, strict=True):
-                columns = self.describer.columns(candidates, self._none)
-                truth = outcome(candidates, pair.right)
-                yield Example(stack(columns, list(columns)), truth, share / len(pairs))
+            self.finder.measure(found)
+            columns = self.describer.columns(found, self._none)
+            features = stack(columns, list(columns))
+            for pair, span in zip(run, found.spans(), strict=True):
+                truth = outcome(found.candidates(span), pair.right)
+                yield Example(features[span], truth, share / len(pairs))
 
     def _real(self, pairs: Sequence[Pair], share: float) -> Iterator[Example]:
         """Each fold is described by rules from the others, as a new error will be."""
         for fold in range(_FOLDS if pairs else 0):
             rules = learn_rules([pair for pair in self.materials.pairs if _fold(pair) != fold], 1)
-            error_models = {**self.describer.error_models, "observed": rules}
-            maker = replace(self, describer=replace(self.describer, error_models=error_models))
+            edit_costs = EditCosts({**self.error_models, "observed": rules})
+            maker = replace(self, describer=replace(self.describer, edit_costs=edit_costs))
             held = [pair for pair in pairs if _fold(pair) == fold]
             yield from maker.describe(held, share * len(held) / len(pairs))
 

@@ -6,9 +6,10 @@ import random
 from lafz.bundles.manifest import CONFUSIONS, CONTEXT_RANKER, EDIT_RULES, RANKER, Scores, Spelling
 from lafz.jobs.parts import Parts
 from lafz.jobs.ranking import RankerGraph, stack
-from lafz.jobs.spelling.candidates import CandidateFinder
-from lafz.jobs.spelling.checker import SpellChecker
-from lafz.jobs.spelling.features import AS_TYPED, Describer
+from lafz.jobs.spelling.candidates import AS_TYPED, CandidateFinder
+from lafz.jobs.spelling.checker import Checking, SpellChecker
+from lafz.jobs.spelling.edit_costs import EditCosts
+from lafz.jobs.spelling.features import Describer
 from lafz.jobs.spelling.judges import verdict
 from lafz.jobs.spelling.outlines import Outliner
 from lafz.runtime.graphs import Graph, Runtime
@@ -54,12 +55,13 @@ def add_word_ranker(
         _LEAST_TRUSTED_COUNT, round(settings.trusted_per_million * lexicon.counts.sum() / 1e6)
     )
     error_models = _error_models(materials, _ERRORS_FOR_RULES * settings.examples, rng)
-    describer = Describer(lexicon, outliner, error_models, trusted_count)
+    describer = Describer(lexicon, outliner, EditCosts(error_models), trusted_count)
     confusions = find_confusions(describer, settings.error_rate)
     draft.write_text(EDIT_RULES, json.dumps(error_models, ensure_ascii=False))
     draft.write_text(CONFUSIONS, json.dumps(confusions, ensure_ascii=False))
 
-    maker = ExampleMaker(materials, CandidateFinder(parts.network, lexicon, outliner), describer)
+    finder = CandidateFinder(parts.network, lexicon, outliner)
+    maker = ExampleMaker(materials, finder, describer, error_models)
     examples = maker.training(settings, rng)
     fit_ranker(examples, draft.folder / RANKER, steps=settings.steps, seed=recipe.seed)
     parts.bundle = draft.seal()
@@ -81,7 +83,7 @@ def add_context_ranker(
     rng: random.Random,
 ) -> Spelling:
     finder = parts.doubt_finder(spelling)
-    maker = CaseMaker(materials, recipe.spelling, finder, parts.hearings(finder))
+    maker = CaseMaker(materials, recipe.spelling, finder, parts.hearings())
     running = maker.running(rng)
     cases = running + maker.alone(rng)
     features, path = list(cases[0].hearing.columns), draft.folder / CONTEXT_RANKER
@@ -110,10 +112,9 @@ def _error_models(materials: Materials, errors: int, rng: random.Random) -> dict
 
 def _scores(checker: SpellChecker, pairs: list[Pair]) -> Scores:
     first = rightly = wrongly = 0
-    for wrong, right in pairs:
-        for error in checker.check(
-            wrong, tokenise(wrong), method="hybrid", top_k=1, known_words=[], allow_offensive=False
-        )[:1]:
+    checked = checker.check([Checking(wrong, tokenise(wrong), top_k=1) for wrong, _ in pairs])
+    for errors, (_, right) in zip(checked, pairs, strict=True):
+        for error in errors[:1]:
             is_right = [normalise(suggestion.word) for suggestion in error.suggestions] == [right]
             first += is_right
             rightly += error.applied and is_right

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from lafz.jobs.spelling.candidates import FIRST_CANDIDATE
 from lafz.jobs.spelling.doubts import LIKELIER_THAN_NOT, Doubt, Suspicion
-from lafz.jobs.spelling.features import FIRST_CANDIDATE
 from lafz_training.recipe import SpellingRecipe
 
 _LEAST_TO_FLAG = 0.2  # however much room the budget leaves, a flag must be plausible

@@ -1,86 +1,124 @@
-"""The network's own chances for the next word."""
+"""The network's own chances for the next word, for many texts at once.
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Self
+A word for a text is one number, a pair: the text's place in the batch, then the lexicon's row.
+So sorted pairs keep each text's words together, and one array step serves the whole batch.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lafz.bundles.lexicon import ABSENT, Lexicon
-from lafz.jobs.ngrams import UNSEEN_COUNT, Numbering
+from lafz.jobs.arrays import best_first, distinct
+from lafz.jobs.next_word.completions import Chances, Completer, Completions, Rows
+from lafz.jobs.ngrams import Numbering
 from lafz.runtime.cocnn import Cocnn
-from lafz.text.forms import decompose
 from lafz.text.rows import Keys
 from lafz.text.tokens import LINE_START, UNKNOWN_ID
 
-Rows = NDArray[np.integer]
-Chances = NDArray[np.float64]
+Pairs = NDArray[np.int64]
 
-# A typed e-kar may still grow into an o-kar, but most keyboards have a key for the whole sign.
-_UNFINISHED_LETTER_CHANCE = 0.1
+FAVOURITES = 20
+
+_ROW_BITS = 32
+_SPARE = 4  # so that a list is still full once offensive words have left it
+
+
+def paired(owners: Rows | int, rows: Rows) -> Pairs:
+    return np.asarray(np.left_shift(owners, _ROW_BITS, dtype=np.int64) + rows)
+
+
+class Query(NamedTuple):
+    keys: Keys
+    completions: Completions | None = None  # of the prefix, if there is one
+    top_k: int = 5
+
+    @property
+    def breadth(self) -> int:
+        """How many of the network's best words can reach the answer."""
+        return FAVOURITES + _SPARE + 2 * self.top_k
+
+    def admits(self, rows: Rows) -> NDArray[np.bool_]:
+        return self.completions.weights(rows) > 0 if self.completions else rows != ABSENT
 
 
 @dataclass(frozen=True)
-class Guess:
-    rows: Rows  # of the lexicon, sorted: the completions or, with no prefix, the top words
+class Guesses:
+    pairs: Pairs  # sorted
     chances: Chances  # given the prefix, or else out of all tokens
-    prefix_chance: float
-    chances_of_others: Callable[[Rows], Chances] | None  # None where a prefix rules them out
+    favourites: Pairs  # each text's likeliest
+    # One for each text:
+    prefix_chances: Chances
+    chances_of_others: Chances
 
-    def admits(self, rows: Rows) -> NDArray[np.bool_]:
-        return rows != ABSENT if self.chances_of_others else self._has(rows)
+    @cached_property
+    def owners(self) -> Rows:
+        return np.asarray(self.pairs >> _ROW_BITS)
 
-    def including(self, rows: Rows) -> Self:
-        """`rows` are sorted, distinct and admitted."""
-        if self.chances_of_others is None or not len(new := rows[~self._has(rows)]):
-            return self
-        places = self.rows.searchsorted(new)
-        return replace(
-            self,
-            rows=np.insert(self.rows, places, new),
-            chances=np.insert(self.chances, places, self.chances_of_others(new)),
-        )
+    @cached_property
+    def rows(self) -> Rows:
+        return self.pairs & 2**_ROW_BITS - 1
 
-    def _has(self, rows: Rows) -> NDArray[np.bool_]:
-        return np.equal(self.rows.take(self.rows.searchsorted(rows), mode="clip"), rows)
+    def totals(self, values: Chances) -> Chances:
+        """Each text's sum of `values`, of which each pair has one."""
+        return np.bincount(self.owners, values, len(self.prefix_chances)).astype(float)
 
 
 class Guesser:
     def __init__(self, network: Cocnn, lexicon: Lexicon, numbering: Numbering) -> None:
-        self._network, self._lexicon = network, lexicon
-        ids = numbering.of_rows[:-1]
-        is_top = ids < numbering.top_size
-        self._top_rows = np.flatnonzero(is_top)
-        self._word_ids = np.where(is_top, ids, UNKNOWN_ID)
-        # Words outside the top list share the network's one chance for them by frequency.
-        counts = np.maximum(lexicon.counts[:-1], UNSEEN_COUNT)
-        rare_total = max(network.top_counts[UNKNOWN_ID], counts[~is_top].sum(), 1)
-        self._shares = np.where(is_top, 1.0, counts / rare_total)
-        self._composed = [c for c in network.alphabet.characters if decompose(c) != c]
+        self._network, self._numbering = network, numbering
+        self.completer = Completer(network, lexicon, numbering)
+        is_word = numbering.rows[: numbering.top_size] != ABSENT
+        self._barring = np.where(is_word, 0, -np.inf).astype(np.float32)
+        self._top_size = int(is_word.sum())
 
-    def guess(self, keys: Keys, typed: str) -> Guess | None:
-        """None if no word begins with `typed`, which is a key or empty."""
-        rows, weights = self._completions(typed) if typed else (self._top_rows, np.ones(1))
-        if not len(rows):
-            return None
-        context = [LINE_START, *keys][-self._network.context_words :]
-        log_chances = self._network.log_probabilities(self._network.states([context])[:, -1])[0]
+    def guess(self, queries: Sequence[Query], nominees: Pairs | None = None) -> Guesses:
+        """Of each text's likeliest words, and of the `nominees`, which their texts must admit."""
+        network, numbering = self._network, self._numbering
+        nominees = np.empty(0, np.int64) if nominees is None else nominees
+        prefixed = [
+            (at, query.completions) for at, query in enumerate(queries) if query.completions
+        ]
+        asked = distinct(np.concatenate([nominees, *(paired(at, c.rows) for at, c in prefixed)]))
+        owners, rows = np.divmod(asked, 2**_ROW_BITS)
+        ids = numbering.of_rows[rows]
+        size = network.context_words
+        contexts = [[LINE_START, *query.keys[-size:]][-size:] for query in queries]
+        breadths = np.array([0 if query.completions else query.breadth for query in queries])
+        read = network.read_out(
+            network.last_states(contexts, 1)[:, 0],
+            owners,
+            np.where(ids < numbering.top_size, ids, UNKNOWN_ID),
+            min(breadths.max(), self._top_size),
+            self._barring,
+        )
+        chances = np.exp(read.asked, dtype=float) * self.completer.shares[rows]
 
-        def chances_of(some: Rows) -> Chances:
-            top: Chances = np.exp(log_chances[self._word_ids[some]], dtype=float)
-            return top * self._shares[some]
+        ranks = np.arange(read.best.shape[1])
+        best = paired(np.arange(len(queries))[:, None], numbering.rows[read.best_ids])
+        wanted = ranks < breadths[:, None]
+        favourites = [best[wanted & (ranks < FAVOURITES)]]
+        kept, prefix_chances = np.ones(len(asked), bool), np.ones(len(queries))
+        is_nominee = np.zeros(len(asked), bool)
+        is_nominee[asked.searchsorted(nominees)] = True
+        others = np.zeros(len(queries))
+        for at, completions in prefixed:
+            own = slice(*owners.searchsorted([at, at + 1]))
+            left_out = completions.weigh(rows[own], chances[own])
+            prefix_chances[at] = total = chances[own].sum() + left_out
+            chances[own] /= total
+            likeliest = own.start + best_first(chances[own], queries[at].breadth)
+            favourites.append(asked[likeliest[:FAVOURITES]])
+            kept[own], kept[likeliest] = is_nominee[own], True
+            # Summed, since a difference from 1 would leave a rounding error where nothing is left.
+            others[at] = left_out / total + chances[own][~kept[own]].sum()
 
-        chances = chances_of(rows) * weights
-        if typed:
-            return Guess(rows, chances / chances.sum(), chances.sum(), None)
-        return Guess(rows, chances, 1.0, chances_of)
-
-    def _completions(self, typed: str) -> tuple[Rows, Chances]:
-        """The rows of the words that `typed` may become, and each one's weight."""
-        last = decompose(typed[-1])
-        grown = [c for c in self._composed if c != typed[-1] and decompose(c).startswith(last)]
-        letters = sorted([typed[-1], *grown])
-        parts = [self._lexicon.rows_starting(typed[:-1] + letter) for letter in letters]
-        weights = [1.0 if letter == typed[-1] else _UNFINISHED_LETTER_CHANCE for letter in letters]
-        return np.concatenate(parts), np.repeat(weights, [len(part) for part in parts])
+        pairs, firsts = np.unique(np.append(asked[kept], best[wanted]), return_index=True)
+        chances = np.append(chances[kept], np.exp(read.best[wanted], dtype=float))[firsts]
+        guesses = Guesses(pairs, chances, np.concatenate(favourites), prefix_chances, others)
+        np.copyto(others, 1 - guesses.totals(chances), where=breadths > 0)
+        return guesses

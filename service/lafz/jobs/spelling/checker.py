@@ -1,17 +1,18 @@
 """Decide which words to flag, what to suggest for them, and which suggestions to apply."""
 
+import math
 from collections.abc import Iterable, Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lafz.bundles.lexicon import Lexicon
 from lafz.bundles.manifest import Spelling
+from lafz.jobs.arrays import places_by
 from lafz.jobs.results import Misspelling, Suggestion
-from lafz.jobs.spelling.candidates import Candidates, KnownWords
+from lafz.jobs.spelling.candidates import FIRST_CANDIDATE, Candidates, KnownWords
 from lafz.jobs.spelling.doubts import LIKELIER_THAN_NOT, Doubt, DoubtFinder, Suspicion
-from lafz.jobs.spelling.features import FIRST_CANDIDATE
 from lafz.jobs.spelling.judges import Judge
 from lafz.text.forms import match_capitals
 from lafz.text.tokens import Kind, Token, settle, tokenise
@@ -23,49 +24,77 @@ _SPARE_NEIGHBOURS = 50  # so that a list is still full once offensive words have
 _COST_OF_A_WRONG_SPACE = 1 / 3  # against a wrong word, since every letter stays
 
 
+class Checking(NamedTuple):
+    text: str
+    tokens: Sequence[Token]
+    method: Method = "hybrid"
+    top_k: int = 5
+    known_words: Sequence[str] = ()
+    allow_offensive: bool = False
+    context: bool = True
+
+
 class SpellChecker:
     def __init__(
         self, finder: DoubtFinder, judge: Judge, spelling: Spelling, lexicon: Lexicon
     ) -> None:
         self._finder, self._judge, self._spelling, self._lexicon = finder, judge, spelling, lexicon
 
-    def check(
-        self,
-        text: str,
-        tokens: Sequence[Token],
-        *,
-        method: Method,
-        top_k: int,
-        known_words: Iterable[str],
-        allow_offensive: bool,
-        context: bool = True,
+    def check(self, checkings: Sequence[Checking]) -> list[list[Misspelling]]:
+        """Texts with the same known words have their rare words weighed together."""
+        errors: dict[int, list[Misspelling]] = {}
+        for entries, places in places_by(tuple(c.known_words) for c in checkings).items():
+            known = self._known(entries)
+            texts = [[token.key for token in checkings[at].tokens] for at in places]
+            for at, keys, rare in zip(
+                places, texts, self._finder.doubts(texts, known), strict=True
+            ):
+                doubts = self._judge(keys, rare, known) if checkings[at].context else rare
+                errors[at] = self._errors(checkings[at], doubts, known)
+        return [errors[at] for at in range(len(checkings))]
+
+    def _errors(
+        self, checking: Checking, doubts: Iterable[Doubt], known: KnownWords
     ) -> list[Misspelling]:
-        known = self._known(known_words)
-        withheld = frozenset() if allow_offensive else self._lexicon.offensive - set(known.keys)
-        keys = [token.key for token in tokens]
-        rare = self._finder.doubts(keys, known)
-        doubts = self._judge(keys, rare, known) if context else rare
+        doubts = sorted(flagged(doubts, self._spelling.flag_above), key=lambda d: d.position)
+        offers = [self._offer(checking, doubt, known) for doubt in doubts]
+        unmeasured = [
+            (doubt.candidates.typed, key)
+            for doubt, (ranked, _) in zip(doubts, offers, strict=True)
+            for key, _, similarity in ranked
+            if math.isnan(similarity)
+        ]
+        late = dict(zip(unmeasured, self._finder.candidates.similarities(unmeasured), strict=True))
         errors = []
-        for doubt in flagged(doubts, self._spelling.flag_above):
-            ranked = _by_chance(doubt.candidates, doubt.chances[FIRST_CANDIDATE:])
-            # Settled before any word is withheld, so that no runner-up is applied in its place.
-            certain = [
-                key
-                for key, chance, _ in ranked[:1]
-                if chance > least_to_apply(doubt.candidates.typed, key, self._spelling.apply_above)
-            ]
-            if method == "cosine" and doubt.suspicion is not Suspicion.APART:
-                ranked = self._by_cosine(doubt.candidates.typed, known, top_k)
-            ranked = [row for row in ranked if row[0] not in withheld][:top_k]
-            start, end = tokens[doubt.position].start, tokens[doubt.end - 1].end
-            typed = text[start:end]
+        for doubt, (ranked, applied) in zip(doubts, offers, strict=True):
+            start, end = checking.tokens[doubt.position].start, checking.tokens[doubt.end - 1].end
+            typed = checking.text[start:end]
             suggestions = [
-                Suggestion(self._as_written(key, typed, known), score, similarity)
+                Suggestion(
+                    self._as_written(key, typed, known),
+                    score,
+                    late.get((doubt.candidates.typed, key), similarity),
+                )
                 for key, score, similarity in ranked
             ]
-            applied = bool(ranked) and ranked[0][0] in certain
             errors.append(Misspelling(typed, start, end, applied, suggestions))
-        return sorted(errors, key=lambda error: error.start)
+        return errors
+
+    def _offer(self, checking: Checking, doubt: Doubt, known: KnownWords) -> tuple[_Ranked, bool]:
+        """The suggestions, and whether to apply the first."""
+        typed = doubt.candidates.typed
+        ranked = _by_chance(doubt.candidates, doubt.chances[FIRST_CANDIDATE:])
+        # Settled before any word is withheld, so that no runner-up is applied in its place.
+        certain = [
+            key
+            for key, chance, _ in ranked[:1]
+            if chance > least_to_apply(typed, key, self._spelling.apply_above)
+        ]
+        if checking.method == "cosine" and doubt.suspicion is not Suspicion.APART:
+            ranked = self._by_cosine(typed, known, checking.top_k)
+        withheld = frozenset() if checking.allow_offensive else self._lexicon.offensive
+        ranked = [row for row in ranked if row[0] not in withheld or row[0] in known.forms]
+        return ranked[: checking.top_k], bool(ranked) and ranked[0][0] in certain
 
     def _known(self, entries: Iterable[str]) -> KnownWords:
         """An entry is read as text is, so it matches however it is encoded or capitalised."""

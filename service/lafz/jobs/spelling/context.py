@@ -29,19 +29,13 @@ class ContextReader:
             return fit
         # A text may begin in mid-sentence, so its start says nothing about its first word.
         lead, phrases = before or [LINE_START], [choice.split(" ") for choice in choices]
-        states = self._network.states([[*lead, *words, *after[:-1]] for words in phrases])
-        following = [
-            row[len(lead) + len(words) - 1 :][: len(after)]
-            for row, words in zip(states, phrases, strict=True)
-        ]
-        log_chances = self._network.log_probabilities(
-            np.vstack([states[0, len(lead) - 1], *following])
-        )
-        if before:
-            ids = self._network.word_ids([words[0] for words in phrases])
-            fit[:, 0] = log_chances[0, ids] - self._log_frequencies[ids]
-        if after:
-            ids = np.tile(self._network.word_ids(after), len(choices))
-            lifts = log_chances[1 + np.arange(len(ids)), ids] - self._log_frequencies[ids]
-            fit[:, 1] = lifts.reshape(len(choices), -1).sum(1)
+        rows = [[*lead, *words, *after[:-1]] for words in phrases if after]
+        states = self._network.last_states([lead, *rows], max(1, len(after)))
+        states = np.vstack([states[0, -1], *states[1:]])
+        # The first state is asked about every choice, and each of the others about one word.
+        ids = self._network.word_ids([*(words[0] for words in phrases), *after * len(choices)])
+        owners = np.arange(1 - len(choices), len(states)).clip(min=0)
+        lifts = self._network.read_out(states, owners, ids).asked - self._log_frequencies[ids]
+        fit[:, 0] = lifts[: len(choices)] if before else 0
+        fit[:, 1] = lifts[len(choices) :].reshape(len(choices), -1).sum(1)
         return fit

@@ -12,10 +12,9 @@ from lafz.bundles.ngram_table import Ids
 from lafz.jobs.arrays import best_first, log_sum
 from lafz.jobs.ngrams import Ngrams
 from lafz.jobs.ranking import Columns
-from lafz.jobs.spelling.candidates import KnownWords
+from lafz.jobs.spelling.candidates import AS_TYPED, FIRST_CANDIDATE, NOT_FOUND, KnownWords
 from lafz.jobs.spelling.context import ContextReader
 from lafz.jobs.spelling.doubts import Doubt, Suspicion
-from lafz.jobs.spelling.features import AS_TYPED, FIRST_CANDIDATE, NOT_FOUND
 from lafz.jobs.spelling.misplaced import Misplaced
 from lafz.jobs.spelling.neighbours import REACH, framed, trigrams
 from lafz.jobs.spelling.spaces import Spaces

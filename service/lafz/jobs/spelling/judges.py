@@ -7,10 +7,9 @@ import numpy as np
 
 from lafz.jobs.arrays import best_first
 from lafz.jobs.ranking import RankerGraph
-from lafz.jobs.spelling.candidates import KnownWords
+from lafz.jobs.spelling.candidates import AS_TYPED, FIRST_CANDIDATE, NOT_FOUND, KnownWords
 from lafz.jobs.spelling.context import ContextReader
 from lafz.jobs.spelling.doubts import Doubt
-from lafz.jobs.spelling.features import AS_TYPED, FIRST_CANDIDATE, NOT_FOUND
 from lafz.jobs.spelling.hearings import CANDIDATES_HEARD, Hearing, Hearings
 from lafz.runtime.graphs import Floats
 from lafz.text.rows import Keys

@@ -7,7 +7,7 @@ import numpy as np
 
 from lafz.bundles.ngram_table import Ids
 from lafz.jobs.ngrams import Ngrams
-from lafz.jobs.spelling.candidates import CandidateFinder, KnownWords
+from lafz.jobs.spelling.candidates import Candidates, KnownWords
 from lafz.jobs.spelling.doubts import Doubt, Suspicion
 from lafz.jobs.spelling.features import IMPOSSIBLE
 from lafz.jobs.spelling.neighbours import framed, trigrams
@@ -24,7 +24,6 @@ _LEAST_ODDS = 0.05
 class Misplaced:
     ngrams: Ngrams
     confusions: Confusions
-    finder: CandidateFinder
 
     def doubts(self, keys: Keys, ids: Ids, known: KnownWords) -> Iterator[Doubt]:
         positions = [
@@ -36,7 +35,8 @@ class Misplaced:
         for first in range(0, len(positions), _WORDS_A_RUN):
             for position in self._suspects(keys, frame, positions[first : first + _WORDS_A_RUN]):
                 odds = self.confusions[keys[position]]
-                candidates = self.finder.compared(keys[position], list(odds))
+                unmeasured = np.full(len(odds), np.nan, np.float32)
+                candidates = Candidates(keys[position], list(odds), unmeasured)
                 logits = np.array([0, IMPOSSIBLE, *odds.values()])
                 yield Doubt(position, candidates, logits, Suspicion.MISPLACED)
 

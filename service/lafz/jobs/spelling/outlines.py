@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from lafz.text.tokens import LONGEST_WORD
 
 _Numbers = NDArray[np.uint32]
+_Found = tuple[NDArray[np.int32], NDArray[np.int32]]
 
 _LEFT_OUT = 0
 _BETWEEN_KEYS = "\n"  # no key holds one
@@ -31,7 +32,7 @@ class Outliner:
             self._sounds[ord(letter)] = ord(sound) if sound else _LEFT_OUT
 
     def __call__(self, keys: Sequence[str]) -> list[str]:
-        sounds = self._sounds[_code_points(_BETWEEN_KEYS.join([*keys, ""]))]
+        sounds = self._sounds[code_points(_BETWEEN_KEYS.join([*keys, ""]))]
         sounds = sounds[sounds != _LEFT_OUT]
         is_kept = sounds == ord(_BETWEEN_KEYS)
         is_kept[:-1] |= sounds[:-1] != sounds[1:]
@@ -46,15 +47,22 @@ class OutlineIndex:
         self._whole = _Table(whole, np.arange(len(keys), dtype=np.int32))
         self._shortened = _Table(shortened, owners)
 
-    def near(self, key: str) -> NDArray[np.int32]:
-        """The places of keys whose outline is about one edit from this one's."""
-        whole, shortened, _ = _hashes(self._outliner([key]))
-        found = [
-            *self._whole.find(whole, _MOST_WITH_SAME_OUTLINE),
-            *self._whole.find(shortened, _MOST_FOR_EACH_EDIT),
-            *self._shortened.find(np.concatenate([whole, shortened]), _MOST_FOR_EACH_EDIT),
-        ]
-        return np.unique(np.concatenate(found))
+    def near(self, typed: Sequence[str]) -> _Found:
+        """Which of `typed`, and the place of a key whose outline is about one edit from its own.
+
+        A pair may come more than once.
+        """
+        whole, shortened, owners = _hashes(self._outliner(typed))
+        each = np.arange(len(typed), dtype=np.int32)
+        askers, places = zip(
+            self._whole.find(whole, each, _MOST_WITH_SAME_OUTLINE),
+            self._whole.find(shortened, owners, _MOST_FOR_EACH_EDIT),
+            self._shortened.find(
+                np.append(whole, shortened), np.append(each, owners), _MOST_FOR_EACH_EDIT
+            ),
+            strict=True,
+        )
+        return np.concatenate(askers), np.concatenate(places)
 
 
 class _Table:
@@ -64,10 +72,11 @@ class _Table:
         pairs = np.sort(hashes.astype(np.uint64) << 32 | places.astype(np.uint64))
         self._hashes, self._places = (pairs >> 32).astype(np.uint32), pairs.astype(np.int32)
 
-    def find(self, hashes: _Numbers, most: int) -> list[NDArray[np.int32]]:
+    def find(self, hashes: _Numbers, owners: NDArray[np.int32], most: int) -> _Found:
         starts = self._hashes.searchsorted(hashes, "left")
-        ends = np.minimum(self._hashes.searchsorted(hashes, "right"), starts + most)
-        return [self._places[start:end] for start, end in zip(starts, ends, strict=True)]
+        sizes = np.minimum(self._hashes.searchsorted(hashes, "right") - starts, most)
+        entries = np.repeat(starts + sizes - sizes.cumsum(), sizes) + np.arange(sizes.sum())
+        return np.repeat(owners, sizes), self._places[entries]
 
 
 def _hashes(outlines: Sequence[str]) -> tuple[_Numbers, _Numbers, NDArray[np.int32]]:
@@ -75,7 +84,7 @@ def _hashes(outlines: Sequence[str]) -> tuple[_Numbers, _Numbers, NDArray[np.int
 
     A hash sums each letter times its position's factor. A collision only adds a poor candidate.
     """
-    letters = _code_points("".join(outlines))
+    letters = code_points("".join(outlines))
     lengths = np.fromiter(map(len, outlines), np.int32)
     owners = np.repeat(np.arange(len(outlines), dtype=np.int32), lengths)
     ends = lengths.cumsum(dtype=np.int32)
@@ -88,5 +97,5 @@ def _hashes(outlines: Sequence[str]) -> tuple[_Numbers, _Numbers, NDArray[np.int
     return in_place[ends] - in_place[starts], before + after, owners
 
 
-def _code_points(text: str) -> _Numbers:
+def code_points(text: str) -> _Numbers:
     return np.frombuffer(text.encode("utf-32-le"), "<u4")

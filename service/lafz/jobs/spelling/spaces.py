@@ -10,9 +10,9 @@ from lafz.bundles.lexicon import ABSENT, Lexicon
 from lafz.bundles.ngram_table import Ids
 from lafz.jobs.arrays import best_first
 from lafz.jobs.ngrams import Ngrams
-from lafz.jobs.spelling.candidates import Candidates, KnownWords
+from lafz.jobs.spelling.candidates import AS_TYPED, Candidates, KnownWords
 from lafz.jobs.spelling.doubts import Doubt, Suspicion
-from lafz.jobs.spelling.features import AS_TYPED, IMPOSSIBLE
+from lafz.jobs.spelling.features import IMPOSSIBLE
 from lafz.text.rows import Keys
 from lafz.text.tokens import UNKNOWN_ID
 

@@ -4,24 +4,32 @@ The ranker lets these pass, because it learns from dev text, whose own slips cou
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lafz.jobs.ranking import Columns
-from lafz.jobs.spelling.features import AS_TYPED, FIRST_CANDIDATE
+from lafz.jobs.spelling.candidates import Outcomes
 
 _TIMES_AS_COMMON = 50
 _LEAST_LENGTH = 6  # one edit from a shorter word is too often another word
 
 
-def is_rare_variant(columns: Columns) -> bool:
-    in_a_list = columns["listed"][AS_TYPED] or columns["per_billion"][AS_TYPED]
-    if in_a_list or columns["length"][AS_TYPED] < _LEAST_LENGTH:
-        return False
-    counts = np.expm1(columns["count"]).round()
+def rare_variants(outcomes: Outcomes, columns: Columns) -> NDArray[np.bool_]:
+    """An entry for each doubtful word."""
+    typed, counts = outcomes.bounds[:-1], np.expm1(columns["count"]).round()
     alike = (columns["distance"] == 1) & (columns["outline_distance"] == 0)
-    return bool(counts[alike].max(initial=0) >= _TIMES_AS_COMMON * counts[AS_TYPED] > 0)
+    is_variant: NDArray[np.bool_] = (
+        (columns["listed"][typed] + columns["per_billion"][typed] == 0)
+        & (columns["length"][typed] >= _LEAST_LENGTH)
+        & (counts[typed] > 0)
+        & (np.maximum.reduceat(counts * alike, typed) >= _TIMES_AS_COMMON * counts[typed])
+    )
+    return is_variant
 
 
-def as_if_unseen(columns: Columns) -> Columns:
-    counts = columns["count"].copy()
-    counts[:FIRST_CANDIDATE] = 0
-    return {**columns, "count": counts, "typed_count": np.zeros_like(counts)}
+def as_if_unseen(outcomes: Outcomes, columns: Columns, words: NDArray[np.bool_]) -> Columns:
+    own = np.repeat(words, np.diff(outcomes.bounds))
+    return {
+        **columns,
+        "count": columns["count"] * ~(own & (columns["as_typed"] | columns["not_found"])),
+        "typed_count": columns["typed_count"] * ~own,
+    }

@@ -1,0 +1,62 @@
+"""What a worker counts. No label takes its value from a caller."""
+
+import os
+from pathlib import Path
+
+from prometheus_client import (
+    CollectorRegistry,
+    Counter,
+    Gauge,
+    Histogram,
+    generate_latest,
+    multiprocess,
+)
+
+# prometheus_client reads it on import, and then keeps each worker's values in files there.
+SHARED_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
+
+_OWN = CollectorRegistry()
+
+REQUESTS = Counter("lafz_requests", "Requests answered.", ["route", "status"], registry=_OWN)
+LATENCY = Histogram(
+    "lafz_request_seconds",
+    "From a request's headers to its answer.",
+    ["route"],
+    buckets=(0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60),
+    registry=_OWN,
+)
+BATCH_SIZE = Histogram(
+    "lafz_batch_size",
+    "Requests that ran together.",
+    ["lane"],
+    buckets=(1, 2, 4, 8, 16, 32, 64),
+    registry=_OWN,
+)
+QUEUE_DEPTH = Gauge(
+    "lafz_queue_depth",
+    "Requests that wait to run.",
+    ["lane"],
+    multiprocess_mode="livesum",
+    registry=_OWN,
+)
+DROPPED = Counter("lafz_dropped", "Requests whose caller left first.", ["lane"], registry=_OWN)
+CNNVECS = Counter(
+    "lafz_cnnvec_lookups", "Words whose CNNvec was at hand, or not.", ["result"], registry=_OWN
+)
+REDIS_READS = Counter(
+    "lafz_redis_reads", "Models whose CNNvecs came from Redis, or not.", ["result"], registry=_OWN
+)
+
+
+def exposition() -> bytes:
+    """Of all the server's workers."""
+    if not (folder := os.environ.get(SHARED_FOLDER)):
+        return generate_latest(_OWN)
+    registry = CollectorRegistry()
+    multiprocess.MultiProcessCollector(registry, folder)
+    return generate_latest(registry)
+
+
+def forget_worker(pid: int, folder: Path) -> None:
+    """Its counts stay in the totals, but its queue is gone."""
+    multiprocess.mark_process_dead(pid, str(folder))
