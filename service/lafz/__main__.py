@@ -1,3 +1,4 @@
 from lafz.cli import app
 
-app(prog_name="lafz")
+if __name__ == "__main__":  # a worker process imports this file too
+    app(prog_name="lafz")

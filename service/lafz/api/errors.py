@@ -1,18 +1,30 @@
 """The one place where errors become statuses. No answer repeats what the caller sent."""
 
-from collections.abc import Mapping
+import logging
+from collections.abc import Mapping, Sequence
 from http import HTTPStatus
+from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from pydantic import ValidationError
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
 from lafz.api.schemas import Error
-from lafz.errors import NotFoundError, RequestError, TooLargeError, describe_faults
+from lafz.errors import (
+    NotFoundError,
+    OverloadedError,
+    RequestError,
+    TooLargeError,
+    describe_faults,
+)
 
+_CALLER_LEFT = 499  # nginx's status for it; only the log and the metrics see it
 _STATUSES: dict[type[RequestError], HTTPStatus] = {
     NotFoundError: HTTPStatus.NOT_FOUND,
     TooLargeError: HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
+    OverloadedError: HTTPStatus.TOO_MANY_REQUESTS,
 }
 _MALFORMED = (
     "malformed_body",
@@ -23,32 +35,55 @@ _FRAMEWORK_ERRORS: dict[int, tuple[str, str]] = {
     HTTPStatus.NOT_FOUND: ("unknown_route", "No such route. GET /docs lists them."),
     HTTPStatus.METHOD_NOT_ALLOWED: ("wrong_method", "The Allow header has this route's methods."),
 }
+_HEADERS: dict[int, dict[str, str]] = {
+    HTTPStatus.UNAUTHORIZED: {"WWW-Authenticate": "Bearer"},
+    HTTPStatus.TOO_MANY_REQUESTS: {"Retry-After": "1"},
+}
+
+logger = logging.getLogger(__name__)
 
 
 def answer_errors(app: FastAPI) -> None:
-    @app.exception_handler(RequestError)
-    async def refused(_: Request, error: RequestError) -> Response:
-        status = _STATUSES.get(type(error), HTTPStatus.UNPROCESSABLE_ENTITY)
-        return _answer(status, error.code, str(error))
+    async def refuse(_: Request, error: Exception) -> Response:
+        return error_response(as_error(error), getattr(error, "headers", None))
 
-    @app.exception_handler(RequestValidationError)
-    async def invalid(_: Request, error: RequestValidationError) -> Response:
-        faults = [{**fault, "loc": fault["loc"][1:]} for fault in error.errors()]
-        if any(fault["type"] == "json_invalid" or not fault["loc"] for fault in faults):
-            return _answer(HTTPStatus.BAD_REQUEST, *_MALFORMED)
-        unknown = any(fault["type"] == "extra_forbidden" for fault in faults)
-        code = "unknown_field" if unknown else "invalid_value"
-        return _answer(HTTPStatus.UNPROCESSABLE_ENTITY, code, f"{describe_faults(faults)}.")
-
-    @app.exception_handler(HTTPException)
-    async def from_framework(_: Request, error: HTTPException) -> Response:
-        default = getattr(error, "code", "http_error"), error.detail
-        code, detail = _FRAMEWORK_ERRORS.get(error.status_code, default)
-        return _answer(error.status_code, code, detail, error.headers)
+    for kind in (RequestError, RequestValidationError, HTTPException, ClientDisconnect):
+        app.add_exception_handler(kind, refuse)
 
 
-def _answer(
-    status: int, code: str, detail: str, headers: Mapping[str, str] | None = None
-) -> Response:
-    body = Error(status=status, code=code, detail=detail).model_dump_json()
-    return Response(body, status, headers, "application/json")
+def as_error(error: Exception) -> Error:
+    """An error that was not raised on purpose is logged."""
+    match error:
+        case RequestError():
+            status = _STATUSES.get(type(error), HTTPStatus.UNPROCESSABLE_ENTITY)
+            return _error(status, error.code, str(error))
+        case RequestValidationError():
+            faults = [{**fault, "loc": fault["loc"][1:]} for fault in error.errors()]
+            if any(fault["type"] == "json_invalid" or not fault["loc"] for fault in faults):
+                return _error(HTTPStatus.BAD_REQUEST, *_MALFORMED)
+            return _invalid(faults)
+        case ValidationError():
+            return _invalid(error.errors(include_url=False, include_input=False))
+        case HTTPException():
+            default = getattr(error, "code", "http_error"), error.detail
+            return _error(error.status_code, *_FRAMEWORK_ERRORS.get(error.status_code, default))
+        case ClientDisconnect():
+            return _error(_CALLER_LEFT, "caller_left", "The connection closed before the answer.")
+    logger.error("A request failed.", exc_info=error)
+    detail = "Lafz failed. Its log has the cause, under this answer's X-Request-ID."
+    return _error(HTTPStatus.INTERNAL_SERVER_ERROR, "internal_error", detail)
+
+
+def error_response(error: Error, headers: Mapping[str, str] | None = None) -> Response:
+    headers = headers or _HEADERS.get(error.status)
+    return Response(error.model_dump_json(), error.status, headers, "application/json")
+
+
+def _invalid(faults: Sequence[Mapping[str, Any]]) -> Error:
+    unknown = any(fault["type"] == "extra_forbidden" for fault in faults)
+    code = "unknown_field" if unknown else "invalid_value"
+    return _error(HTTPStatus.UNPROCESSABLE_ENTITY, code, f"{describe_faults(faults)}.")
+
+
+def _error(status: int, code: str, detail: str) -> Error:
+    return Error(status=status, code=code, detail=detail)
