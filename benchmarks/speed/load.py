@@ -1,0 +1,39 @@
+"""Load a server with wrk."""
+
+import json
+import subprocess
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+_SCRIPT = Path(__file__).with_name("post.lua")
+
+
+class Load(NamedTuple):
+    requests: int
+    seconds: float
+    failed: int
+    median: float  # milliseconds
+    p99: float
+
+    @property
+    def rate(self) -> float:
+        return (self.requests - self.failed) / self.seconds
+
+
+class Bodies:
+    """Each run carries on where the last stopped, so that no server is sent a body twice."""
+
+    def __init__(self, bodies: Sequence[Mapping[str, Any]], path: Path) -> None:
+        path.write_text("".join(json.dumps(b, ensure_ascii=False) + "\n" for b in bodies), "utf-8")
+        self.path, self.size, self.sent = path, len(bodies), 0
+
+
+def wrk(url: str, connections: int, seconds: int, bodies: Bodies | None = None) -> Load:
+    options = ["-t1", f"-c{connections}", f"-d{seconds}s", "--timeout", "60s", "-s", str(_SCRIPT)]
+    posts = ["--", str(bodies.path), str(bodies.sent)] if bodies else []
+    run = subprocess.run(["wrk", *options, url, *posts], check=True, capture_output=True, text=True)
+    load = Load(**json.loads(run.stdout.splitlines()[-1]))
+    if bodies:
+        bodies.sent += load.requests + connections + 1
+    return load
