@@ -13,7 +13,7 @@ _PREFIX_LENGTHS = (0, 0, 0, 1, 2, 3)
 
 
 def keystrokes(materials: Sequence[Material]) -> list[dict[str, Any]]:
-    """The languages in turn. Each is a line up to some word, and half have a prefix of that word."""
+    """The languages in turn. Each is a line up to some word; most have a prefix of that word."""
     rng, languages = random.Random(0), []
     for material in materials:
         typed = {

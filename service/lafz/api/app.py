@@ -31,6 +31,8 @@ def create_app(engine: Engine) -> FastAPI:
         version=version("lafz"),
         redoc_url=None,
         lifespan=lifespan,
+        # Where OTEL_* is set, FastAPI would export URLs and errors, either of which may hold text.
+        telemetry={"tracing": False, "metrics": False, "logs": False},
         strict_content_type=False,  # it guards against forged requests, and no route changes state
     )
     answer_errors(app)

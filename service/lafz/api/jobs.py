@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from lafz.api.dispatch import Dispatcher
 from lafz.api.errors import as_error
+from lafz.api.quick_route import QuickRoute
 from lafz.api.schemas import (
     ClassifyBatch,
     ClassifyResults,
@@ -51,10 +52,18 @@ def add_job_routes(app: FastAPI, engine: Engine) -> None:
         outcomes = await dispatcher.many([_read(kind, item) for item in items], http.receive)
         return {"results": [as_error(o) if isinstance(o, Exception) else o for o in outcomes]}
 
-    @app.post("/predict-next", response_model=NextWords, responses=_REFUSALS)
     async def predict_next(request: PredictNextRequest, http: Http) -> Any:
         """The likeliest next words, or the likeliest completions of `prefix`."""
         return await dispatcher.one(request, http.receive)
+
+    app.router.add_api_route(
+        "/predict-next",
+        predict_next,
+        methods=["POST"],
+        response_model=NextWords,
+        responses=_REFUSALS,
+        route_class_override=QuickRoute,
+    )
 
     @app.post("/spellcheck", response_model=SpellCheck, responses=_REFUSALS)
     async def spellcheck(request: SpellcheckRequest, http: Http) -> Any:

@@ -2,8 +2,7 @@
 
 import asyncio
 import threading
-from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -11,7 +10,7 @@ from typing import NamedTuple
 from lafz import metrics
 from lafz.errors import OverloadedError
 from lafz.jobs.engine import Outcome
-from lafz.jobs.requests import PredictNextRequest, Request, field_sizes
+from lafz.jobs.requests import AUTO, PredictNextRequest, Request, field_sizes
 from lafz.runtime.turns import before_each_run
 
 Answerer = Callable[[Sequence[Request]], list[Outcome]]
@@ -19,8 +18,9 @@ Answerer = Callable[[Sequence[Request]], list[Outcome]]
 _CHARACTERS_A_PLACE = 1000  # a longer request takes more of a queue, and of a batch
 _PLACES_A_BATCH = 64
 _SHORT_PLACES = 2
+_CODE_POINTS_A_SCRIPT = 128
 _LONGEST_PAUSE_SECONDS = 0.01  # so that a flood of keystrokes slows other work, but never stops it
-_IDLE_SECONDS = 1.0
+_IDLE_SECONDS = 60  # then its thread ends, so an application needs no closing
 
 
 @dataclass(eq=False)
@@ -37,6 +37,7 @@ class _Entry(NamedTuple):
     place_in_call: int
     request: Request
     places: int
+    kind: Hashable
 
 
 class _AllGone(BaseException):
@@ -47,11 +48,18 @@ def _places(request: Request) -> int:
     return 1 + sum(field_sizes(request).values()) // _CHARACTERS_A_PLACE
 
 
+def _kind(request: Request) -> Hashable:
+    """A cheap guess at which requests share a graph. A wrong one only costs time."""
+    is_left_open = request.language == AUTO and request.model is None
+    block = ord(request.text[:1] or " ") // _CODE_POINTS_A_SCRIPT if is_left_open else None
+    return type(request), request.language, request.model, getattr(request, "task", None), block
+
+
 class Lane:
     def __init__(self, name: str, answer: Answerer, room: int, ahead: "Lane | None" = None) -> None:
         """This lane pauses while the lane `ahead` has work."""
         self._name, self._answer, self._room, self._ahead = name, answer, room, ahead
-        self._waiting: deque[_Entry] = deque()
+        self._waiting: list[_Entry] = []
         self._taken = 0
         self._changed = threading.Condition()
         self._idle = threading.Event()
@@ -62,7 +70,7 @@ class Lane:
 
     def submit(self, requests: Sequence[Request]) -> Call:
         call = Call(asyncio.get_running_loop().create_future(), len(requests))
-        entries = [_Entry(call, at, one, _places(one)) for at, one in enumerate(requests)]
+        entries = [_Entry(call, at, one, _places(one), _kind(one)) for at, one in enumerate(requests)]
         places = sum(entry.places for entry in entries)
         with self._changed:
             # An empty queue takes any call, or a large one could never be answered.
@@ -79,7 +87,7 @@ class Lane:
 
     def drop(self, call: Call) -> None:
         with self._changed:
-            kept = deque(entry for entry in self._waiting if entry.call is not call)
+            kept = [entry for entry in self._waiting if entry.call is not call]
             self._depth.dec(len(self._waiting) - len(kept))
             self._waiting, self._taken = kept, sum(entry.places for entry in kept)
         self._dropped.inc(call.size - len(call.outcomes))
@@ -100,7 +108,7 @@ class Lane:
                 _deliver(batch, self._answer([entry.request for entry in batch]))
 
     def _next_batch(self) -> list[_Entry]:
-        """Whatever waits now, with no pause for more. Empty, and the thread ends, if none comes."""
+        """The oldest request and those of its kind, with no pause for more. Empty once idle."""
         batch: list[_Entry] = []
         places = 0
         with self._changed:
@@ -109,11 +117,14 @@ class Lane:
                 self._has_thread = bool(
                     self._changed.wait_for(lambda: self._waiting, _IDLE_SECONDS)
                 )
-            while self._waiting and (
-                not batch or places + self._waiting[0].places <= _PLACES_A_BATCH
-            ):
-                batch.append(self._waiting.popleft())
-                places += batch[-1].places
+            waiting, self._waiting = self._waiting, []
+            for entry in waiting:
+                fits = places + entry.places <= _PLACES_A_BATCH
+                if not batch or (fits and entry.kind == batch[0].kind):
+                    batch.append(entry)
+                    places += entry.places
+                else:
+                    self._waiting.append(entry)
             if batch:
                 self._idle.clear()
             self._taken -= places
@@ -123,8 +134,8 @@ class Lane:
 
 def _deliver(batch: Sequence[_Entry], outcomes: Sequence[Outcome]) -> None:
     finished: dict[asyncio.AbstractEventLoop, list[Call]] = {}
-    for (call, index, _, _), outcome in zip(batch, outcomes, strict=True):
-        call.outcomes[index] = outcome
+    for (call, place, *_), outcome in zip(batch, outcomes, strict=True):
+        call.outcomes[place] = outcome
         if len(call.outcomes) == call.size:
             finished.setdefault(call.done.get_loop(), []).append(call)
     for loop, calls in finished.items():

@@ -63,23 +63,23 @@ _TOKEN = regex.compile(
     """,
     regex.VERBOSE,
 )
+# No token reaches across the edge of one of these.
+_CHUNK = re.compile(r"[^ \n\r\u2028\u2029]+|[\n\r\u2028\u2029][^\S\x1c-\x1f]*")
 _THRICE = re.compile(r"(.)\1\1")
 _DIGIT = regex.compile(r"\p{Nd}")
 _PLAIN_SIGNS = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014\u2026", "''\"\"--.")
 _CLASS_OF = {"link": LINK, "handle": HANDLE, "line_break": LINE_START}
-_WORDS_REMEMBERED = 2**14
+_CHUNKS_REMEMBERED = 2**15
 _VISARGAS = ("\u0903", "\u0983")
 
 
 def tokenise(text: str) -> list[Token]:
     """Tokens in order. Spaces and invisible characters between them belong to none."""
     tokens = []
-    # By default each match frees the interpreter's lock, then waits for it behind other threads.
-    for match in _TOKEN.finditer(text, concurrent=False):
-        typed = match[0]
-        kind, key = (_remembered if len(typed) <= LONGEST_WORD else _read)(match.lastgroup, typed)
-        if key:
-            tokens.append(Token(kind, key, *match.span()))
+    for match in _CHUNK.finditer(text):
+        chunk, offset = match[0], match.start()
+        for kind, key, start, end in (_remembered if len(chunk) <= LONGEST_WORD else _split)(chunk):
+            tokens.append(Token(kind, key, offset + start, offset + end))
     return tokens
 
 
@@ -107,7 +107,14 @@ def _read(group: str | None, typed: str) -> tuple[Kind, str]:
     return Kind(group), normalise(typed)
 
 
-_remembered = lru_cache(_WORDS_REMEMBERED)(_read)
+def _split(chunk: str) -> list[Token]:
+    # By default each match frees the interpreter's lock, then waits for it behind other threads.
+    matches = _TOKEN.finditer(chunk, concurrent=False)
+    tokens = (Token(*_read(match.lastgroup, match[0]), *match.span()) for match in matches)
+    return [token for token in tokens if token.key]
+
+
+_remembered = lru_cache(_CHUNKS_REMEMBERED)(_split)
 
 
 def _unstretch(token: Token, count: WordCount) -> Token:
