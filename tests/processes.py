@@ -41,11 +41,22 @@ def wait_for(process, is_up):
     raise AssertionError(f"{process.args} did not come up")
 
 
+def eventually(condition):
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
 class RedisServer:
     def __init__(self, folder):
-        port = free_port()
-        self.url = f"redis://127.0.0.1:{port}/0"
+        self._folder, self._port = folder, free_port()
+        self.url = f"redis://127.0.0.1:{self._port}/0"
         self.client = redis.Redis.from_url(self.url)
+        self.start()
+
+    def start(self):
+        folder, port = self._folder, self._port
         self.process = subprocess.Popen(
             ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""],
             cwd=folder,
@@ -74,7 +85,10 @@ def serving(folder, **variables):
             stderr=log,
         )
     try:
-        with httpx2.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False) as client:
+        with httpx2.Client(
+            base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=_PATIENCE_SECONDS
+        ) as client:
+            client.process = process
             wait_for(process, lambda: client.get("/health/ready").is_success)
             yield client
     finally:

@@ -2,11 +2,33 @@
 
 from pathlib import Path
 
+import pytest
 from hypothesis import strategies as st
 
 SHIPPED_NAMES = ["bn-cocnn", "hi-cocnn", "ur-Latn-cocnn", "ur-Latn-bert"]
 ROMAN_URDU = SHIPPED_NAMES[2:]
 FIRST_FORMAT_BUNDLE = Path(__file__).parent / "bundles/first-format"
+SECOND_FORMAT_BUNDLE = Path(__file__).parent / "bundles/second-format"
+
+
+SENTENCES = [
+    "আমি কাল হাস্পাতালে যাব",
+    "তোমাকে অনেক ধন্নবাদ। আজ বিকেলে আমরা সবাই মিলে নদীর ধারে বেড়াতে যাব এবং",
+    "आप कैसे",
+    "सरकार ने किसानों के लिए नई योजणा की घोसणा की है और",
+    "bohat shukirya",
+    "ye mobile bohat acha hai lekin is ki betteri jaldi khatam ho jati hai aur",
+    "wo",
+]
+
+
+def alike(answer, tolerance=1e-4):
+    """Equal to the same JSON, but for rounding."""
+    if isinstance(answer, dict):
+        return {name: alike(value, tolerance) for name, value in answer.items()}
+    if isinstance(answer, list):
+        return [alike(value, tolerance) for value in answer]
+    return pytest.approx(answer, abs=tolerance) if isinstance(answer, float) else answer
 
 
 def points(listing):

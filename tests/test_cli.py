@@ -54,3 +54,7 @@ def test_an_option_wins_over_its_variable(monkeypatch):
     monkeypatch.setenv("LAFZ_EXCLUDE", "a, b:c,")
     settings = read_settings(port=2, exclude=None)
     assert (settings.port, settings.exclude) == (2, ["a", "b:c"])
+
+
+def test_workers_that_cannot_start_stop_the_server():
+    assert "LAFZ_EXCLUDE names nothing" in refusal(LAFZ_WORKERS="2", LAFZ_EXCLUDE="nothing")

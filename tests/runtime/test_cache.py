@@ -8,7 +8,7 @@ from lafz.errors import SettingError
 from lafz.runtime.cache import CnnvecCache
 from lafz.runtime.cocnn import Cocnn
 from lafz.runtime.graphs import Runtime
-from tests.processes import serving
+from tests.processes import eventually, serving
 from tests.samples import SHIPPED_NAMES
 
 
@@ -46,6 +46,43 @@ def test_a_damaged_value_is_computed_again_and_replaced(tiny, redis_server):
         loaded = network(tiny, redis_server.url)
         assert loaded.cnnvec_source == source
         np.testing.assert_array_equal(loaded.top_cnnvecs, expected)
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        pytest.param(lambda right: right[:-1], id="short"),
+        pytest.param(lambda right: np.tile(right, 2), id="long"),
+        pytest.param(lambda right: right[::-1], id="other numbers"),
+        pytest.param(lambda right: np.where(right == right[1, 1], np.nan, right), id="NaN"),
+    ],
+)
+def test_a_wrong_value_with_a_right_checksum_is_not_used(tiny, redis_server, spoil):
+    right = network(tiny).top_cnnvecs
+    CnnvecCache(redis_server.url).write(read_bundle(tiny.bundle).digest, spoil(right))
+    np.testing.assert_array_equal(network(tiny, redis_server.url).top_cnnvecs, right)
+
+
+def test_a_key_of_another_type_is_replaced(tiny, redis_server):
+    redis_server.client.lpush(f"lafz:cnnvecs:{read_bundle(tiny.bundle).digest}", "x")
+    assert [network(tiny, redis_server.url).cnnvec_source for _ in "12"] == ["computed", "cache"]
+
+
+def test_a_server_fills_a_redis_that_returns_and_answers_while_it_hangs(
+    tiny, redis_server, tmp_path
+):
+    redis_server.kill()
+    variables = {"LAFZ_MODELS": str(tiny.bundle), "LAFZ_EXCLUDE": ",".join(SHIPPED_NAMES)}
+    with serving(tmp_path, LAFZ_REDIS_URL=redis_server.url, **variables) as server:
+        body = {"model": "tiny"}
+        answer = server.post("/predict-next", json=body).json()
+        redis_server.start()
+        eventually(redis_server.client.keys)
+        assert network(tiny, redis_server.url).cnnvec_source == "cache"
+        redis_server.process.send_signal(signal.SIGSTOP)
+        assert server.get("/health/ready").json()["cache"] == "unreachable"
+        assert server.post("/predict-next", json=body).json() == answer
+        assert answer["predictions"]
 
 
 @pytest.mark.parametrize(

@@ -70,7 +70,9 @@ class Lane:
 
     def submit(self, requests: Sequence[Request]) -> Call:
         call = Call(asyncio.get_running_loop().create_future(), len(requests))
-        entries = [_Entry(call, at, one, _places(one), _kind(one)) for at, one in enumerate(requests)]
+        entries = [
+            _Entry(call, at, one, _places(one), _kind(one)) for at, one in enumerate(requests)
+        ]
         places = sum(entry.places for entry in entries)
         with self._changed:
             # An empty queue takes any call, or a large one could never be answered.

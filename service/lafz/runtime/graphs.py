@@ -38,6 +38,7 @@ class Runtime:
     provider: str = CPU
     threads: int = 1
     gpu_megabytes: int = GPU_MEGABYTES
+    profiles: Path | None = None  # a folder, in which each graph records where its nodes ran
 
 
 class Graph:
@@ -51,6 +52,9 @@ class Graph:
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         # Each graph's arena would keep the memory of the largest request that it has seen.
         options.enable_cpu_mem_arena = False
+        if runtime.profiles:
+            options.enable_profiling = True
+            options.profile_file_prefix = str(runtime.profiles / path.stem)
         bounded = _CUDA_OPTIONS | {"gpu_mem_limit": str(runtime.gpu_megabytes * 2**20)}
         providers = [(CUDA, bounded), CPU] if runtime.provider == CUDA else [CPU]
         self._session = onnxruntime.InferenceSession(

@@ -18,11 +18,15 @@ _EDIT_COST = 2.5  # a word's promise is the log of its count, less this for each
 _SIGHTINGS_TO_OFFER = 2  # a word seen once, and in no word list, is as likely a typo itself
 
 
+def offered_rows(lexicon: Lexicon) -> NDArray[np.intp]:
+    in_a_list = (lexicon.per_billion > 0) | (lexicon.listed > 0)
+    return np.flatnonzero((lexicon.counts >= _SIGHTINGS_TO_OFFER) | in_a_list)
+
+
 class Lookalikes:
     def __init__(self, lexicon: Lexicon, outliner: Outliner) -> None:
         self._lexicon = lexicon
-        in_a_list = (lexicon.per_billion > 0) | (lexicon.listed > 0)
-        rows = np.flatnonzero((lexicon.counts >= _SIGHTINGS_TO_OFFER) | in_a_list)
+        rows = offered_rows(lexicon)
         self._rows = rows[np.argsort(-lexicon.counts[rows], kind="stable")].astype(np.int32)
         words = [lexicon.words[row] for row in self._rows.tolist()]
         self._log_counts = np.log1p(lexicon.counts[self._rows], dtype=np.float32)

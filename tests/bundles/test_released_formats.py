@@ -1,4 +1,4 @@
-"""A bundle as the first release wrote it: the made-up language's, with no n-grams or blends."""
+"""The made-up language's bundle, as each earlier release wrote it."""
 
 import random
 
@@ -7,16 +7,17 @@ import pytest
 from lafz.jobs.engine import Engine
 from lafz.jobs.requests import ClassifyRequest, PredictNextRequest, SpellcheckRequest
 from lafz.settings import Settings
-from tests.samples import FIRST_FORMAT_BUNDLE, SHIPPED_NAMES
+from tests.samples import FIRST_FORMAT_BUNDLE, SECOND_FORMAT_BUNDLE, SHIPPED_NAMES
 from tests.tiny_language import MOODS, ONLY_IN_DICTIONARY, VERB_OF, misspell, sentence
 
 NOUN, VERB = list(VERB_OF.items())[3]
 
 
-@pytest.fixture(scope="module")
-def old():
-    engine = Engine(Settings(device="cpu", models=[FIRST_FORMAT_BUNDLE], exclude=SHIPPED_NAMES))
-    assert [model.manifest.format_version for model in engine.models] == [1]
+@pytest.fixture(scope="module", params=[1, 2])
+def old(request):
+    bundle = {1: FIRST_FORMAT_BUNDLE, 2: SECOND_FORMAT_BUNDLE}[request.param]
+    engine = Engine(Settings(device="cpu", models=[bundle], exclude=SHIPPED_NAMES))
+    assert [model.manifest.format_version for model in engine.models] == [request.param]
     return engine
 
 
@@ -25,7 +26,8 @@ def test_it_predicts_and_favours_the_callers_words(old):
         return old.predict_next(PredictNextRequest(text=text)).predictions[0].word
 
     assert first(f"{MOODS['glad'][0]} {NOUN}") == VERB
-    assert first(f"{NOUN} {VERB} . {ONLY_IN_DICTIONARY} " * 9 + ".") == ONLY_IN_DICTIONARY
+    if old.models[0].manifest.ngrams is None:  # a ranker learns that this language never repeats
+        assert first(f"{NOUN} {VERB} . {ONLY_IN_DICTIONARY} " * 9 + ".") == ONLY_IN_DICTIONARY
 
 
 def test_it_spells_in_context(old):

@@ -1,0 +1,74 @@
+from dataclasses import asdict
+
+import pytest
+
+from lafz.jobs.model import Model
+from lafz.jobs.requests import FillMaskRequest, PredictNextRequest
+from tests.samples import SENTENCES, alike
+
+EXTRAS = {
+    "predict-next": [
+        {},
+        {"prefix": "k"},
+        {"prefix": "ক", "top_k": 50},
+        {"prefix": "क", "top_k": 1},
+    ],
+    "spellcheck": [{}, {"context": False}, {"method": "cosine"}, {"known_words": ["shukirya"]}],
+    "classify": [{}, {"task": "hate"}, {"model": "ur-Latn-bert"}],
+}
+
+
+@pytest.mark.parametrize("route", EXTRAS)
+def test_batched_answers_equal_single_ones(client, ask, route):
+    requests = [{"text": text, **extra} for text in SENTENCES for extra in EXTRAS[route]]
+    singles = [client.post(f"/{route}", json=request).json() for request in requests]
+    assert sum("model" in single for single in singles) > len(SENTENCES)
+    assert ask(f"{route}/batch", requests=requests)["results"] == alike(singles)
+
+
+def test_masks_filled_together_equal_those_filled_alone(engine):
+    texts = ["main school ja [MASK] hoon", "[MASK] kaise ho aap log", "bohat [MASK]"]
+    requests = [FillMaskRequest(text=text) for text in texts]
+    alone = [asdict(engine.fill_mask(request)) for request in requests]
+    assert list(map(asdict, engine.answer(requests))) == alike(alone)
+
+
+def test_a_bad_item_has_an_error_in_its_place(ask):
+    items = [
+        {"text": "ye"},
+        {"txet": ""},
+        5,
+        {"text": "a" * 100_001},
+        {"language": "xx"},
+        {"text": "wo"},
+    ]
+    results = ask("predict-next/batch", requests=items)["results"]
+    assert [result.get("code") for result in results] == [
+        None,
+        "unknown_field",
+        "invalid_value",
+        "text_too_long",
+        "unsupported_language",
+        None,
+    ]
+    assert results[-1] == alike(ask("predict-next", text="wo"))
+
+
+def test_an_item_that_breaks_the_model_fails_alone(engine, monkeypatch):
+    settled = Model.settled
+    monkeypatch.setattr(
+        Model, "settled", lambda m, tokens: settled(m, tokens) if tokens[1:] else 1 / 0
+    )
+    outcomes = engine.answer([PredictNextRequest(text=t) for t in ("ye kya", "ye", "wo kya")])
+    assert [type(outcome).__name__ for outcome in outcomes] == [
+        "NextWords",
+        "ZeroDivisionError",
+        "NextWords",
+    ]
+
+
+def test_a_batch_may_be_empty_but_not_past_its_limit(client, ask):
+    assert ask("classify/batch", requests=[]) == {"results": []}
+    assert len(ask("predict-next/batch", requests=[{"text": "ye"}] * 256)["results"]) == 256
+    refusal = client.post("/classify/batch", json={"requests": [{}] * 257})
+    assert (refusal.status_code, refusal.json()["code"]) == (413, "batch_too_large")

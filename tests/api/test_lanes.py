@@ -1,0 +1,68 @@
+import asyncio
+import threading
+
+import pytest
+
+from lafz.api.lanes import Lane, Lanes
+from lafz.errors import OverloadedError
+from lafz.jobs.requests import PredictNextRequest, SpellcheckRequest
+
+
+class Gate:
+    """Answers each request with its text, but only once it is opened."""
+
+    def __init__(self):
+        self.batches, self.entered, self.opened = [], threading.Event(), threading.Event()
+
+    def __call__(self, requests):
+        assert threading.current_thread() is not threading.main_thread()
+        self.batches.append([request.text for request in requests])
+        self.entered.set()
+        self.opened.wait()
+        return self.batches[-1]
+
+
+def typed(*texts):
+    return [PredictNextRequest(text=text) for text in texts]
+
+
+def busy_lane(room):
+    lane = Lane("keystrokes", gate := Gate(), room)
+    lane.submit(typed("first"))
+    assert gate.entered.wait(60)
+    return lane, gate
+
+
+def test_an_idle_lane_starts_at_once_and_a_busy_one_gathers_each_kind():
+    async def run():
+        lane, gate = busy_lane(room=9)
+        calls = [lane.submit(typed(text)) for text in ("a", "क", "b", "ख")]
+        gate.opened.set()
+        await asyncio.gather(*(call.done for call in calls))
+        assert gate.batches == [["first"], ["a", "b"], ["क", "ख"]]
+        assert [call.outcomes[0] for call in calls] == ["a", "क", "b", "ख"]
+
+    asyncio.run(run())
+
+
+def test_a_full_lane_refuses_until_a_caller_leaves_whose_work_is_then_not_done():
+    async def run():
+        lane, gate = busy_lane(room=3)
+        gone = lane.submit(typed("a" * 2000))
+        with pytest.raises(OverloadedError):
+            lane.submit(typed("b"))
+        lane.drop(gone)
+        call = lane.submit(typed("c", "d", "e", "f"))
+        gate.opened.set()
+        await call.done
+        assert gate.batches == [["first"], ["c", "d", "e", "f"]]
+
+    asyncio.run(run())
+
+
+def test_keystrokes_sentences_and_long_work_have_a_lane_each():
+    lanes = Lanes(Gate(), 1)
+    calls = typed("a"), [SpellcheckRequest(text="a")], typed("a" * 5000), typed("a", "b")
+    keystroke, sentence, long, batch = map(lanes.choose, calls)
+    assert len({keystroke, sentence, long}) == 3
+    assert batch is long
