@@ -1,6 +1,6 @@
 """Spelling of single words and of clean text: the service, SymSpell and Hunspell."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from benchmarks.accuracy.figures import Figures, miscalibration, ratio, share
@@ -75,14 +75,22 @@ def lafz(model: Model, method: Method = "hybrid", *, context: bool = True) -> Ch
 
 
 def symspell(material: Material) -> Check:
+    words = {
+        key: count
+        for key, count in material.corpus.counts.items()
+        if count >= _SIGHTINGS_FOR_SYMSPELL and is_word_in(key, material.script)
+    }
+    return symspell_of(words, material.script)
+
+
+def symspell_of(words: Mapping[str, int], script: str) -> Check:
     from symspellpy import SymSpell, Verbosity
 
     speller = SymSpell(max_dictionary_edit_distance=2)
-    for key, count in material.corpus.counts.items():
-        if count >= _SIGHTINGS_FOR_SYMSPELL and is_word_in(key, material.script):
-            speller.create_dictionary_entry(key, count)
+    for key, count in words.items():
+        speller.create_dictionary_entry(key, int(count))
     return _word_by_word(
-        material.script,
+        script,
         lambda key: key in speller.words,
         lambda key: [found.term for found in speller.lookup(key, Verbosity.ALL)],
     )

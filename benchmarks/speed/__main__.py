@@ -1,0 +1,57 @@
+"""python -m benchmarks.speed --help"""
+
+import gc
+import tempfile
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from benchmarks.accuracy.material import LANGUAGES, Material
+from benchmarks.speed import devices, memory, replicas, serving, spelling, texts
+from benchmarks.speed.load import Bodies
+from lafz.jobs.engine import Engine
+from lafz.settings import Settings
+from lafz_training.tables import markdown
+
+
+def main(
+    data: Annotated[Path, Option(help="Laid out as for training.")],
+    names: Annotated[list[str] | None, Argument(help="Tables to print; by default all.")] = None,
+    seconds: Annotated[int, Option(help="Of each run of wrk.")] = 10,
+    new_words: Annotated[int, Option(help="Requests for the `memory` table.")] = 200_000,
+) -> None:
+    """Print the tables serving, isolation, spelling, length, memory, devices and replicas."""
+    materials = [Material(data, language, "dev") for language in LANGUAGES]
+    long = {m.language: "\n".join(texts.misspelt_lines(m, memory.LONG)) for m in materials}
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        bodies = Bodies(texts.keystrokes(materials), scratch / "keystrokes")
+        tables: dict[str, Callable[[], Iterator[serving.Row]]] = {
+            "serving": lambda: serving.against_litserve(bodies, seconds),
+            "isolation": lambda: serving.beside_long_checks(bodies, long["hi"], seconds),
+            "spelling": lambda: spelling.against_peers(_engine(), materials),
+            "length": lambda: memory.by_length(_engine(), long),
+            "memory": lambda: memory.over_new_words(new_words, scratch),
+            "devices": lambda: devices.by_batch_size(texts.keystrokes(materials[:1])),
+            "replicas": lambda: replicas.one_stopped(bodies, seconds),
+        }
+        if unknown := sorted(set(names or ()) - set(tables)):
+            raise typer.BadParameter(f"{', '.join(unknown)} is not among {', '.join(tables)}.")
+        for name in names or tables:
+            header, *rows = tables[name]()
+            print(f"{name}\n\n{markdown(header, rows)}\n", flush=True)
+
+
+@cache
+def _engine() -> Engine:
+    engine = Engine(Settings())
+    gc.freeze()  # as the server does
+    return engine
+
+
+if __name__ == "__main__":
+    typer.run(main)

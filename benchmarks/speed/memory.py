@@ -1,0 +1,71 @@
+"""How time and memory grow: with a text's length, and with the words that a worker has seen."""
+
+import time
+import tracemalloc
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+import psutil
+
+from benchmarks.speed.load import Bodies, wrk
+from benchmarks.speed.servers import lafz
+from benchmarks.speed.serving import CROWD, ROUTE, Row
+from benchmarks.speed.texts import new_words
+from lafz.jobs.engine import Engine
+from lafz.jobs.requests import ClassifyRequest, PredictNextRequest, Request, SpellcheckRequest
+
+SHORT, LONG = 10_000, 100_000
+
+_READINGS = 4
+_STEP_SECONDS = 5
+_MEGABYTE = 10**6
+
+
+def by_length(engine: Engine, texts: Mapping[str, str]) -> Iterator[Row]:
+    """A long text's tenths are the short texts, so both sizes have the same words."""
+    yield ["Job", "Language", "Seconds, long", "Time ratio", "Peak MB, long", "Memory ratio"]
+    for kind in (SpellcheckRequest, PredictNextRequest, ClassifyRequest):
+        for language, text in texts.items():
+            whole = kind(text=text, language=language)
+            tenths = [
+                kind(text=text[at : at + SHORT], language=language) for at in range(0, LONG, SHORT)
+            ]
+            short, long = (
+                sum(_seconds(engine, r) for r in tenths) / len(tenths),
+                _seconds(engine, whole),
+            )
+            small, large = _peak(engine, tenths[0]), _peak(engine, whole)
+            figures = long, long / short, large / _MEGABYTE, large / small
+            yield [kind.__name__.removesuffix("Request"), language, *(f"{f:.1f}" for f in figures)]
+
+
+def over_new_words(requests: int, scratch: Path) -> Iterator[Row]:
+    yield ["Requests", "Resident MB"]
+    bodies = Bodies(new_words(requests + requests // _READINGS), scratch / "new-words")
+    with lafz() as server:
+        for reading in range(_READINGS + 1):
+            while bodies.sent < requests * reading / _READINGS:
+                if wrk(server.url(ROUTE), CROWD, _STEP_SECONDS, bodies).failed:
+                    raise RuntimeError("A request failed.")
+            resident = psutil.Process(server.process.pid).memory_info().rss
+            yield [f"{bodies.sent:,}", f"{resident / _MEGABYTE:.0f}"]
+
+
+def _seconds(engine: Engine, request: Request) -> float:
+    started = time.perf_counter()
+    _answer(engine, request)
+    return time.perf_counter() - started
+
+
+def _peak(engine: Engine, request: Request) -> int:
+    """Of Python's and NumPy's allocations. ONNX Runtime's are for runs of a fixed size."""
+    tracemalloc.start()
+    _answer(engine, request)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+def _answer(engine: Engine, request: Request) -> None:
+    if isinstance(outcome := engine.answer([request])[0], Exception):
+        raise outcome

@@ -1,0 +1,49 @@
+"""Words a second, in process, on running text with a tenth of its words misspelt."""
+
+import time
+from collections.abc import Iterator, Sequence
+
+from benchmarks.accuracy import spelling
+from benchmarks.accuracy.material import Material
+from benchmarks.speed.serving import Row
+from benchmarks.speed.texts import misspelt_lines
+from lafz.jobs.engine import Engine
+from lafz.jobs.model import Model
+from lafz.jobs.spelling.lookalikes import offered_rows
+
+_CHARACTERS = 5000
+_ROUNDS = 4  # the checkers take turns, so that a slow spell of the machine falls on all
+
+
+def against_peers(engine: Engine, materials: Sequence[Material]) -> Iterator[Row]:
+    yield [
+        "Language",
+        "Checker",
+        "Words a second",
+        "Lafz without context, times as fast",
+        "With it",
+    ]
+    for material in materials:
+        model = next(
+            m for m in engine.models if m.language == material.language and isinstance(m, Model)
+        )
+        lexicon = model.parts.lexicon
+        words = {lexicon.words[row]: max(1, lexicon.counts[row]) for row in offered_rows(lexicon)}
+        checkers = {
+            "Lafz without context": spelling.lafz(model, context=False),
+            "Lafz": spelling.lafz(model),
+            "symspellpy": spelling.symspell_of(words, material.script),
+        }
+        if material.language in spelling.HUNSPELL_DICTIONARIES:
+            checkers["Hunspell"] = spelling.hunspell(material)
+        lines = misspelt_lines(material, _ROUNDS * _CHARACTERS)
+        seconds = dict.fromkeys(checkers, 0.0)
+        for text in ("\n".join(lines[turn::_ROUNDS]) for turn in range(_ROUNDS)):
+            for name, check in checkers.items():
+                started = time.perf_counter()
+                check(text)
+                seconds[name] += time.perf_counter() - started
+        count, own = sum(len(line.split()) for line in lines), list(seconds.values())[:2]
+        for name, taken in seconds.items():
+            ratios = ["" if name.startswith("Lafz") else f"{taken / ours:.1f}" for ours in own]
+            yield [material.language, name, f"{count / taken:,.0f}", *ratios]
