@@ -8,10 +8,14 @@ services:
       LAFZ_DEVICE: cuda
       LAFZ_REDIS_URL: redis://redis:6379/0
       LAFZ_EXCLUDE: ${LAFZ_EXCLUDE:-}
+      LAFZ_WORKERS: ${LAFZ_WORKERS:-}
+      LAFZ_API_KEY: ${LAFZ_API_KEY:-}
+      LAFZ_CORS_ORIGINS: ${LAFZ_CORS_ORIGINS:-}
     depends_on:
       redis:
         condition: service_healthy
     restart: unless-stopped
+    stop_grace_period: 60s  # for the requests in flight
     deploy:
       resources:
         reservations:
