@@ -61,7 +61,7 @@ class Guesses:
 
     @cached_property
     def rows(self) -> Rows:
-        return self.pairs & 2**_ROW_BITS - 1
+        return np.asarray(self.pairs & 2**_ROW_BITS - 1)
 
     def totals(self, values: Chances) -> Chances:
         """Each text's sum of `values`, of which each pair has one."""
