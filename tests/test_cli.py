@@ -27,6 +27,7 @@ def refusal(**variables):
     ("variables", "cause"),
     [
         ({"LAFZ_DEVICE": "tpu"}, "LAFZ_DEVICE"),
+        ({"LAFZ_API_KEY": " "}, "LAFZ_API_KEY: is blank"),
         ({"LAFZ_DEVICE": "cuda", "CUDA_VISIBLE_DEVICES": "-1"}, "CUDA does not work"),
     ],
 )

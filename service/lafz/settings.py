@@ -41,6 +41,21 @@ class Settings(BaseSettings):
     def _split_names(cls, value: Any) -> Any:
         return _split(value) if isinstance(value, str) else value
 
+    @field_validator("cors_origins")
+    @classmethod
+    def _as_browsers_send_them(cls, origins: list[str]) -> list[str]:
+        return [origin.lower().rstrip("/") for origin in origins]
+
+    @field_validator("api_key")
+    @classmethod
+    def _as_a_header_holds_it(cls, key: SecretStr | None) -> SecretStr | None:
+        """A key that was read from a file often ends in a line break."""
+        if key is None:
+            return None
+        if not (bare := key.get_secret_value().strip()):
+            raise ValueError("is blank; give a key, or unset it")
+        return SecretStr(bare)
+
     @field_validator("device", mode="before")
     @classmethod
     def _ignore_case(cls, value: Any) -> Any:

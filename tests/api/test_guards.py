@@ -17,7 +17,10 @@ SITE = "https://editor.example"
 @pytest.fixture(scope="module")
 def guarded():
     settings = Settings(
-        models=[FIRST_FORMAT_BUNDLE], exclude=SHIPPED_NAMES, api_key="open", cors_origins=[SITE]
+        models=[FIRST_FORMAT_BUNDLE],
+        exclude=SHIPPED_NAMES,
+        api_key="open\n",
+        cors_origins=[f"{SITE.upper()}/"],
     )
     return TestClient(create_app(Engine(settings)))
 

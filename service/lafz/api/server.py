@@ -5,6 +5,7 @@ import gc
 import os
 import sys
 import tempfile
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -36,7 +37,9 @@ def serve(settings: Settings) -> None:
         timeout_worker_healthcheck=_SILENT_WORKER_SECONDS,
     )
     if settings.workers == 1:
-        uvicorn.Server(configure(_open_app(settings))).run()
+        server = uvicorn.Server(configure(_open_app(settings)))
+        with suppress(KeyboardInterrupt):  # uvicorn raises it again once it has shut down
+            server.run()
         return
     config = configure(partial(_open_worker, settings), factory=True)
     with tempfile.TemporaryDirectory(prefix="lafz-metrics-") as folder:
