@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import httpx2
 import pytest
@@ -45,6 +46,12 @@ def metric(client, name, **labels):
 
 def connect(client):
     return socket.create_connection((client.base_url.host, client.base_url.port), timeout=60)
+
+
+def is_listening(client):
+    with suppress(ConnectionError), connect(client):
+        return True
+    return False
 
 
 def start_long_check(client):
@@ -161,3 +168,5 @@ def test_a_dead_worker_is_replaced_and_the_metrics_cover_all_workers(tmp_path):
         os.kill(second, signal.SIGKILL)
         predict(1)
         eventually(lambda: metric(server, "lafz_requests_total", route="/predict-next") == 7)
+        server.process.kill()
+        eventually(lambda: not is_listening(server))

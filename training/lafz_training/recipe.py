@@ -69,7 +69,7 @@ class CoordinatorRecipe(Section):
     @model_validator(mode="after")
     def _is_one_of_the_two_forms(self) -> Self:
         windowed = self.window and self.dense and not (self.residual_blocks or self.word_table)
-        residual = self.residual_blocks and self.merge and not self.window
+        residual = self.residual_blocks and self.merge and not (self.window or self.dense)
         if not (windowed or residual):
             raise ValueError(
                 "give either window and dense, or residual_blocks and merge; "

@@ -2,9 +2,12 @@
 
 import ctypes
 import gc
+import multiprocessing
 import os
+import signal
 import sys
 import tempfile
+import threading
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -60,11 +63,19 @@ class _Supervisor(Multiprocess):
 
 def _open_worker(settings: Settings) -> FastAPI:
     log_as_json()
+    threading.Thread(target=_stop_after_supervisor, daemon=True).start()
     try:
         return _open_app(settings)
     except LafzError as error:
         print(f"lafz: {error}", file=sys.stderr)
         raise SystemExit(STARTUP_FAILURE) from None
+
+
+def _stop_after_supervisor() -> None:
+    """A worker that outlived a killed supervisor would keep the port from the next one."""
+    if supervisor := multiprocessing.parent_process():
+        supervisor.join()
+        signal.raise_signal(signal.SIGTERM)
 
 
 def _open_app(settings: Settings) -> FastAPI:

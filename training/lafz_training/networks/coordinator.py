@@ -75,15 +75,12 @@ class TerminalCoordinator(keras.layers.Layer):
         self.blocks = [Branches(recipe, f"block{i}") for i in range(recipe.residual_blocks or 1)]
         self.dense = [
             keras.layers.Dense(size, "relu", name=f"dense{i}")
-            for i, size in enumerate(recipe.dense if recipe.window else [])
+            for i, size in enumerate(recipe.dense)
         ]
         self.entry = None
         if recipe.residual_blocks:
             self.entry = keras.layers.Dense(recipe.state_size, name="entry")
-            for i, size in enumerate(recipe.dense):
-                pointwise = recipe.model_copy(update={"branches": [[(size, 1)]]})
-                self.blocks.append(Branches(pointwise, f"dense{i}"))
-            self.norms = [RmsNorm(name=f"norm{i}") for i in range(len(self.blocks) + 1)]
+            self.norms = [RmsNorm(name=f"norm{i}") for i in range(recipe.residual_blocks + 1)]
 
     def call(self, cnnvecs: Tensor, word_vectors: Tensor = None, training: bool = False) -> Tensor:
         if self.entry is None:

@@ -25,7 +25,7 @@ FIRST_CANDIDATE = 2
 
 _BY_COSINE = 8
 _FROM_KNOWN_WORDS = 4
-_LEAST_PROMISE = -1.5  # of a lookalike, against the typed word's own log count
+_LEAST_PROMISE = -4.0  # of a lookalike, against the typed word's own log count
 
 
 @dataclass(frozen=True)
