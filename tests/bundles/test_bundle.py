@@ -56,7 +56,7 @@ def test_a_manifest_must_describe_its_own_architecture(copy):
 
 
 def test_a_graph_that_cannot_run_is_refused_at_start(copy):
-    graph = copy / "output.onnx"
+    graph = copy / "coordinator.onnx"
     graph.write_bytes(b"no graph")
     edit_manifest(copy, lambda manifest: manifest["files"].update({graph.name: file_digest(graph)}))
     with pytest.raises(BundleError, match="mine cannot be loaded"):
