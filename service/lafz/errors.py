@@ -30,6 +30,10 @@ class RequestError(LafzError):
         super().__init__(detail)
         self.code = code
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """So that it can leave a worker of a process pool."""
+        return type(self), (self.code, str(self)), self.__dict__
+
 
 class NotFoundError(RequestError):
     """No such model or task is loaded."""
@@ -42,6 +46,16 @@ class TooLargeError(RequestError):
 class OverloadedError(RequestError):
     def __init__(self) -> None:
         super().__init__("overloaded", "The queue is full. Try again after Retry-After seconds.")
+
+
+class FileError(LafzError):
+    """A user's file cannot be used; the message names the file and the cause."""
+
+
+def invalid_request(faults: Sequence[Mapping[str, Any]]) -> RequestError:
+    unknown = any(fault["type"] == "extra_forbidden" for fault in faults)
+    code = "unknown_field" if unknown else "invalid_value"
+    return RequestError(code, f"{describe_faults(faults)}.")
 
 
 def describe_faults(faults: Sequence[Mapping[str, Any]]) -> str:

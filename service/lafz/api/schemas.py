@@ -1,13 +1,13 @@
 """The bodies that only HTTP has."""
 
-from typing import Literal, Self
+from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, SkipValidation
 
-from lafz.bundles.manifest import Job, Scores, Source
+from lafz.jobs.listing import ModelEntry as ModelEntry
+from lafz.jobs.listing import TaskEntry as TaskEntry
 from lafz.jobs.requests import ClassifyRequest, PredictNextRequest, SpellcheckRequest
 from lafz.jobs.results import Classification, NextWords, SpellCheck
-from lafz.jobs.served import ServedModel
 from lafz.runtime.cache import CacheState
 from lafz.runtime.cocnn import CnnvecSource
 
@@ -46,38 +46,6 @@ class SpellcheckResults(BaseModel):
 
 class ClassifyResults(BaseModel):
     results: list[Classification | Error]
-
-
-class TaskEntry(BaseModel):
-    labels: list[str]
-    scores: Scores
-    source: Source | None
-
-
-class ModelEntry(BaseModel):
-    name: str
-    language: str
-    script: str
-    architecture: str
-    jobs: list[Job]
-    tasks: dict[str, TaskEntry]
-    digest: str
-    provider: str
-    scores: Scores
-    sources: list[Source]
-    licence: str
-
-    @classmethod
-    def of(cls, model: ServedModel) -> Self:
-        """The manifest, less what was excluded, with what only the loaded model knows."""
-        fields = model.manifest.model_dump()
-        live = {
-            "jobs": model.jobs,
-            "tasks": {task: fields["tasks"][task] for task in model.tasks},
-            "digest": model.digest,
-            "provider": model.provider,
-        }
-        return cls.model_validate(fields | live)
 
 
 class Models(BaseModel):

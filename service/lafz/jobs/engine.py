@@ -39,13 +39,14 @@ class _Work(NamedTuple):
 class Engine:
     """Safe to call from several threads."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, defer: bool = False) -> None:
+        """With `defer`, a model loads when it is first asked."""
         self.settings = settings
         url = settings.redis_url
         self.cache = CnnvecCache(url.get_secret_value() if url else None)
         runtime = choose_runtime(settings.device, settings.threads, settings.gpu_megabytes)
         self.models = load_models(
-            [SHIPPED, *settings.models], settings.exclude, runtime, self.cache
+            [SHIPPED, *settings.models], settings.exclude, runtime, self.cache, defer
         )
         self._catalogue = Catalogue(self.models)
 
@@ -69,6 +70,10 @@ class Engine:
             for at, outcome in zip(places, _run([outcomes[at] for at in places]), strict=True):
                 outcomes[at] = outcome
         return outcomes
+
+    def model_for(self, job: Job, request: Request) -> ServedModel:
+        task = request.task if isinstance(request, ClassifyRequest) else None
+        return self._choose(job, request, request.text, tokenise(request.text), task)
 
     def check_size(self, request: Request) -> None:
         for field, size in field_sizes(request).items():

@@ -4,10 +4,13 @@ import logging
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from lafz.bundles.bundle import Bundle, find_bundles, read_bundle, verify
 from lafz.errors import BundleError, LafzError, SettingError
+from lafz.jobs.classifier_model import ClassifierModel
+from lafz.jobs.deferred import DeferredModel
 from lafz.jobs.encoder_model import EncoderModel
 from lafz.jobs.model import Model
 from lafz.jobs.served import ServedModel
@@ -18,7 +21,11 @@ logger = logging.getLogger(__name__)
 
 
 def load_models(
-    folders: Iterable[Path], exclude: Collection[str], runtime: Runtime, cache: CnnvecCache
+    folders: Iterable[Path],
+    exclude: Collection[str],
+    runtime: Runtime,
+    cache: CnnvecCache,
+    defer: bool = False,
 ) -> list[ServedModel]:
     """The CoCNNs, then the BERTs, each in the order of `folders`.
 
@@ -32,20 +39,24 @@ def load_models(
     bundles.sort(key=lambda bundle: bundle.manifest.encoder is not None)
     for bundle in bundles:
         verify(bundle)
+    load = partial(load_model, exclude=exclude, runtime=runtime, cache=cache)
+    if defer:
+        return [DeferredModel(b, _tasks(b, exclude), runtime.provider, load) for b in bundles]
     # ONNX Runtime computes one model's CNNvecs while Python reads another's lexicon.
     with ThreadPoolExecutor() as pool:
-        return list(pool.map(lambda bundle: load_model(bundle, exclude, runtime, cache), bundles))
+        return list(pool.map(load, bundles))
 
 
 def load_model(
     bundle: Bundle, exclude: Collection[str], runtime: Runtime, cache: CnnvecCache
 ) -> ServedModel:
-    name = bundle.manifest.name
-    tasks = [task for task in bundle.manifest.tasks if f"{name}:{task}" not in exclude]
+    name, tasks = bundle.manifest.name, _tasks(bundle, exclude)
     model: ServedModel
     try:
         if encoder := bundle.manifest.encoder:
             model = EncoderModel(bundle, encoder, runtime, tasks)
+        elif bundle.manifest.jobs == ["classify"]:
+            model = ClassifierModel(bundle, runtime, tasks)
         else:
             model = Model(bundle, runtime, cache, tasks)
     except LafzError:
@@ -54,6 +65,11 @@ def load_model(
         raise BundleError(f"The model in {bundle.folder} cannot be loaded: {error!r}") from error
     logger.info("Loaded %s (CNNvecs: %s).", name, model.cnnvec_source or "none")
     return model
+
+
+def _tasks(bundle: Bundle, exclude: Collection[str]) -> list[str]:
+    manifest = bundle.manifest
+    return [task for task in manifest.tasks if f"{manifest.name}:{task}" not in exclude]
 
 
 def _check_names(bundles: Sequence[Bundle], exclude: Collection[str]) -> None:

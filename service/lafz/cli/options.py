@@ -1,0 +1,52 @@
+"""What several commands share."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from pydantic import ValidationError
+from typer import Option
+
+from lafz.errors import FileError, LafzError, invalid_request
+from lafz.jobs.engine import Engine
+from lafz.settings import read_settings
+
+STANDARD_INPUT = Path("-")
+FAILED = 2  # 1 is for spelling errors
+
+Language = Annotated[str, Option(help="A language of `lafz models`; auto goes by the script.")]
+ModelName = Annotated[str | None, Option(help="A name of `lafz models`.")]
+Folders = Annotated[list[Path] | None, Option("--models", help="A further folder of models.")]
+TopK = Annotated[int, Option(min=1, max=50, help="How many words to offer.")]
+Offensive = Annotated[bool, Option("--allow-offensive", help="Offer offensive words too.")]
+AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
+
+
+def open_engine(folders: list[Path] | None) -> Engine:
+    return Engine(read_settings(models=folders), defer=True)
+
+
+def name_of(path: Path) -> str:
+    return "<stdin>" if path == STANDARD_INPUT else str(path)
+
+
+def complain(error: Exception) -> None:
+    if isinstance(error, ValidationError):
+        error = invalid_request(error.errors())
+    elif isinstance(error, OSError) and error.filename:
+        error = FileError(f"{error.filename}: {error.strerror}.")
+    print(f"lafz: {error}", file=sys.stderr)
+
+
+@contextmanager
+def failing_plainly() -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise  # typer ends quietly
+    except (LafzError, OSError, ValidationError) as error:
+        complain(error)
+        raise typer.Exit(FAILED) from None

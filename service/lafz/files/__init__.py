@@ -1,0 +1,1 @@
+"""Users' files: tables as people save them, and safe replacement."""

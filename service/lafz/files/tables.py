@@ -1,0 +1,120 @@
+"""Read a table row by row, keeping each row's text as it was written."""
+
+import csv
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import NamedTuple
+
+from lafz.errors import FileError
+
+BOM = "\ufeff"
+LINE_ENDS = "\r\n"
+LINES_SEARCHED = 1000  # for the header
+
+_SEPARATORS = "\t,;|"
+_LONGEST_CELL = 2**24  # also how far a quotation mark that is never closed is followed
+_LONGEST_HINT = 200
+
+
+class Row(NamedTuple):
+    line: int  # on which it starts
+    text: str  # with its line end
+    cells: list[str]
+    fault: str | None  # why its cells cannot be trusted
+
+
+class Table:
+    """What stands above the header is passed over, and letter case in the header is ignored."""
+
+    def __init__(self, lines: Iterable[str], names: Sequence[str], source: str) -> None:
+        """`lines` keep their line ends. `source` names the file in messages."""
+        csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
+        self._lines = iter(lines)
+        self._put_back: deque[str] = deque()
+        self.head: list[str] = []  # the lines down to the header's own
+        self.separator, self.header = self._find_header([n.strip().lower() for n in names], source)
+        self.columns = [self.header.index(name.strip().lower()) for name in names]
+        if len(self.header) == 1 and not source.lower().endswith((".tsv", ".tsv.xz")):
+            self.separator = ","
+        # Tab-separated data sets hold bare quotation marks, unless the header is quoted too.
+        self._has_bare_quotes = self.separator == "\t" and '"' not in self.head[-1]
+
+    def __iter__(self) -> Iterator[Row]:
+        number = len(self.head) + 1
+        while (line := self._next_line()) is not None:
+            lines, cells, fault = self._record(line)
+            if len(self.header) == 1:
+                cells = [self.separator.join(cells)] if any(cells[1:]) else cells[:1]
+            if not fault and any(cell.strip() for cell in cells[len(self.header) :]):
+                fault = "more cells than the header; put quotation marks round the text"
+            yield Row(number, "".join(lines), cells, fault)
+            number += len(lines)
+
+    def values(self, row: Row) -> tuple[str, ...]:
+        """Of the named columns."""
+        return tuple(row.cells[at].strip() if at < len(row.cells) else "" for at in self.columns)
+
+    def _find_header(self, names: Sequence[str], source: str) -> tuple[str, list[str]]:
+        for line in islice(self._lines, LINES_SEARCHED):
+            self.head.append(line)
+            for separator in _SEPARATORS:
+                reader = csv.reader([line.lstrip(BOM)], delimiter=separator, skipinitialspace=True)
+                header = [cell.strip().lower() for cell in next(reader, [])]
+                if all(header.count(name) == 1 for name in names):
+                    return separator, header
+        first = next(filter(None, (line.lstrip(BOM).strip() for line in self.head)), None)
+        if first is None:
+            raise FileError(f"{source} is empty, so it has no header.")
+        if any("\udc80" <= character <= "\udcff" or character == "\0" for character in first):
+            raise not_utf8(source)
+        raise FileError(
+            f"{source} has no header with one column each for {', '.join(names)}. "
+            f"Its first line is {first[:_LONGEST_HINT]!r}."
+        )
+
+    def _record(self, line: str) -> tuple[list[str], list[str], str | None]:
+        """The lines of the row that starts with `line`, its cells, and its fault."""
+        if '"' not in line:
+            return [line], self._split(line), None
+        lines = [line]
+
+        def further_lines() -> Iterator[str]:
+            while (further := self._next_line()) is not None:
+                lines.append(further)
+                yield further
+
+        reader = csv.reader(
+            chain([line], further_lines()),
+            delimiter=self.separator,
+            skipinitialspace=self.separator != "\t",
+            strict=True,
+        )
+        try:
+            cells = next(reader)
+            if not self._has_bare_quotes or self._needed_quoting(lines, cells):
+                return lines, cells, None
+        except csv.Error:
+            pass
+        self._put_back.extendleft(reversed(lines[1:]))
+        fault = None if self._has_bare_quotes else "a quotation mark does not end with its cell"
+        return [line], self._split(line), fault
+
+    def _needed_quoting(self, lines: Sequence[str], cells: Sequence[str]) -> bool:
+        """Whether a spreadsheet wrote these marks, round a tab, a line break or another mark."""
+        width = len(self.header)
+        if len(cells) != width:
+            return False
+        if any(len(self._split(line)) != width for line in lines):
+            return True
+        return len(lines) == 1 and '""' in lines[0]
+
+    def _split(self, line: str) -> list[str]:
+        return line.rstrip(LINE_ENDS).split(self.separator)
+
+    def _next_line(self) -> str | None:
+        return self._put_back.popleft() if self._put_back else next(self._lines, None)
+
+
+def not_utf8(source: object) -> FileError:
+    return FileError(f"{source} is not UTF-8 text; save it as UTF-8.")

@@ -1,0 +1,128 @@
+"""The jobs as Python calls, with no server."""
+
+from collections.abc import Iterable
+from os import PathLike
+from typing import Any, TypedDict, Unpack, overload
+
+from pydantic import ValidationError
+
+from lafz.errors import invalid_request
+from lafz.jobs.engine import Engine
+from lafz.jobs.listing import ModelEntry
+from lafz.jobs.requests import (
+    ClassifyRequest,
+    FillMaskRequest,
+    PredictNextRequest,
+    Request,
+    SpellcheckRequest,
+)
+from lafz.jobs.results import Classification, NextWords, SpellCheck
+from lafz.jobs.spelling.checker import Method
+from lafz.runtime.graphs import Device
+from lafz.settings import read_settings
+
+Folder = str | PathLike[str]
+Texts = list[str] | tuple[str, ...]
+
+
+class _Choice(TypedDict, total=False):
+    language: str
+    model: str | None
+
+
+class _Offers(_Choice, total=False):
+    top_k: int
+    allow_offensive: bool
+
+
+class _Prediction(_Offers, total=False):
+    prefix: str
+
+
+class _Spelling(_Offers, total=False):
+    method: Method
+    context: bool
+    known_words: Iterable[str]
+
+
+class _Task(_Choice, total=False):
+    task: str
+
+
+class Lafz:
+    """Each job takes a text or a list of texts, and the fields of its HTTP route as keywords.
+
+    A model loads when it is first needed. Several threads may share one instance.
+    """
+
+    def __init__(
+        self,
+        models: Folder | Iterable[Folder] | None = None,
+        *,
+        exclude: Iterable[str] | None = None,
+        device: Device | None = None,
+        threads: int | None = None,
+    ) -> None:
+        """`models` are further model folders. What is left out comes from its LAFZ_* variable."""
+        folders = [models] if isinstance(models, str | PathLike) else models
+        settings = read_settings(models=folders, exclude=exclude, device=device, threads=threads)
+        self._engine = Engine(settings, defer=True)
+
+    def models(self) -> list[ModelEntry]:
+        return [ModelEntry.of(model) for model in self._engine.models]
+
+    @overload
+    def predict_next(self, text: str = "", **fields: Unpack[_Prediction]) -> NextWords: ...
+    @overload
+    def predict_next(self, text: Texts, **fields: Unpack[_Prediction]) -> list[NextWords]: ...
+    def predict_next(self, text: str | Texts = "", **fields: Unpack[_Prediction]) -> Any:
+        """The likeliest next words, or the likeliest completions of `prefix`."""
+        return self._answer(PredictNextRequest, text, dict(fields))
+
+    @overload
+    def spellcheck(self, text: str, **fields: Unpack[_Spelling]) -> SpellCheck: ...
+    @overload
+    def spellcheck(self, text: Texts, **fields: Unpack[_Spelling]) -> list[SpellCheck]: ...
+    def spellcheck(self, text: str | Texts, **fields: Unpack[_Spelling]) -> Any:
+        """Misspelt words with suggestions, and the text with the confident ones applied."""
+        words = fields.get("known_words", ())
+        known = [words] if isinstance(words, str) else list(words)
+        return self._answer(SpellcheckRequest, text, {**fields, "known_words": known})
+
+    @overload
+    def classify(self, text: str, **fields: Unpack[_Task]) -> Classification: ...
+    @overload
+    def classify(self, text: Texts, **fields: Unpack[_Task]) -> list[Classification]: ...
+    def classify(self, text: str | Texts, **fields: Unpack[_Task]) -> Any:
+        """The text's label for a task, and the score of every label."""
+        return self._answer(ClassifyRequest, text, dict(fields))
+
+    @overload
+    def fill_mask(self, text: str, **fields: Unpack[_Offers]) -> NextWords: ...
+    @overload
+    def fill_mask(self, text: Texts, **fields: Unpack[_Offers]) -> list[NextWords]: ...
+    def fill_mask(self, text: str | Texts, **fields: Unpack[_Offers]) -> Any:
+        """The likeliest words for the text's one `[MASK]`."""
+        return self._answer(FillMaskRequest, text, dict(fields))
+
+    def _answer(self, kind: type[Request], text: str | Texts, fields: dict[str, Any]) -> Any:
+        if isinstance(text, str | bytes) or not isinstance(text, Iterable):
+            (answer,) = self._answer(kind, [text], fields)
+            return answer
+        texts, answers, size = list(text), [], self._engine.settings.max_batch
+        for first in range(0, len(texts), size):
+            requests = [_read(kind, text, fields) for text in texts[first : first + size]]
+            for at, outcome in enumerate(self._engine.answer(requests), first):
+                if isinstance(outcome, Exception):
+                    if len(texts) > 1:
+                        outcome.add_note(f"The text is at index {at} of the list.")
+                    raise outcome
+                answers.append(outcome)
+        return answers
+
+
+def _read(kind: type[Request], text: str, fields: dict[str, Any]) -> Request:
+    try:
+        return kind(text=text, **fields)
+    except ValidationError as error:
+        raise invalid_request(error.errors()) from None

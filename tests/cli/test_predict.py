@@ -1,0 +1,24 @@
+import json
+
+from tests.samples import SHIPPED_NAMES, alike
+
+
+def test_predict_prints_what_http_answers(lafz, ask):
+    expected = ask("predict-next", text="आप कैसे", prefix="ह")
+    arguments = "predict", "आप कैसे", "--prefix", "ह"
+    assert json.loads(lafz(*arguments, "--json").stdout) == alike(expected)
+    words = [line.split("\t")[0] for line in lafz(*arguments).stdout.splitlines()]
+    assert words == [prediction["word"] for prediction in expected["predictions"]]
+
+
+def test_a_refusal_is_one_line(lafz):
+    run = lafz("predict", "اردو")
+    assert run.exit_code == 2
+    assert run.stderr.startswith("lafz: No model reads the Arabic script.")
+
+
+def test_models_lists_each_with_its_labels(lafz, client):
+    listing = lafz("models").stdout
+    assert all(name in listing for name in SHIPPED_NAMES)
+    assert "  hate: normal, offensive\n" in listing
+    assert json.loads(lafz("models", "--json").stdout) == client.get("/models").json()

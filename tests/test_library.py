@@ -1,0 +1,67 @@
+import pickle
+import subprocess
+import sys
+from dataclasses import asdict
+
+import pytest
+
+from lafz import Lafz, NextWords, RequestError
+from tests.samples import FIRST_FORMAT_BUNDLE, SENTENCES, alike
+
+
+@pytest.fixture(scope="module")
+def lafz():
+    return Lafz(device="cpu")
+
+
+@pytest.mark.parametrize(
+    ("job", "texts", "fields"),
+    [
+        ("predict-next", SENTENCES, {"top_k": 2}),
+        ("spellcheck", SENTENCES, {"known_words": ["betteri"]}),
+        ("classify", SENTENCES[2:], {"task": "hate"}),
+        ("fill-mask", ["main school ja [MASK] hoon", "[MASK] acha hai"], {}),
+    ],
+)
+def test_a_text_or_a_list_is_answered_as_over_http(lafz, ask, job, texts, fields):
+    method = getattr(lafz, job.replace("-", "_"))
+    expected = alike([ask(job, text=text, **fields) for text in texts])
+    assert [asdict(answer) for answer in method(texts, **fields)] == expected
+    assert asdict(method(texts[0], **fields)) == expected[0]
+    assert method([], **fields) == []
+
+
+def test_a_list_may_be_longer_than_a_batch(lafz):
+    answers = lafz.predict_next(["wo", "आप"] * 150, top_k=1)
+    assert [answer.language for answer in answers] == ["ur-Latn", "hi"] * 150
+
+
+@pytest.mark.parametrize(
+    ("text", "fields", "code"),
+    [
+        ("secret", {"top_k": 0}, "invalid_value"),
+        ("secret", {"topk": 1}, "unknown_field"),
+        ("secret\ud83d", {}, "invalid_value"),
+        (b"secret", {}, "invalid_value"),
+        (None, {}, "invalid_value"),
+        (["wo", "اردو"], {}, "unsupported_language"),
+        ("secret" * 20_000, {}, "text_too_long"),
+    ],
+    ids=range(7),
+)
+def test_a_bad_call_raises_the_code_that_http_gives(lafz, text, fields, code):
+    with pytest.raises(RequestError) as raised:
+        lafz.predict_next(text, **fields)
+    assert pickle.loads(pickle.dumps(raised.value)).code == code
+    assert "secret" not in str(raised.value)
+
+
+def test_a_folder_adds_its_model():
+    lafz = Lafz(str(FIRST_FORMAT_BUNDLE))
+    assert "gu" in [model.language for model in lafz.models()]
+    assert isinstance(lafz.predict_next(language="gu"), NextWords)
+
+
+def test_importing_the_package_opens_no_runtime():
+    check = "import sys, lafz.text.tokens; sys.exit('onnxruntime' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
