@@ -1,4 +1,3 @@
-import shutil
 import subprocess
 import sys
 from types import SimpleNamespace
@@ -11,7 +10,7 @@ from lafz.api.app import create_app
 from lafz.jobs.engine import Engine
 from lafz.settings import Settings
 from tests import tiny_language
-from tests.processes import RedisServer, clean_environment
+from tests.processes import RedisServer, clean_environment, require
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -19,7 +18,10 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption(
-        "--require-redis", action="store_true", help="fail, not skip, without redis-server"
+        "--require-programs",
+        "--require-redis",
+        action="store_true",
+        help="fail, not skip, without redis-server or chromium",
     )
 
 
@@ -63,9 +65,7 @@ def tiny(tmp_path_factory):
 
 @pytest.fixture
 def redis_server(request, tmp_path):
-    if not shutil.which("redis-server"):
-        stop = pytest.fail if request.config.getoption("--require-redis") else pytest.skip
-        stop("redis-server is not installed")
+    require(request, "redis-server")
     server = RedisServer(tmp_path)
     yield server
     server.kill()

@@ -1,15 +1,19 @@
 """Real servers for tests, on loopback ports that the system picks."""
 
 import os
+import shutil
 import socket
 import subprocess
 import sys
+import threading
 import time
 from contextlib import contextmanager, suppress
 from unittest import mock
 
 import httpx2
+import pytest
 import redis
+import uvicorn
 
 _PATIENCE_SECONDS = 120
 # TensorFlow's threads add in any order, and training magnifies the rounding.
@@ -23,6 +27,12 @@ _REPEATABLE_SUMS = {
 def clean_environment():
     kept = {name: value for name, value in os.environ.items() if not name.startswith("LAFZ_")}
     return mock.patch.dict(os.environ, kept | _REPEATABLE_SUMS, clear=True)
+
+
+def require(request, program):
+    if not shutil.which(program):
+        stop = pytest.fail if request.config.getoption("--require-programs") else pytest.skip
+        stop(f"{program} is not installed")
 
 
 def free_port():
@@ -67,6 +77,21 @@ class RedisServer:
     def kill(self):
         self.process.kill()
         self.process.wait()
+
+
+@contextmanager
+def listening(app):
+    """The address of an application that this process serves, on models that it has loaded."""
+    port = free_port()
+    server = uvicorn.Server(uvicorn.Config(app, port=port, log_config=None, access_log=False))
+    (thread := threading.Thread(target=server.run)).start()
+    try:
+        eventually(lambda: server.started)
+        with mock.patch.dict(os.environ, no_proxy="127.0.0.1"):
+            yield f"http://127.0.0.1:{port}"
+    finally:
+        server.should_exit = True
+        thread.join()
 
 
 LAFZ = [sys.executable, "-m", "lafz"]

@@ -2,19 +2,21 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from importlib.metadata import version
+from importlib.metadata import metadata, version
 
 from fastapi import FastAPI, Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from starlette.middleware.cors import CORSMiddleware
 
-import lafz
 from lafz import metrics
 from lafz.api.body_limit import BodyLimit
+from lafz.api.dispatch import Dispatcher
 from lafz.api.errors import answer_errors
 from lafz.api.jobs import add_job_routes
-from lafz.api.key import RequireKey
+from lafz.api.key import Key, RequireKey
+from lafz.api.languagetool.routes import add_languagetool_routes
 from lafz.api.observer import ID_HEADER, Observer
+from lafz.api.playground import add_playground
 from lafz.api.schemas import Live, ModelEntry, Models, Ready
 from lafz.jobs.engine import Engine
 
@@ -27,7 +29,7 @@ def create_app(engine: Engine) -> FastAPI:
 
     app = FastAPI(
         title="Lafz",
-        summary=lafz.__doc__,
+        summary=metadata("lafz")["Summary"],
         version=version("lafz"),
         redoc_url=None,
         lifespan=lifespan,
@@ -35,15 +37,18 @@ def create_app(engine: Engine) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False},
         strict_content_type=False,  # it guards against forged requests, and no route changes state
     )
+    settings, dispatcher = engine.settings, Dispatcher(engine)
+    key = settings.api_key.get_secret_value() if settings.api_key else None
     answer_errors(app)
-    add_job_routes(app, engine)
+    add_job_routes(app, dispatcher, settings.max_batch)
     _add_status_routes(app, engine)
+    add_languagetool_routes(app, engine, dispatcher, Key(key) if key else None)
+    add_playground(app)
 
     # Each wraps those before it.
-    settings = engine.settings
     app.add_middleware(BodyLimit, limit=settings.max_body_bytes)
-    if settings.api_key:
-        app.add_middleware(RequireKey, key=settings.api_key.get_secret_value())
+    if key:
+        app.add_middleware(RequireKey, key=key)
         document = app.openapi()  # FastAPI keeps it, so /docs then has a place for the key
         document["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
         document["security"] = [{"key": []}]

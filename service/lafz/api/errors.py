@@ -1,15 +1,16 @@
 """The one place where errors become statuses. No answer repeats what the caller sent."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from http import HTTPStatus
-from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import ValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
+from starlette.responses import PlainTextResponse
+from starlette.types import Scope
 
 from lafz.api.schemas import Error
 from lafz.errors import (
@@ -17,8 +18,10 @@ from lafz.errors import (
     OverloadedError,
     RequestError,
     TooLargeError,
-    describe_faults,
+    invalid_request,
 )
+
+LANGUAGETOOL = "/v2"
 
 _CALLER_LEFT = 499  # nginx's status for it; only the log and the metrics see it
 _STATUSES: dict[type[RequestError], HTTPStatus] = {
@@ -35,6 +38,10 @@ _FRAMEWORK_ERRORS: dict[int, tuple[str, str]] = {
     HTTPStatus.NOT_FOUND: ("unknown_route", "No such route. GET /docs lists them."),
     HTTPStatus.METHOD_NOT_ALLOWED: ("wrong_method", "The Allow header has this route's methods."),
 }
+_IN_LANGUAGETOOL: dict[int, int] = {
+    HTTPStatus.UNPROCESSABLE_ENTITY: HTTPStatus.BAD_REQUEST,
+    HTTPStatus.TOO_MANY_REQUESTS: HTTPStatus.SERVICE_UNAVAILABLE,
+}
 _HEADERS: dict[int, dict[str, str]] = {
     HTTPStatus.UNAUTHORIZED: {"WWW-Authenticate": "Bearer"},
     HTTPStatus.TOO_MANY_REQUESTS: {"Retry-After": "1"},
@@ -44,11 +51,26 @@ logger = logging.getLogger(__name__)
 
 
 def answer_errors(app: FastAPI) -> None:
-    async def refuse(_: Request, error: Exception) -> Response:
-        return error_response(as_error(error), getattr(error, "headers", None))
+    async def refuse(http: Request, error: Exception) -> Response:
+        return refusal(http.scope, error)
 
     for kind in (RequestError, RequestValidationError, HTTPException, ClientDisconnect):
         app.add_exception_handler(kind, refuse)
+
+
+def is_languagetool(scope: Scope) -> bool:
+    return bool(scope["path"].startswith(f"{LANGUAGETOOL}/"))
+
+
+def refusal(scope: Scope, cause: Exception) -> Response:
+    """In the form of the protocol that the caller speaks."""
+    error, headers = as_error(cause), getattr(cause, "headers", None)
+    if not is_languagetool(scope):
+        return error_response(error, headers)
+    status = _IN_LANGUAGETOOL.get(error.status, error.status)
+    return PlainTextResponse(
+        f"Error: {error.detail}", status, headers or _HEADERS.get(error.status)
+    )
 
 
 def as_error(error: Exception) -> Error:
@@ -61,9 +83,9 @@ def as_error(error: Exception) -> Error:
             faults = [{**fault, "loc": fault["loc"][1:]} for fault in error.errors()]
             if any(fault["type"] == "json_invalid" or not fault["loc"] for fault in faults):
                 return _error(HTTPStatus.BAD_REQUEST, *_MALFORMED)
-            return _invalid(faults)
+            return as_error(invalid_request(faults))
         case ValidationError():
-            return _invalid(error.errors(include_url=False, include_input=False))
+            return as_error(invalid_request(error.errors(include_url=False, include_input=False)))
         case HTTPException():
             default = getattr(error, "code", "http_error"), error.detail
             return _error(error.status_code, *_FRAMEWORK_ERRORS.get(error.status_code, default))
@@ -77,12 +99,6 @@ def as_error(error: Exception) -> Error:
 def error_response(error: Error, headers: Mapping[str, str] | None = None) -> Response:
     headers = headers or _HEADERS.get(error.status)
     return Response(error.model_dump_json(), error.status, headers, "application/json")
-
-
-def _invalid(faults: Sequence[Mapping[str, Any]]) -> Error:
-    unknown = any(fault["type"] == "extra_forbidden" for fault in faults)
-    code = "unknown_field" if unknown else "invalid_value"
-    return _error(HTTPStatus.UNPROCESSABLE_ENTITY, code, f"{describe_faults(faults)}.")
 
 
 def _error(status: int, code: str, detail: str) -> Error:

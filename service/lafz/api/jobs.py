@@ -19,7 +19,6 @@ from lafz.api.schemas import (
     SpellcheckResults,
 )
 from lafz.errors import TooLargeError
-from lafz.jobs.engine import Engine
 from lafz.jobs.requests import (
     ClassifyRequest,
     FillMaskRequest,
@@ -39,8 +38,8 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
 }
 
 
-def add_job_routes(app: FastAPI, engine: Engine) -> None:
-    dispatcher, limit = Dispatcher(engine), engine.settings.max_batch
+def add_job_routes(app: FastAPI, dispatcher: Dispatcher, limit: int) -> None:
+    """`limit` is of a batch's requests."""
 
     async def each(kind: type[Request], items: list[Any], http: Http) -> Any:
         if len(items) > limit:

@@ -7,10 +7,11 @@ from http import HTTPStatus
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from lafz.api.errors import error_response
+from lafz.api.errors import error_response, is_languagetool
+from lafz.api.playground import PLAYGROUND_PATHS
 from lafz.api.schemas import Error
 
-_OPEN_PATHS = frozenset({"/", "/docs", "/openapi.json", "/health/live", "/health/ready"})
+_OPEN_PATHS = {*PLAYGROUND_PATHS, "/docs", "/openapi.json", "/health/live", "/health/ready"}
 _REFUSAL = Error(
     status=HTTPStatus.UNAUTHORIZED,
     code="key_needed",
@@ -18,20 +19,28 @@ _REFUSAL = Error(
 )
 
 
+class Key:
+    """It compares digests, which are of one length, so the time does not show the key's."""
+
+    def __init__(self, key: str) -> None:
+        self._digest = hashlib.sha256(key.encode()).digest()
+
+    def matches(self, given: str, encoding: str = "utf-8") -> bool:
+        digest = hashlib.sha256(given.strip(" ").encode(encoding)).digest()
+        return hmac.compare_digest(digest, self._digest)
+
+    def is_borne_by(self, scope: Scope) -> bool:
+        scheme, _, given = Headers(scope=scope).get("authorization", "").partition(" ")
+        return self.matches(given, "latin-1") and scheme.lower() == "bearer"
+
+
 class RequireKey:
+    """LanguageTool's clients put the key in the body, so its routes look for it themselves."""
+
     def __init__(self, app: ASGIApp, key: str) -> None:
-        self._app, self._digest = app, _digest(key.encode())
+        self._app, self._key = app, Key(key)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        may_pass = scope["type"] != "http" or scope["path"] in _OPEN_PATHS or self._has_key(scope)
+        is_open = scope["type"] != "http" or scope["path"] in _OPEN_PATHS or is_languagetool(scope)
+        may_pass = is_open or self._key.is_borne_by(scope)
         await (self._app if may_pass else error_response(_REFUSAL))(scope, receive, send)
-
-    def _has_key(self, scope: Scope) -> bool:
-        scheme, _, given = Headers(scope=scope).get("authorization", "").partition(" ")
-        matches = hmac.compare_digest(_digest(given.strip(" ").encode("latin-1")), self._digest)
-        return matches and scheme.lower() == "bearer"
-
-
-def _digest(key: bytes) -> bytes:
-    """Digests are of one length, so the time to compare them does not show the key's."""
-    return hashlib.sha256(key).digest()

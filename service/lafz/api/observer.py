@@ -9,7 +9,7 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from lafz import metrics
-from lafz.api.errors import as_error, error_response
+from lafz.api.errors import refusal
 from lafz.api.logs import request_id
 
 ID_HEADER = "x-request-id"
@@ -42,7 +42,7 @@ class Observer:
         try:
             await self._app(scope, receive, send_with_id)
         except Exception as error:
-            response = error_response(as_error(error))
+            response = refusal(scope, error)
             if not status:
                 await response(scope, receive, send_with_id)
         finally:

@@ -1,0 +1,93 @@
+"""A spell check as LanguageTool words it. Its offsets count UTF-16 units, markup included."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import Any
+
+from lafz.api.languagetool.form import CATEGORY, RULE
+from lafz.api.languagetool.markup import Document
+from lafz.jobs.results import Misspelling
+
+Json = dict[str, Any]
+
+_NAMES = {"bn": "Bengali", "hi": "Hindi", "hi-Latn": "Roman Hindi", "ur-Latn": "Roman Urdu"}
+_SOFTWARE = {
+    "name": "Lafz",
+    "version": version("lafz"),
+    "buildDate": "",
+    "apiVersion": 1,
+    "premium": False,
+    "status": "",
+}
+_RULE = {
+    "id": RULE,
+    "description": "Possible spelling mistake",
+    "issueType": "misspelling",
+    "category": {"id": CATEGORY, "name": "Possible Typo"},
+}
+_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
+_SENTENCE = re.compile(r"\S(?:[^.!?\u0964\u0965\r\n]|[.!?](?=\w))*+[.!?\u0964\u0965]*")
+_ONE_LINE = str.maketrans("\r\n\t", "   ")
+_CONTEXT_REACH = 40
+_SENTENCE_REACH = 300  # or a text with no full stop would come back once for each error
+
+
+def language_entry(tag: str) -> Json:
+    return {"name": _NAMES.get(tag, tag), "code": tag.partition("-")[0], "longCode": tag}
+
+
+def report(
+    document: Document, tag: str, errors: Sequence[Misspelling], unread_because: str | None
+) -> Json:
+    astral = [match.start() for match in _ASTRAL.finditer(document.source)]
+    sentences = [match.span() for match in _SENTENCE.finditer(document.plain)]
+
+    def in_units(start: int, end: int) -> list[int]:
+        return [at + bisect_left(astral, at) for at in (start, end)]
+
+    def match(error: Misspelling) -> Json:
+        start, end = document.source_span(error.start, error.end)
+        first, last = in_units(start, end)
+        opening = max(0, start - _CONTEXT_REACH)
+        return {
+            "message": "Possible spelling mistake found.",
+            "shortMessage": "Spelling mistake",
+            "replacements": [{"value": s.word, "confidence": s.score} for s in error.suggestions],
+            "offset": first,
+            "length": last - first,
+            "context": {
+                "text": document.source[opening : end + _CONTEXT_REACH].translate(_ONE_LINE),
+                "offset": first - in_units(opening, start)[0],
+                "length": last - first,
+            },
+            "sentence": _sentence(document.plain, sentences, error),
+            "type": {"typeName": "UnknownWord"},
+            "rule": _RULE,
+            "ignoreForIncompleteSentence": False,
+            "contextForSureMatch": 0,
+        }
+
+    language = {"name": _NAMES.get(tag, tag), "code": tag, "spellCheckOnly": True}
+    ranges = [in_units(*document.source_span(*span)) for span in sentences]
+    rates = [{"language": tag.partition("-")[0], "rate": 1.0}]
+    reason = {"incompleteResultsReason": unread_because} if unread_because else {}
+    return {
+        "software": _SOFTWARE,
+        "warnings": {"incompleteResults": bool(reason), **reason},
+        "language": {
+            **language,
+            "detectedLanguage": {**language, "confidence": 1.0, "source": "script"},
+        },
+        "matches": [match(error) for error in errors if document.has_text(error.start, error.end)],
+        "sentenceRanges": ranges,
+        "extendedSentenceRanges": [
+            {"from": first, "to": last, "detectedLanguages": rates} for first, last in ranges
+        ],
+    }
+
+
+def _sentence(text: str, sentences: Sequence[tuple[int, int]], error: Misspelling) -> str:
+    start, end = sentences[bisect_right(sentences, error.start, key=lambda span: span[0]) - 1]
+    return text[max(start, error.start - _SENTENCE_REACH) : min(end, error.end + _SENTENCE_REACH)]
