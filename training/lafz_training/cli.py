@@ -14,6 +14,11 @@ from lafz.errors import LafzError
 from lafz_training.bert.comparison import ARMS, arm_scores, markdown_table
 from lafz_training.bert.recipe import BertRecipe
 from lafz_training.materials import read_materials
+from lafz_training.own.base import choose_base
+from lafz_training.own.labelled import read_split
+from lafz_training.own.language import prepare_language
+from lafz_training.own.names import check_language, check_name, destination_of
+from lafz_training.own.report import label_report
 from lafz_training.recipe import RecipeError, built_in_recipes, load_recipe
 
 app = typer.Typer(
@@ -32,6 +37,59 @@ Out = Annotated[Path, Option(help="Where the bundle goes, in a folder of the mod
 Change = Annotated[
     str | None, Option(metavar="RECIPE", help="Settings that win over the recipe's own.")
 ]
+Epochs = Annotated[
+    float | None, Option(min=0.01, help="Passes over the texts.", show_default="by their number")
+]
+
+
+@app.command()
+def classifier(
+    file: Annotated[Path, Argument(help="A CSV or TSV file of texts and their labels.")],
+    task: Annotated[str, Option(help="What requests will call this classifier.")] = "custom",
+    text_column: str = "text",
+    label_column: str = "label",
+    language: Annotated[str, Option(help="Of the model to start from.")] = "auto",
+    base: Annotated[str | None, Option(help="The name of the CoCNN to start from.")] = None,
+    models: Annotated[list[Path] | None, Option(help="A further folder of models.")] = None,
+    name: Annotated[str | None, Option(help="The model's.", show_default="LANGUAGE-TASK")] = None,
+    epochs: Epochs = None,
+    out: Out = Path("bundles"),
+) -> None:
+    """Make a classifier from your labelled texts, starting from a shipped model."""
+    check_name("--task", task)
+    split = read_split(file, text_column, label_column)
+    start = choose_base(split, language, base, models)
+    destination = destination_of(name or f"{start.manifest.language}-{task}", out)
+    if destination.resolve() == start.folder.resolve():
+        raise LafzError(f"{destination} holds the model to start from; choose another --name.")
+    gaps = f" Rows without a word or a label, left out: {split.left_out:,}." * bool(split.left_out)
+    print(f"Training on {len(split.train):,} texts, from {start.manifest.name}.{gaps}", flush=True)
+    from lafz_training.own.classifier import build_classifier, confusions
+
+    build_classifier(start, split, task, file, epochs, destination)
+    print(f"\n{label_report(*confusions(destination, task, split.dev))}\n")
+    print(f"Wrote {destination}. Serve it with `lafz serve --models {out}`, and ask for")
+    print(json.dumps({"model": destination.name, "task": task}))
+
+
+@app.command("language")
+def language_model(
+    folder: Annotated[Path, Argument(help="Holds .txt files in UTF-8, at any depth.")],
+    language: Annotated[str, Option(help="The language's tag, such as gu.")],
+    name: Annotated[str | None, Option(help="The model's.", show_default="LANGUAGE-own")] = None,
+    epochs: Epochs = None,
+    work: Work = Path("runs"),
+    out: Out = Path("bundles"),
+    change: Change = None,
+) -> None:
+    """Make a language model and a spell checker from your texts. Run it again to resume."""
+    check_language(language)
+    destination = destination_of(name := name or f"{language}-own", out)
+    recipe = prepare_language(folder, language, name, epochs, change, work / name)
+    materials = read_materials(recipe, work / name)
+    from lafz_training.pipeline import build_bundle
+
+    _report(destination, build_bundle(recipe, materials, work / name, destination))
 
 
 @app.command()
@@ -144,3 +202,6 @@ def main() -> None:
         app()
     except (LafzError, OSError) as error:
         raise SystemExit(f"lafz-train: {error}") from None
+    except ModuleNotFoundError as error:
+        remedy = "install Lafz with its `training` extra"
+        raise SystemExit(f"lafz-train: {error.name} is missing; {remedy}.") from None

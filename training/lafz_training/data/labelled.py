@@ -34,11 +34,19 @@ def read_task(recipe: TaskRecipe, data: Path, count: WordCount) -> LabelledTask:
         [(text, label.lower()) for text, label in read_columns(data / path, "text", "label")]
         for path in (recipe.train, recipe.dev)
     )
-    labels = sorted({label for _, label in train})
+    labels = {label for _, label in train}
     if len(labels) < 2:
         raise DataError(f"{data / recipe.train} has one label only; a classifier needs two.")
-    if unseen := sorted({label for _, label in dev} - set(labels)):
+    if unseen := sorted({label for _, label in dev} - labels):
         raise DataError(f"{data / recipe.dev} has labels that training lacks: {', '.join(unseen)}.")
+    return encode_task(train, dev, count)
+
+
+def encode_task(
+    train: list[tuple[str, str]], dev: list[tuple[str, str]], count: WordCount
+) -> LabelledTask:
+    """Each row is a text and its label."""
+    labels = sorted({label for _, label in train})
 
     def encode(table: list[tuple[str, str]]) -> Examples:
         return Examples(
