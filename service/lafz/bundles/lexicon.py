@@ -34,9 +34,9 @@ class Lexicon:
     """
 
     words: list[str]
-    counts: NDArray[np.int64]
-    per_billion: NDArray[np.int64]
-    listed: NDArray[np.int64]
+    counts: NDArray[np.int32]
+    per_billion: NDArray[np.int32]
+    listed: NDArray[np.int32]
     display_forms: dict[str, str]
     offensive: frozenset[str]
 
@@ -45,9 +45,9 @@ class Lexicon:
         words, counts, per_billion, listed, displays = _columns(bundle.text(LEXICON))
         return cls(
             words,
-            _numbers([*counts, "0"]),
-            _numbers([*per_billion, "0"]),
-            _numbers([*listed, "0"]),
+            _numbers([*counts, "0"]).astype(np.int32),
+            _numbers([*per_billion, "0"]).astype(np.int32),
+            _numbers([*listed, "0"]).astype(np.int32),
             {word: form for word, form in zip(words, displays, strict=True) if form},
             frozenset(bundle.text(OFFENSIVE_WORDS).splitlines()),
         )

@@ -63,7 +63,7 @@ class Cocnn:
         return vectors
 
     def nearest_among(self, ids: NDArray[np.intp]) -> Nearest:
-        return Nearest(self._bundle, self._runtime, self.top_cnnvecs[ids])
+        return Nearest(self._bundle, self._runtime, self.top_cnnvecs, ids)
 
     def last_states(self, rows: Sequence[Keys], count: int) -> Floats:
         """The states after each row's last `count` tokens. Those before its start mean nothing."""

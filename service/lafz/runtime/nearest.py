@@ -14,17 +14,24 @@ def unit(vectors: Floats) -> Floats:
 
 
 class Nearest:
-    def __init__(self, bundle: Bundle, runtime: Runtime, cnnvecs: Floats) -> None:
-        self._size, self._graph = len(cnnvecs), None
-        self._words = np.ascontiguousarray(unit(cnnvecs).T)
+    def __init__(
+        self, bundle: Bundle, runtime: Runtime, cnnvecs: Floats, ids: NDArray[np.intp]
+    ) -> None:
+        """Only `ids` can be found. `cnnvecs` are scaled as they are read, which saves a copy."""
+        self._size, self._graph = len(ids), None
+        self._words, self._scales = cnnvecs, 1 / np.linalg.norm(cnnvecs, axis=1)
+        self._barring = np.full(len(cnnvecs), -np.inf, np.float32)
+        self._barring[ids] = 0
         if NEAREST in bundle.manifest.files:  # from format 3 on
-            self._graph = Graph(bundle.path(NEAREST), runtime, resident={"words": self._words})
+            resident = {"words": cnnvecs, "scales": self._scales, "barring": self._barring}
+            self._graph = Graph(bundle.path(NEAREST), runtime, resident)
 
     def __call__(self, cnnvecs: Floats, count: int) -> tuple[NDArray[np.int64], Floats]:
-        """For each, the places of the nearest words in order, and their cosines."""
+        """For each, the ids of the nearest words in order, and their cosines."""
         count = min(count, self._size)
         if self._graph:
-            cosines, places = self._graph.run(directions=unit(cnnvecs), count=np.array([count]))
+            cosines, ids = self._graph.run(directions=unit(cnnvecs), count=np.array([count]))
         else:
-            cosines, places = best_in_rows(unit(cnnvecs) @ self._words, count)
-        return places, cosines
+            products = unit(cnnvecs) @ self._words.T
+            cosines, ids = best_in_rows(products * self._scales + self._barring, count)
+        return ids, cosines

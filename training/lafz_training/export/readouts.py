@@ -65,12 +65,16 @@ def export_readouts(model: LanguageModel, states: Floats, folder: Path) -> None:
 def export_nearest(folder: Path) -> None:
     """It holds no weights: the service gives it the top words' CNNvecs, wherever they came from."""
     nodes = [
-        helper.make_node("MatMul", ["directions", "words"], ["cosines"]),
+        helper.make_node("Gemm", ["directions", "words"], ["products"], transB=1),
+        helper.make_node("Mul", ["products", "scales"], ["scaled"]),
+        helper.make_node("Add", ["scaled", "barring"], ["cosines"]),
         helper.make_node("TopK", ["cosines", "count"], ["best", "best_ids"]),
     ]
     inputs = [
         _declare("directions", _REAL, ["texts", "size"]),
-        _declare("words", _REAL, ["size", "top_words"]),
+        _declare("words", _REAL, ["top_words", "size"]),
+        _declare("scales", _REAL, ["top_words"]),
+        _declare("barring", _REAL, ["top_words"]),
         _declare("count", _WHOLE, [1]),
     ]
     _save(helper.make_graph(nodes, "nearest", inputs, _BEST), folder / NEAREST)

@@ -73,10 +73,9 @@ class CandidateFinder:
     def __init__(self, network: Cocnn, lexicon: Lexicon, outliner: Outliner) -> None:
         self._network, self._lexicon = network, lexicon
         self._lookalikes = Lookalikes(lexicon, outliner)
-        rows = lexicon.rows(network.top_words)
-        self._top_rows = rows[rows != ABSENT]
+        self._top_rows = rows = lexicon.rows(network.top_words)
         self._is_top = np.zeros(len(lexicon.counts), bool)
-        self._is_top[self._top_rows] = True
+        self._is_top[rows[rows != ABSENT]] = True
         self._nearest = network.nearest_among(np.flatnonzero(rows != ABSENT))
 
     def find(self, typed: Keys, known: KnownWords) -> Outcomes:

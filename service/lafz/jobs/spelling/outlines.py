@@ -6,7 +6,6 @@ wrong vowels costs nothing, and one edit of an outline reaches most real errors.
 A lexicon has millions of letters and is indexed at each start, so the work is done on arrays.
 """
 
-import sys
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -27,12 +26,14 @@ _POSITION_FACTORS = np.random.RandomState(0).randint(2**32, size=LONGEST_WORD, d
 
 class Outliner:
     def __init__(self, sounds: Mapping[str, str]) -> None:
-        self._sounds = np.arange(sys.maxunicode + 1, dtype=np.uint32)
+        self._sounds = np.arange(max(map(ord, sounds), default=0) + 1, dtype=np.uint32)
         for letter, sound in sounds.items():
             self._sounds[ord(letter)] = ord(sound) if sound else _LEFT_OUT
 
     def __call__(self, keys: Sequence[str]) -> list[str]:
-        sounds = self._sounds[code_points(_BETWEEN_KEYS.join([*keys, ""]))]
+        letters = code_points(_BETWEEN_KEYS.join([*keys, ""]))
+        in_table = self._sounds.take(letters, mode="clip")
+        sounds = np.where(letters < len(self._sounds), in_table, letters)
         sounds = sounds[sounds != _LEFT_OUT]
         is_kept = sounds == ord(_BETWEEN_KEYS)
         is_kept[:-1] |= sounds[:-1] != sounds[1:]
