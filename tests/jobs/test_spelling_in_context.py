@@ -83,3 +83,8 @@ def test_flags_never_overlap():
     pairs = [doubt(at, odds, Suspicion.APART) for at, odds in ((0, 2), (1, 3), (3, 0.9))]
     spans = sorted((d.position, d.end) for d in flagged(singles + pairs, 0.2))
     assert spans == [(0, 1), (1, 3), (3, 4), (4, 5)]
+
+
+def test_a_slip_that_the_corpus_and_a_frequency_list_share_is_flagged(ask):
+    (error,) = ask("spellcheck", text="আমি হাস্পাতালে যাব।")["errors"]
+    assert error["suggestions"][0]["word"] == "হাসপাতালে"

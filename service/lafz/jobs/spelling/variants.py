@@ -10,6 +10,7 @@ from lafz.jobs.ranking import Columns
 from lafz.jobs.spelling.candidates import Outcomes
 
 _TIMES_AS_COMMON = 50
+_TIMES_AS_COMMON_IN_LISTS = 500  # frequency lists come from the web, and hold its slips too
 _LEAST_LENGTH = 6  # one edit from a shorter word is too often another word
 
 
@@ -17,8 +18,10 @@ def rare_variants(outcomes: Outcomes, columns: Columns) -> NDArray[np.bool_]:
     """An entry for each doubtful word."""
     typed, counts = outcomes.bounds[:-1], np.expm1(columns["count"]).round()
     alike = (columns["distance"] == 1) & (columns["outline_distance"] == 0)
+    in_lists = np.expm1(columns["per_billion"]).round()
+    alike &= in_lists >= _TIMES_AS_COMMON_IN_LISTS * in_lists[outcomes.typed]
     is_variant: NDArray[np.bool_] = (
-        (columns["listed"][typed] + columns["per_billion"][typed] == 0)
+        (columns["listed"][typed] == 0)
         & (columns["length"][typed] >= _LEAST_LENGTH)
         & (counts[typed] > 0)
         & (np.maximum.reduceat(counts * alike, typed) >= _TIMES_AS_COMMON * counts[typed])
