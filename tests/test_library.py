@@ -5,7 +5,8 @@ from dataclasses import asdict
 
 import pytest
 
-from lafz import Lafz, NextWords, RequestError
+from lafz import Lafz, LafzError, NextWords, RequestError
+from lafz.jobs import loading
 from tests.samples import FIRST_FORMAT_BUNDLE, SENTENCES, alike
 
 
@@ -65,3 +66,11 @@ def test_a_folder_adds_its_model():
 def test_importing_the_package_opens_no_runtime():
     check = "import sys, lafz.text.tokens; sys.exit('onnxruntime' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
+
+
+def test_a_model_that_cannot_load_is_tried_once(monkeypatch):
+    tries = []
+    monkeypatch.setattr(loading, "Model", lambda *_: tries.append(1) or 1 / 0)
+    with pytest.raises(LafzError, match="cannot be loaded"):
+        Lafz().predict_next(["wo"] * 3)
+    assert len(tries) == 1

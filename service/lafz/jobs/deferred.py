@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Collection, Sequence
 
 from lafz.bundles.bundle import Bundle
+from lafz.errors import LafzError
 from lafz.jobs.requests import FillMaskRequest, PredictNextRequest, SpellcheckRequest
 from lafz.jobs.results import Classification, NextWords, SpellCheck
 from lafz.jobs.served import ServedModel, Tokens
@@ -19,7 +20,7 @@ class DeferredModel(ServedModel):
     ) -> None:
         super().__init__(bundle, tasks)
         self.provider, self._bundle, self._load = provider, bundle, load
-        self._model: ServedModel | None = None
+        self._model: ServedModel | LafzError | None = None
         self._loading = threading.Lock()
 
     def predict_next(self, texts: Sequence[tuple[PredictNextRequest, Tokens]]) -> list[NextWords]:
@@ -35,6 +36,12 @@ class DeferredModel(ServedModel):
         return self._loaded().classify(texts, task)
 
     def _loaded(self) -> ServedModel:
+        """A failure is kept too, or each text of a list would try the load again."""
         with self._loading:
-            self._model = self._model or self._load(self._bundle)
-            return self._model
+            try:
+                self._model = self._model or self._load(self._bundle)
+            except LafzError as error:
+                self._model = error
+        if isinstance(self._model, LafzError):
+            raise self._model.with_traceback(None)
+        return self._model

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -46,7 +47,7 @@ def prepare_language(
     return recipe
 
 
-def _recipe(names: dict[str, str], words: int, epochs: float | None, change: str | None) -> Recipe:
+def _recipe(names: dict[str, Any], words: int, epochs: float | None, change: str | None) -> Recipe:
     table = read_layers("parts/own-language", change) | names
     table["data"] = table.get("data", {}) | {"corpus": [TRAIN], "dev": DEV}
     passes = min(_MOST_EPOCHS, max(1, round(_WORDS_TO_READ / words)))

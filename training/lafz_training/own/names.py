@@ -1,6 +1,7 @@
 """Check what a user calls a model, before any time goes on training it."""
 
 from pathlib import Path
+from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -27,7 +28,7 @@ def destination_of(name: str, out: Path) -> Path:
     return out / check_name("--name", name)
 
 
-def _fits(kind: object, value: str) -> bool:
+def _fits(kind: Any, value: str) -> bool:
     try:
         TypeAdapter(kind).validate_python(value)
     except ValidationError:

@@ -20,7 +20,7 @@ export const LANGUAGES = new Map(Object.entries({
   "ur-Latn": {
     name: "Roman Urdu",
     samples: {
-      "With typos": "Ye mobile bohat acha hai aur camera bhi zabrdsat hai. Bohat shukirya, Allah aap ko ",
+      "With typos": "Ye mobiel bohat acha hai aur camera bhi zabardsat hai. Bohat shukriya, Allah aap ko ",
       News: "Pakistan ne aakhri match mein panch wicket se ",
       Review: "Khana bilkul thanda tha aur service bohat kharab ",
     },
