@@ -10,7 +10,7 @@ from lafz.api.app import create_app
 from lafz.jobs.engine import Engine
 from lafz.settings import Settings
 from tests import tiny_language
-from tests.processes import RedisServer, clean_environment, require
+from tests.processes import RedisServer, clean_environment, listening, require
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -19,9 +19,8 @@ settings.load_profile("seeded")
 def pytest_addoption(parser):
     parser.addoption(
         "--require-programs",
-        "--require-redis",
         action="store_true",
-        help="fail, not skip, without redis-server or chromium",
+        help="fail, not skip, without a program that a test needs",
     )
 
 
@@ -40,6 +39,13 @@ def engine():
 @pytest.fixture(scope="session")
 def client(engine):
     return TestClient(create_app(engine))
+
+
+@pytest.fixture(scope="session")
+def address(engine):
+    """Of a real server with the shipped models, for real clients."""
+    with listening(create_app(engine)) as url:
+        yield url
 
 
 @pytest.fixture(scope="session")

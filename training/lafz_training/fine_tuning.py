@@ -14,7 +14,6 @@ from lafz_training.data.labelled import LabelledTask
 from lafz_training.data.vocabulary import Vocabulary
 from lafz_training.labelling import train_classifier
 from lafz_training.loop import precision
-from lafz_training.measures import macro_f1 as macro_f1
 from lafz_training.networks.classifier import TextClassifier
 from lafz_training.networks.language_model import LanguageModel
 from lafz_training.recipe import Recipe

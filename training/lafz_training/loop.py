@@ -14,7 +14,7 @@ from rich.progress import MofNCompleteColumn, Progress
 from lafz.bundles.manifest import Scores
 from lafz.errors import LafzError
 from lafz_training.checkpoint import Checkpoint
-from lafz_training.recipe import OptimiserRecipe
+from lafz_training.sections import OptimiserRecipe
 
 console = Console(stderr=True, highlight=False, markup=False, soft_wrap=True)
 

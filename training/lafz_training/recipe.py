@@ -17,10 +17,7 @@ from pydantic import (
 from lafz.errors import LafzError, describe_faults
 from lafz_training.bert.recipe import BertRecipe
 from lafz_training.data.files import read_lines
-from lafz_training.sections import CommonRecipe, Section, TextRecipe
-from lafz_training.sections import FineTuningRecipe as FineTuningRecipe
-from lafz_training.sections import OptimiserRecipe as OptimiserRecipe
-from lafz_training.sections import TaskRecipe as TaskRecipe
+from lafz_training.sections import CommonRecipe, OptimiserRecipe, Section, TextRecipe
 
 RECIPES = Path(__file__).parent / "recipes"
 

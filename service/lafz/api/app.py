@@ -17,8 +17,9 @@ from lafz.api.key import Key, RequireKey
 from lafz.api.languagetool.routes import add_languagetool_routes
 from lafz.api.observer import ID_HEADER, Observer
 from lafz.api.playground import add_playground
-from lafz.api.schemas import Live, ModelEntry, Models, Ready
+from lafz.api.schemas import Live, Models, Ready
 from lafz.jobs.engine import Engine
+from lafz.jobs.listing import ModelEntry
 
 
 def create_app(engine: Engine) -> FastAPI:

@@ -4,8 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, SkipValidation
 
-from lafz.jobs.listing import ModelEntry as ModelEntry
-from lafz.jobs.listing import TaskEntry as TaskEntry
+from lafz.jobs.listing import ModelEntry
 from lafz.jobs.requests import ClassifyRequest, PredictNextRequest, SpellcheckRequest
 from lafz.jobs.results import Classification, NextWords, SpellCheck
 from lafz.runtime.cache import CacheState

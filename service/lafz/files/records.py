@@ -58,7 +58,7 @@ def _extend_row(table: Table, row: Row, values: Values) -> str:
     cells = [f"'{cell}" if _FORMULA.match(cell) else cell for cell in cells]
     before, after = [*row.cells, *[""] * width][:width], row.cells[width:]
     # As it stands, such a row would put the new cells under another heading.
-    if row.fault or after or (width == 1 and separator in own and not own.startswith('"')):
+    if row.fault or after or (width == 1 and separator in own):
         return _joined([*before, *cells, *after], separator) + end
     return own + separator * (1 + width - len(row.cells)) + _joined(cells, separator) + end
 

@@ -59,8 +59,9 @@ class Table:
         for line in islice(self._lines, LINES_SEARCHED):
             self.head.append(line)
             for separator in _SEPARATORS:
-                reader = csv.reader([line.lstrip(BOM)], delimiter=separator, skipinitialspace=True)
-                header = [cell.strip().lower() for cell in next(reader, [])]
+                start = [line[:_LONGEST_CELL].lstrip(BOM)]
+                cells = next(csv.reader(start, delimiter=separator, skipinitialspace=True), [])
+                header = [cell.strip().lower() for cell in cells]
                 if all(header.count(name) == 1 for name in names):
                     return separator, header
         first = next(filter(None, (line.lstrip(BOM).strip() for line in self.head)), None)

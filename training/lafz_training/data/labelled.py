@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from lafz.text.rows import keys_to_read
 from lafz.text.tokens import WordCount, settle, tokenise
 from lafz_training.data.files import DataError, read_columns
-from lafz_training.recipe import TaskRecipe
+from lafz_training.sections import TaskRecipe
 
 
 @dataclass(frozen=True)
