@@ -16,7 +16,8 @@ from lafz_training.data.misspeller import Misspeller
 from lafz_training.data.offensive import offensive_words
 from lafz_training.data.spelling_pairs import Pair, learn_rules
 from lafz_training.data.vocabulary import build_vocabulary
-from lafz_training.recipe import DataRecipe, TaskRecipe, VocabularyRecipe
+from lafz_training.recipe import DataRecipe, VocabularyRecipe
+from lafz_training.sections import TaskRecipe
 
 WORDS = {
     "Bengali": "বিশ্ববিদ্যালয়",
