@@ -53,6 +53,7 @@ def test_the_output_may_be_the_input(lafz):
         (b"", [], "is empty"),
         (b"id,post\n1,wo\n", [], "no header with one column each for text.*id,post"),
         (b'{"post": "wo"}\n', [], "no JSON line with the key text"),
+        (b'[\n{"text": "wo"}\n]', [], "is a JSON array"),
         ("text\nwo\n".encode("utf-16"), [], "not UTF-8"),
         (b"text\nwo\n", ["--task", "mood"], "No such task"),
         (b"text\nwo\n", ["--language", "fr"], "No model has that language"),

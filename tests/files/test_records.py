@@ -23,6 +23,7 @@ def extended(content, label=None):
         ),
         ('"a, b",text\n"1","a"', '"a, b",text,label\n"1","a",a\n'),
         ("text,label\na,b\n", "text,label,lafz_label\na,b,a\n"),
+        ('May\n{"text": "a"}', '{"line": "May", "label": ""}\n{"text": "a", "label": "a"}\n'),
         ("text,id\na\n", "text,id,label\na,,a\n"),
         ("text\na, b\n", 'text,label\n"a, b","a, b"\n'),
         ('text\n"a\nb"\n', 'text,label\n"a\nb","a\nb"\n'),

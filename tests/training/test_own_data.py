@@ -53,6 +53,12 @@ def test_a_labelled_file_becomes_a_served_classifier(tmp_path):
     ]
 
 
+def test_a_label_is_one_however_it_is_encoded(tmp_path):
+    rows = [*POSTS[:25], *((text, "\u09df") for text, _ in POSTS[25:]), ("aik aur", "\u09af\u09bc")]
+    split = read_split(write_posts(tmp_path, rows), "text", "label")
+    assert {label for _, label in split.train} == {"food", "\u09af\u09bc"}
+
+
 def test_no_dev_text_is_trained_on(tmp_path):
     copies = [(text.upper(), label) for text, label in POSTS]
     split = read_split(write_posts(tmp_path, POSTS + copies), "text", "label")

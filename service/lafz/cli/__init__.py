@@ -1,8 +1,6 @@
 """The `lafz` command."""
 
-import io
 import json
-import sys
 from dataclasses import asdict
 from typing import Annotated
 
@@ -22,6 +20,7 @@ from lafz.cli.options import (
 )
 from lafz.cli.spelling import spellcheck
 from lafz.errors import LafzError
+from lafz.files.output import print_in_utf8
 from lafz.jobs.listing import ModelEntry
 from lafz.jobs.requests import AUTO, PredictNextRequest
 from lafz.settings import read_settings
@@ -32,8 +31,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 @app.callback()
 def _commands() -> None:
     """Next-word prediction, spelling and classification for Bengali, Hindi and Roman Urdu."""
-    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows would get a legacy code page
-        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
+    print_in_utf8()
 
 
 @app.command()

@@ -23,8 +23,8 @@ from lafz.cli.options import (
     open_engine,
 )
 from lafz.errors import NotFoundError, RequestError
+from lafz.files.output import replacing
 from lafz.files.records import Record, Values, read_records
-from lafz.files.replacing import replacing
 from lafz.jobs.engine import Engine, Outcome
 from lafz.jobs.requests import AUTO, ClassifyRequest
 from lafz.jobs.results import Classification

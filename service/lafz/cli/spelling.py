@@ -27,7 +27,7 @@ from lafz.cli.options import (
     open_engine,
 )
 from lafz.errors import FileError, RequestError
-from lafz.files.replacing import replacing
+from lafz.files.output import replacing
 from lafz.files.tables import BOM, not_utf8
 from lafz.jobs.documents import check_document
 from lafz.jobs.engine import Engine

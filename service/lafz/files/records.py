@@ -14,6 +14,7 @@ from lafz.files.tables import BOM, LINE_ENDS, LINES_SEARCHED, Row, Table
 
 Values = Sequence[str | float | None]
 
+_JSON_ARRAY = re.compile(r"\[\s*(\{|$)")
 _FORMULA = re.compile(r"[=@\t\r]|[+-](?![\d.]+$)")
 
 
@@ -30,13 +31,15 @@ def read_records(
     lines = iter(lines)
     head = list(islice(lines, LINES_SEARCHED))
     first = next(filter(None, (line.lstrip(BOM).strip() for line in head)), "")
-    if not first.startswith("{"):
-        return _table_records(Table(chain(head, lines), [column], source), added)
+    if _JSON_ARRAY.match(first):
+        raise FileError(f"{source} is a JSON array. Save it as JSON Lines, one object a line.")
     keys = dict.fromkeys(key for line in head for key in _object(line) or ())
-    if column.lower() not in map(str.lower, keys):
+    if column.lower() in map(str.lower, keys):
+        return map(partial(_json_record, column, _unused(added, keys)), chain(head, lines))
+    if first.startswith("{"):
         found = f"Its keys are {list(keys)[:20]}." if keys else "Each line must be one object."
         raise FileError(f"{source} has no JSON line with the key {column}. {found}")
-    return map(partial(_json_record, column, _unused(added, keys)), chain(head, lines))
+    return _table_records(Table(chain(head, lines), [column], source), added)
 
 
 def _table_records(table: Table, added: Sequence[str]) -> Iterator[Record]:

@@ -1,6 +1,7 @@
 """A classification task's labelled texts, read as the service reads a request."""
 
 import hashlib
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,9 +30,13 @@ class LabelledTask:
     dev: Examples
 
 
+def label_form(label: str) -> str:
+    return unicodedata.normalize("NFC", label.lower())
+
+
 def read_task(recipe: TaskRecipe, data: Path, count: WordCount) -> LabelledTask:
     train, dev = (
-        [(text, label.lower()) for text, label in read_columns(data / path, "text", "label")]
+        [(text, label_form(label)) for text, label in read_columns(data / path, "text", "label")]
         for path in (recipe.train, recipe.dev)
     )
     labels = {label for _, label in train}

@@ -9,6 +9,7 @@ from pathlib import Path
 from lafz.text.scripts import letters_by_script
 from lafz.text.tokens import tokenise
 from lafz_training.data.files import DataError, read_columns
+from lafz_training.data.labelled import label_form
 
 Labelled = tuple[str, str]  # a text and its label
 
@@ -28,7 +29,9 @@ class Split:
 
 def read_split(path: Path, text_column: str, label_column: str) -> Split:
     rows = read_columns(path, text_column, label_column, allow_gaps=True)
-    usable = [(text, label.lower()) for text, label in rows if label and letters_by_script(text)]
+    usable = [
+        (text, label_form(label)) for text, label in rows if label and letters_by_script(text)
+    ]
     if not usable:
         raise DataError(f"{path} has no row with words in {text_column} and a {label_column}.")
     # Copies of a text stay on one side, or the dev scores would count what was learned by heart.

@@ -1,8 +1,10 @@
-"""Write a file so that a reader, or a kill, finds either the old one or the whole new one."""
+"""Where commands write: standard output, and files that are replaced whole."""
 
+import io
 import os
 import secrets
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -11,9 +13,18 @@ from typing import BinaryIO
 from lafz.errors import FileError
 
 
+def print_in_utf8() -> None:
+    """A pipe on Windows would get a legacy code page, which has no Indic letters."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A link is followed, and an existing file keeps its permissions."""
+    """A reader, or a kill, finds the old file or the whole new one.
+
+    A link is followed, and an existing file keeps its permissions.
+    """
     target = path.resolve()
     if not target.parent.is_dir():
         raise FileError(f"{path} cannot be written: its folder does not exist.")
