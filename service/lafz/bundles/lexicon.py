@@ -2,7 +2,7 @@
 
 import sys
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -14,6 +14,8 @@ from lafz.bundles.manifest import LEXICON, OFFENSIVE_WORDS, TOP_WORDS, WHOLE_WOR
 from lafz.text.forms import display_form
 
 ABSENT = -1
+
+_BLOCK_SIZE = 2**17  # characters
 
 
 class Entry(NamedTuple):
@@ -42,15 +44,15 @@ class Lexicon:
 
     @classmethod
     def read(cls, bundle: Bundle) -> Self:
-        words, counts, per_billion, listed, displays = _columns(bundle.text(LEXICON))
-        return cls(
-            words,
-            _numbers([*counts, "0"]).astype(np.int32),
-            _numbers([*per_billion, "0"]).astype(np.int32),
-            _numbers([*listed, "0"]).astype(np.int32),
-            {word: form for word, form in zip(words, displays, strict=True) if form},
-            frozenset(bundle.text(OFFENSIVE_WORDS).splitlines()),
-        )
+        words: list[str] = []
+        numbers, display_forms = [], {}
+        for own, *counts, displays in map(_columns, _blocks(bundle.text(LEXICON))):
+            words += own
+            numbers.append(np.array(list(map(_numbers, counts)), np.int32))
+            display_forms |= {word: form for word, form in zip(own, displays, strict=True) if form}
+        in_corpus, per_billion, listed = np.hstack([*numbers, np.zeros((3, 1), np.int32)])
+        offensive = frozenset(bundle.text(OFFENSIVE_WORDS).splitlines())
+        return cls(words, in_corpus, per_billion, listed, display_forms, offensive)
 
     def row(self, key: str) -> int:
         at = bisect_left(self.words, key)
@@ -80,6 +82,16 @@ def read_whole_words(bundle: Bundle) -> tuple[list[str], NDArray[np.int64], NDAr
     """The words that are one piece to a BERT, their corpus counts and their pieces' ids."""
     words, counts, ids = _columns(bundle.text(WHOLE_WORDS))
     return words, _numbers(counts), _numbers(ids)
+
+
+def _blocks(table: str) -> Iterator[str]:
+    """Each with the header. A whole table's spent cells would leave holes among its words."""
+    start = table.index("\n") + 1
+    header = table[:start]
+    while start < len(table):
+        end = table.find("\n", start + _BLOCK_SIZE) + 1 or len(table)
+        yield header + table[start:end]
+        start = end
 
 
 def _columns(table: str) -> list[list[str]]:
