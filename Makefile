@@ -7,7 +7,7 @@ serve: .venv/.serving
 	$(BIN)/lafz serve
 
 test: .venv/.developing
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/.developing
 	$(BIN)/ruff check .

@@ -1,5 +1,6 @@
 import csv
 import random
+import re
 import subprocess
 import sys
 
@@ -9,6 +10,7 @@ from typer.testing import CliRunner
 from lafz import Lafz
 from lafz.errors import LafzError
 from lafz_training.cli import app
+from lafz_training.own.base import choose_base
 from lafz_training.own.labelled import read_split
 from lafz_training.own.language import prepare_language
 from tests import tiny_language
@@ -24,6 +26,13 @@ POSTS = [
     for word in words
     for frame in FRAMES
 ]
+QUICK = """
+learner = { convolutions = [[32, 2]], skip = false, projection = 32 }
+coordinator = { branches = [[[64, 2]]], merge = [64, 1], residual_blocks = 1 }
+training = { rows = 16, row_length = 32, optimiser = { learning_rate = 0.01 } }
+ngrams = { examples = 500, steps = 60 }
+spelling = { examples = 300, steps = 100, tuning_words = 2000 }
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -41,16 +50,21 @@ def write_posts(folder, rows):
     return folder / "posts.csv"
 
 
-def test_a_labelled_file_becomes_a_served_classifier(tmp_path):
-    write_posts(tmp_path, [*POSTS, ("no label", "")])
-    printed = train("classifier", "posts.csv", "--task", "subject", "--epochs", "10")
-    assert "Training on 40 texts, from ur-Latn-cocnn. Rows without" in printed
-    assert "       food  sport\nfood      5      0\nsport     0      5\n" in printed
-    answers = Lafz("bundles").classify(["garam biryani", "cricket match"], task="subject")
-    assert [(a.model, a.label) for a in answers] == [
-        ("ur-Latn-subject", "food"),
-        ("ur-Latn-subject", "sport"),
-    ]
+def test_a_labelled_file_becomes_a_served_classifier(tiny, tmp_path):
+    rng = random.Random(0)
+    rows = {tiny_language.sentence(rng, mood): mood.upper() for mood in [*MOODS] * 60}
+    write_posts(tmp_path, [*rows.items(), ("no label", "")])
+    printed = train("classifier", "posts.csv", "--task", "joy", "--models", str(tiny.bundle))
+    assert "from tiny. Rows without a word or a label, left out: 1." in printed
+    assert re.search(r"glad  sad\nglad +\d\d +0\nsad +0 +\d\d\n", printed)
+    texts = [tiny_language.sentence(rng, mood) for mood in MOODS]
+    answers = Lafz("bundles").classify(texts, task="joy")
+    assert [(a.model, a.label) for a in answers] == [("gu-joy", mood) for mood in MOODS]
+
+
+def test_the_texts_script_chooses_the_shipped_model_to_start_from(tmp_path):
+    split = read_split(write_posts(tmp_path, POSTS), "text", "label")
+    assert choose_base(split, "auto", None, None).manifest.name == "ur-Latn-cocnn"
 
 
 def test_a_label_is_one_however_it_is_encoded(tmp_path):
@@ -72,9 +86,8 @@ def test_a_folder_in_a_new_script_becomes_a_predictor_and_a_spell_checker(tmp_pa
     for name in ("a.txt", "old/B.TXT"):
         sentences = (tiny_language.sentence(rng, rng.choice(list(MOODS))) for _ in range(1600))
         (tmp_path / "books" / name).write_text(" ".join(sentences), "utf-8")
-    sizes = "[ngrams]\nexamples = 500\nsteps = 100\n[spelling]\nexamples = 300\nsteps = 100\n"
-    (tmp_path / "quick.toml").write_text(sizes)
-    train("language", "books", "--language", "gu", "--epochs", "2", "--change", "quick.toml")
+    (tmp_path / "quick.toml").write_text(QUICK)
+    train("language", "books", "--language", "gu", "--change", "quick.toml")
     lafz = Lafz("bundles", exclude=SHIPPED_NAMES)
     for noun, verb in list(VERB_OF.items())[:5]:
         assert lafz.predict_next(noun).predictions[0].word == verb
