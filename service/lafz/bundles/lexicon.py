@@ -45,7 +45,8 @@ class Lexicon:
     @classmethod
     def read(cls, bundle: Bundle) -> Self:
         words: list[str] = []
-        numbers, display_forms = [], {}
+        display_forms: dict[str, str] = {}
+        numbers = []
         for own, *counts, displays in map(_columns, _blocks(bundle.text(LEXICON))):
             words += own
             numbers.append(np.array(list(map(_numbers, counts)), np.int32))
