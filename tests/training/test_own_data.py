@@ -1,6 +1,8 @@
 import csv
+import os
 import random
 import re
+import shutil
 import subprocess
 import sys
 
@@ -54,7 +56,8 @@ def test_a_labelled_file_becomes_a_served_classifier(tiny, tmp_path):
     rng = random.Random(0)
     rows = {tiny_language.sentence(rng, mood): mood.upper() for mood in [*MOODS] * 60}
     write_posts(tmp_path, [*rows.items(), ("no label", "")])
-    printed = train("classifier", "posts.csv", "--task", "joy", "--models", str(tiny.bundle))
+    shutil.copytree(tiny.bundle, "installed", copy_function=os.link)  # as uv installs a package
+    printed = train("classifier", "posts.csv", "--task", "joy", "--models", "installed")
     assert "from tiny. Rows without a word or a label, left out: 1." in printed
     assert re.search(r"glad  sad\nglad +\d\d +0\nsad +0 +\d\d\n", printed)
     texts = [tiny_language.sentence(rng, mood) for mood in MOODS]

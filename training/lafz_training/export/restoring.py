@@ -1,11 +1,15 @@
 """Read a CoCNN's Keras weights back from its bundle, which so needs no second copy of them."""
 
+from typing import Any
+
+import numpy as np
 import onnx
+from numpy.typing import NDArray
 from onnx import numpy_helper
 
 from lafz.bundles.bundle import Bundle
 from lafz.bundles.lexicon import read_top_words
-from lafz.bundles.manifest import COORDINATOR, LEARNER, OUTPUT
+from lafz.bundles.manifest import COORDINATOR, LEARNER, OUTPUT, WORD_TABLE
 from lafz.text.alphabet import Alphabet
 from lafz_training.data.vocabulary import Vocabulary
 from lafz_training.networks.language_model import LanguageModel
@@ -23,11 +27,18 @@ def restore_language_model(bundle: Bundle) -> tuple[Recipe, Vocabulary, Language
         manifest.scores["top_word_coverage"] / 100,
     )
     stored = {
-        tensor.name: numpy_helper.to_array(tensor)
+        tensor.name: _values(tensor, bundle)
         for name in (LEARNER, COORDINATOR, OUTPUT)
-        for tensor in onnx.load(bundle.path(name)).graph.initializer
+        for tensor in onnx.load(bundle.path(name), load_external_data=False).graph.initializer
     }
     model = LanguageModel(recipe, len(vocabulary.alphabet), len(vocabulary.top_words))
     for weight in model.weights:
         weight.assign(stored[weight.path] * stored.get(f"{weight.path}/scales", 1))
     return recipe, vocabulary, model
+
+
+def _values(tensor: onnx.TensorProto, bundle: Bundle) -> NDArray[Any]:
+    """onnx refuses external data that is a hard link, as uv installs it."""
+    if tensor.data_location == onnx.TensorProto.EXTERNAL:
+        return np.fromfile(bundle.path(WORD_TABLE), np.int8).reshape(tuple(tensor.dims))
+    return numpy_helper.to_array(tensor)
