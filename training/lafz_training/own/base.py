@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from lafz.bundles.bundle import SHIPPED, Bundle, find_bundles, read_bundle, verify
+from lafz.bundles.bundle import SHIPPED, Bundle, find_bundles, read_bundle
 from lafz.errors import LafzError
 from lafz.jobs.engine import Engine
 from lafz.jobs.requests import PredictNextRequest
@@ -25,5 +25,4 @@ def choose_base(
     except LafzError as error:
         raise LafzError(f"Found no CoCNN language model to start from. {error}") from None
     bundles = map(read_bundle, find_bundles([SHIPPED, *settings.models]))
-    verify(bundle := next(bundle for bundle in bundles if bundle.digest == chosen.digest))
-    return bundle
+    return next(bundle for bundle in bundles if bundle.digest == chosen.digest)
