@@ -20,7 +20,8 @@ from lafz_training.own.labelled import read_split
 from lafz_training.own.language import prepare_language
 from lafz_training.own.names import check_language, check_name, destination_of
 from lafz_training.own.report import label_report
-from lafz_training.recipe import RecipeError, built_in_recipes, load_recipe
+from lafz_training.recipe import Recipe, RecipeError, built_in_recipes, load_recipe
+from lafz_training.start import read_start
 
 app = typer.Typer(
     help="Train Lafz's models and export them as bundles.",
@@ -37,6 +38,9 @@ Work = Annotated[Path, Option(help="Where checkpoints go, in a folder of the mod
 Out = Annotated[Path, Option(help="Where the bundle goes, in a folder of the model's name.")]
 Change = Annotated[
     str | None, Option(metavar="RECIPE", help="Settings that win over the recipe's own.")
+]
+StartFrom = Annotated[
+    Path | None, Option(metavar="BUNDLE", help="Train on from this CoCNN's language model.")
 ]
 Epochs = Annotated[
     float | None, Option(min=0.01, help="Passes over the texts.", show_default="by their number")
@@ -100,9 +104,10 @@ def run(
     work: Work = Path("runs"),
     out: Out = Path("bundles"),
     change: Change = None,
+    start_from: StartFrom = None,
 ) -> None:
     """Train all that a recipe names and export the bundle. Run it again to resume."""
-    recipe = load_recipe(source, change)
+    recipe = _recipe_to_train(source, change, start_from)
     folders = work / recipe.name, out / recipe.name
     if isinstance(recipe, BertRecipe):
         from lafz_training.bert.materials import read_bert_materials
@@ -113,10 +118,20 @@ def run(
         manifest = build_bert_bundle(recipe, bert_materials, *folders)
     else:
         materials = read_materials(recipe, data)
+        start = read_start(start_from, recipe, materials.vocabulary) if start_from else None
         from lafz_training.pipeline import build_bundle
 
-        manifest = build_bundle(recipe, materials, *folders)
+        manifest = build_bundle(recipe, materials, *folders, start)
     _report(out / recipe.name, manifest)
+
+
+def _recipe_to_train(
+    source: str, change: str | None, start_from: Path | None
+) -> Recipe | BertRecipe:
+    recipe = load_recipe(source, change)
+    if start_from and isinstance(recipe, BertRecipe):
+        raise RecipeError(f"--start-from is for a CoCNN, and {source} has an [encoder].")
+    return recipe
 
 
 @app.command()
@@ -152,9 +167,10 @@ def pretrain(
     data: Data = Path("data"),
     work: Work = Path("runs"),
     change: Change = None,
+    start_from: StartFrom = None,
 ) -> None:
     """Train the language model alone, under any Keras back end. `run` carries on from it."""
-    recipe = load_recipe(source, change)
+    recipe = _recipe_to_train(source, change, start_from)
     if isinstance(recipe, BertRecipe):
         from lafz_training.bert.materials import read_bert_materials
 
@@ -164,9 +180,10 @@ def pretrain(
         pretrain_encoder(recipe, bert_materials, work / recipe.name)
     else:
         materials = read_materials(recipe, data)
+        start = read_start(start_from, recipe, materials.vocabulary) if start_from else None
         from lafz_training import pretraining
 
-        pretraining.pretrain(recipe, materials, work / recipe.name)
+        pretraining.pretrain(recipe, materials, work / recipe.name, start)
 
 
 @app.command()

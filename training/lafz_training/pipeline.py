@@ -22,13 +22,16 @@ from lafz_training.materials import Materials
 from lafz_training.networks.language_model import LanguageModel
 from lafz_training.pretraining import dev_scores, pretrain
 from lafz_training.recipe import Recipe
+from lafz_training.start import Start
 
 
-def build_bundle(recipe: Recipe, materials: Materials, work: Path, destination: Path) -> Manifest:
+def build_bundle(
+    recipe: Recipe, materials: Materials, work: Path, destination: Path, start: Start | None = None
+) -> Manifest:
     """Whatever `work` holds of an earlier run is resumed."""
     check_destination(destination)
     vocabulary = materials.vocabulary
-    pretrained = pretrain(recipe, materials, work)
+    pretrained = pretrain(recipe, materials, work, start)
     classifiers = {
         name: fine_tune(recipe, vocabulary, pretrained, task, work / f"classifier-{name}.npz")
         for name, task in materials.tasks.items()

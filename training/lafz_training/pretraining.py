@@ -17,6 +17,7 @@ from lafz_training.loop import precision, train
 from lafz_training.materials import Materials
 from lafz_training.networks.language_model import LanguageModel
 from lafz_training.recipe import Recipe
+from lafz_training.start import Start
 
 # JAX is for a GPU, which is fast only on a compiled step and batches that are ready.
 UNDER_JAX = keras.backend.backend() == "jax"
@@ -25,7 +26,9 @@ _DEV_ROWS = 256
 _DEV_ROWS_A_BATCH = 16
 
 
-def pretrain(recipe: Recipe, materials: Materials, work: Path) -> LanguageModel:
+def pretrain(
+    recipe: Recipe, materials: Materials, work: Path, start: Start | None = None
+) -> LanguageModel:
     """The trained model. A finished run in `work` is only read back."""
     keras.utils.set_random_seed(recipe.seed)
     vocabulary = materials.vocabulary
@@ -39,6 +42,9 @@ def pretrain(recipe: Recipe, materials: Materials, work: Path) -> LanguageModel:
         include={"seed", "vocabulary", "learner", "coordinator", "training"},
         exclude={"training": {"checkpoint_every"}},
     )
+    settings |= {"corpus": materials.corpus_digest(), "start": start and start.digest}
+    if start:
+        model.set_weights(start.weights)
     with feeding(batches) as batch_at:
         train(
             model,
@@ -47,9 +53,7 @@ def pretrain(recipe: Recipe, materials: Materials, work: Path) -> LanguageModel:
             title=recipe.name,
             steps=batches.steps,
             optimiser=recipe.training.optimiser,
-            checkpoint=Checkpoint(
-                work / "language-model.npz", {**settings, "corpus": materials.corpus_digest()}
-            ),
+            checkpoint=Checkpoint(work / "language-model.npz", settings),
             checkpoint_every=recipe.training.checkpoint_every,
             compiled=UNDER_JAX,
         )
