@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from lafz.bundles.ngram_table import MOST_IDS, NgramTable, context_hashes, entry_keys
 from lafz_training.data.files import DataError
-from lafz_training.fitting.counting import count_ngrams
+from lafz_training.fitting.counting import count_ngrams, lone_ngrams
 
 UNKNOWN, LINE = 0, 1
 streams = st.lists(st.sampled_from([5, 6, 7, 70_000, MOST_IDS - 2]), min_size=3, max_size=11)
@@ -39,6 +39,28 @@ def test_no_ngram_has_an_unknown_word_or_reaches_into_another_line():
     table = count_ngrams(np.array([LINE, 5, 6, LINE, 7, UNKNOWN, 8]), [1, 1])
     triples = [[LINE, 5, 6], [5, 6, LINE], [6, LINE, 7], [7, UNKNOWN, 8]]
     assert table.counts(np.array(triples)).tolist() == [1, 1, 0, 0]
+
+
+def test_lone_ngrams_come_first_from_where_the_corpus_repeats_itself():
+    fresh, passage = np.arange(100, 6100), np.arange(10, 20)
+    stream = np.concatenate([fresh, passage, [30], passage, [31, 32]])
+    spared = lone_ngrams(stream, stream != 32, 3, most=7)
+    table = count_ngrams(stream, [2, 2], spared)
+    triples = [[18, 19, 30], [18, 19, 31], [10, 11, 12], [19, 31, 32], [5000, 5001, 5002]]
+    assert len(spared) == 7
+    assert table.counts(np.array(triples)).tolist() == [1, 1, 2, 0, 0]
+
+
+@given(streams, st.integers(2, 3), st.integers(0, 9))
+def test_sparing_adds_only_ngrams_seen_once(stream, order, most):
+    stream = np.array(stream * 2 + [8])
+    spared = lone_ngrams(stream, stream > 0, order, most)
+    least = [2] * (order - 1)
+    added = np.setdiff1d(
+        count_ngrams(stream, least, spared).entries, count_ngrams(stream, least).entries
+    )
+    assert len(added) <= most
+    assert added.tolist() == sorted(spared.tolist())  # a count of 1 adds no bits to a key
 
 
 def test_a_lexicon_that_the_ids_cannot_hold_is_refused():

@@ -115,6 +115,8 @@ class TrainingRecipe(Section):
 class NgramRecipe(Section):
     # How often a pair, a triple and so on must occur to be kept.
     least_counts: list[PositiveInt] = Field([2, 2, 2, 2], min_length=1, max_length=7)
+    # How many of the longest to keep though seen once, from where the corpus repeats itself most.
+    lone_ngrams: NonNegativeInt = 0
     examples: PositiveInt = 30_000  # positions of dev text, for the next-word ranker
     steps: PositiveInt = 1000
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from lafz.bundles.lexicon import ABSENT
 from lafz.bundles.manifest import NEXT_WORD_RANKER, NGRAMS, Counted, Scores
 from lafz.jobs.next_word.evidence import TOKENS_RECALLED, Shortlister, Shortlists
 from lafz.jobs.next_word.guess import Query
@@ -15,7 +16,7 @@ from lafz.text.forms import normalise
 from lafz.text.scripts import is_word_in
 from lafz.text.tokens import LINE_START
 from lafz_training.export.draft import Draft
-from lafz_training.fitting.counting import count_ngrams
+from lafz_training.fitting.counting import count_ngrams, lone_ngrams
 from lafz_training.fitting.ranking import Example, fit_ranker
 from lafz_training.materials import Materials
 from lafz_training.recipe import Recipe
@@ -31,8 +32,10 @@ _STRETCH, _ONE_IN = 200, 5
 def add_ngrams(draft: Draft, parts: Parts, recipe: Recipe, materials: Materials) -> Scores:
     corpus, rng, settings = materials.corpus, random.Random(recipe.seed), recipe.ngrams
     stream = parts.numbering(corpus.keys)[corpus.stream]
-    count_ngrams(stream, settings.least_counts).write(draft.folder / NGRAMS)
-    order = 1 + len(settings.least_counts)
+    is_word = parts.numbering.rows[stream] != ABSENT
+    order, most = 1 + len(settings.least_counts), settings.lone_ngrams
+    spared = lone_ngrams(stream, is_word, order, most) if most else None
+    count_ngrams(stream, settings.least_counts, spared).write(draft.folder / NGRAMS)
     draft.update(ngrams=Counted(order=order, features=[]))
     parts.bundle = draft.seal()
 
