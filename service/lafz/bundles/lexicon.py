@@ -38,7 +38,7 @@ class Lexicon:
     words: list[str]
     counts: NDArray[np.int32]
     per_billion: NDArray[np.int32]
-    listed: NDArray[np.int32]
+    listed: NDArray[np.bool_]
     display_forms: dict[str, str]
     offensive: frozenset[str]
 
@@ -51,7 +51,8 @@ class Lexicon:
             words += own
             numbers.append(np.array(list(map(_numbers, counts)), np.int32))
             display_forms |= {word: form for word, form in zip(own, displays, strict=True) if form}
-        in_corpus, per_billion, listed = np.hstack([*numbers, np.zeros((3, 1), np.int32)])
+        table = np.hstack([*numbers, np.zeros((3, 1), np.int32)])
+        in_corpus, per_billion, listed = table[0].copy(), table[1].copy(), table[2] > 0
         offensive = frozenset(bundle.text(OFFENSIVE_WORDS).splitlines())
         return cls(words, in_corpus, per_billion, listed, display_forms, offensive)
 

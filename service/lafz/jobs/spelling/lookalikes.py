@@ -19,7 +19,7 @@ _SIGHTINGS_TO_OFFER = 2  # a word seen once, and in no word list, is as likely a
 
 
 def offered_rows(lexicon: Lexicon) -> NDArray[np.intp]:
-    in_a_list = (lexicon.per_billion > 0) | (lexicon.listed > 0)
+    in_a_list = (lexicon.per_billion > 0) | lexicon.listed
     return np.flatnonzero((lexicon.counts >= _SIGHTINGS_TO_OFFER) | in_a_list)
 
 
