@@ -127,6 +127,7 @@ class SpellingRecipe(Section):
     error_rate: float = Field(0.05, gt=0, lt=1)  # that the ranker expects to be misspelt
     most_flagged: float = Field(0.03, gt=0, lt=1)  # of the dev text
     most_changed: float = Field(0.007, gt=0, lt=1)
+    least_to_flag: float = Field(0.2, gt=0, lt=1)  # a chance, however much room the budget leaves
     trusted_per_million: PositiveFloat = 10  # a commoner word is never doubted
     examples: PositiveInt = 6000  # of each kind, for the ranker
     steps: PositiveInt = 1500

@@ -6,7 +6,6 @@ from lafz.jobs.spelling.candidates import FIRST_CANDIDATE
 from lafz.jobs.spelling.doubts import LIKELIER_THAN_NOT, Doubt, Suspicion
 from lafz_training.recipe import SpellingRecipe
 
-_LEAST_TO_FLAG = 0.2  # however much room the budget leaves, a flag must be plausible
 # A wrong change is taken to cost three times what a right one gains, so one pays above 3 in 4.
 _COST_OF_A_WRONG_CHANGE = 3
 _LEAST_TO_APPLY = _COST_OF_A_WRONG_CHANGE / (1 + _COST_OF_A_WRONG_CHANGE)
@@ -21,7 +20,7 @@ def thresholds(needless: Sequence[Doubt], words: int, recipe: SpellingRecipe) ->
     ]
     best = [doubt.chances[FIRST_CANDIDATE:].max(initial=0) for doubt in needless]
     apply_above = _threshold(best, int(recipe.most_changed * words), _LEAST_TO_APPLY)
-    flag_above = _threshold(wrong, int(recipe.most_flagged * words), _LEAST_TO_FLAG)
+    flag_above = _threshold(wrong, int(recipe.most_flagged * words), recipe.least_to_flag)
     # A word that is sure enough to be changed is flagged, even where that overruns the budget.
     return {"apply_above": apply_above, "flag_above": min(flag_above, apply_above)}
 
