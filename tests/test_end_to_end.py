@@ -5,6 +5,7 @@ import random
 
 import pytest
 
+from lafz.bundles.bundle import read_bundle
 from tests import tiny_language
 from tests.processes import serving
 from tests.samples import SHIPPED_NAMES
@@ -21,6 +22,10 @@ def post(tiny):
 def test_training_reports_its_dev_scores(tiny):
     assert '"dev_perplexity"' in tiny.run.stderr
     assert json.loads(tiny.run.stdout)["tasks"]["mood"]["dev_macro_f1"] > 95
+
+
+def test_its_jobs_are_listed_in_the_shipped_models_order(tiny):
+    assert read_bundle(tiny.bundle).manifest.jobs == ["predict-next", "spellcheck", "classify"]
 
 
 def test_it_learned_each_nouns_verb(post):

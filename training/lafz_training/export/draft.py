@@ -9,7 +9,16 @@ from pathlib import Path
 from typing import Any
 
 from lafz.bundles.bundle import Bundle, file_digest, read_bundle
-from lafz.bundles.manifest import FORMAT_VERSION, MANIFEST, Blend, Manifest, Scores, Source, Task
+from lafz.bundles.manifest import (
+    FORMAT_VERSION,
+    MANIFEST,
+    Blend,
+    Job,
+    Manifest,
+    Scores,
+    Source,
+    Task,
+)
 from lafz_training.export.graphs import ExportError
 from lafz_training.sections import CommonRecipe
 
@@ -28,6 +37,11 @@ class Draft:
     def update(self, **fields: Any) -> None:
         self.manifest = Manifest.model_validate({**dict(self.manifest), **fields})
 
+    def add_job(self, job: Job, **fields: Any) -> None:
+        """`classify` stays last, whichever part was made first."""
+        jobs = dict.fromkeys([*self.manifest.jobs, job])
+        self.update(jobs=sorted(jobs, key=lambda name: name == "classify"), **fields)
+
     def set_scores(self, scores: Scores) -> None:
         self.update(scores=_rounded(scores))
 
@@ -44,8 +58,7 @@ class Draft:
     ) -> None:
         graph = self.task_graph(name).name
         task = Task(labels=labels, graph=graph, blend=blend, scores=_rounded(scores), source=source)
-        jobs = dict.fromkeys([*self.manifest.jobs, "classify"])
-        self.update(jobs=list(jobs), tasks={**self.manifest.tasks, name: task})
+        self.add_job("classify", tasks={**self.manifest.tasks, name: task})
 
     def seal(self) -> Bundle:
         """The bundle as it stands, ready to be loaded."""

@@ -39,8 +39,7 @@ def add_speller(draft: Draft, parts: Parts, recipe: Recipe, materials: Materials
     rng = random.Random(recipe.seed)
     spelling = add_word_ranker(draft, parts, recipe, materials, rng)
     spelling = add_context_ranker(draft, parts, spelling, recipe, materials, rng)
-    jobs = dict.fromkeys([*draft.manifest.jobs, "spellcheck"])
-    draft.update(spelling=spelling, jobs=list(jobs))
+    draft.add_job("spellcheck", spelling=spelling)
     dev_pairs = rng.sample(materials.dev_pairs, min(len(materials.dev_pairs), _MOST_DEV_PAIRS))
     return _scores(parts.checker(spelling), dev_pairs) if dev_pairs else {}
 
