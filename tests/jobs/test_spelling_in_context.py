@@ -85,6 +85,6 @@ def test_flags_never_overlap():
     assert spans == [(0, 1), (1, 3), (3, 4), (4, 5)]
 
 
-def test_a_slip_that_the_corpus_and_a_frequency_list_share_is_flagged(ask):
+def test_a_slip_that_the_corpus_and_a_frequency_list_share_is_mended(ask):
     (error,) = ask("spellcheck", text="আমি হাস্পাতালে যাব।")["errors"]
-    assert error["suggestions"][0]["word"] == "হাসপাতালে"
+    assert (error["suggestions"][0]["word"], error["applied"]) == ("হাসপাতালে", True)

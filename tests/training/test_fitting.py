@@ -12,7 +12,8 @@ from lafz_training.fitting.blending import blend_weights, train_sparse_branch
 from lafz_training.fitting.stages import refit
 from lafz_training.materials import read_materials
 from lafz_training.measures import calibration_error
-from lafz_training.recipe import RecipeError, load_recipe
+from lafz_training.recipe import RecipeError, SpellingRecipe, load_recipe
+from lafz_training.spelling.thresholds import thresholds
 from tests.samples import FIRST_FORMAT_BUNDLE
 
 EXPORTED_AGAIN = ("learner.onnx", "coordinator.onnx", "output.onnx")
@@ -21,6 +22,11 @@ EXPORTED_AGAIN = ("learner.onnx", "coordinator.onnx", "output.onnx")
 def test_calibration_error_is_the_mean_gap_in_each_bin():
     assert calibration_error([0.75] * 4, [1, 1, 1, 0]) == 0
     assert calibration_error([1.0, 1.0, 0.25, 0.25], [1, 0, 1, 0]) == pytest.approx(0.375)
+
+
+def test_where_the_budget_leaves_room_the_recipe_sets_the_least_chance_to_flag():
+    limits = thresholds([], 1000, SpellingRecipe(least_to_flag=0.3))
+    assert limits == {"apply_above": 0.75, "flag_above": 0.3}
 
 
 def test_a_blend_tempers_an_overconfident_branch_and_drops_a_useless_one():
