@@ -118,7 +118,7 @@ def run(
         manifest = build_bert_bundle(recipe, bert_materials, *folders)
     else:
         materials = read_materials(recipe, data)
-        start = read_start(start_from, recipe, materials.vocabulary) if start_from else None
+        start = read_start(start_from, recipe, materials.vocabulary) if start_from else []
         from lafz_training.pipeline import build_bundle
 
         manifest = build_bundle(recipe, materials, *folders, start)
@@ -180,7 +180,7 @@ def pretrain(
         pretrain_encoder(recipe, bert_materials, work / recipe.name)
     else:
         materials = read_materials(recipe, data)
-        start = read_start(start_from, recipe, materials.vocabulary) if start_from else None
+        start = read_start(start_from, recipe, materials.vocabulary) if start_from else []
         from lafz_training import pretraining
 
         pretraining.pretrain(recipe, materials, work / recipe.name, start)

@@ -20,13 +20,12 @@ from lafz_training.fine_tuning import fine_tune, new_classifier
 from lafz_training.fitting.stages import add_blends, add_word_jobs
 from lafz_training.materials import Materials
 from lafz_training.networks.language_model import LanguageModel
-from lafz_training.pretraining import dev_scores, pretrain
+from lafz_training.pretraining import Weights, dev_scores, pretrain
 from lafz_training.recipe import Recipe
-from lafz_training.start import Start
 
 
 def build_bundle(
-    recipe: Recipe, materials: Materials, work: Path, destination: Path, start: Start | None = None
+    recipe: Recipe, materials: Materials, work: Path, destination: Path, start: Weights = ()
 ) -> Manifest:
     """Whatever `work` holds of an earlier run is resumed."""
     check_destination(destination)

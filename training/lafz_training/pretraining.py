@@ -1,11 +1,14 @@
 """Train a language model on a corpus."""
 
+import hashlib
+from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 import keras
 import numpy as np
 from keras import ops
+from numpy.typing import NDArray
 
 from lafz.bundles.manifest import Scores
 from lafz.text.tokens import UNKNOWN_ID
@@ -17,7 +20,8 @@ from lafz_training.loop import precision, train
 from lafz_training.materials import Materials
 from lafz_training.networks.language_model import LanguageModel
 from lafz_training.recipe import Recipe
-from lafz_training.start import Start
+
+Weights = Sequence[NDArray[np.float32]]
 
 # JAX is for a GPU, which is fast only on a compiled step and batches that are ready.
 UNDER_JAX = keras.backend.backend() == "jax"
@@ -27,7 +31,7 @@ _DEV_ROWS_A_BATCH = 16
 
 
 def pretrain(
-    recipe: Recipe, materials: Materials, work: Path, start: Start | None = None
+    recipe: Recipe, materials: Materials, work: Path, start: Weights = ()
 ) -> LanguageModel:
     """The trained model. A finished run in `work` is only read back."""
     keras.utils.set_random_seed(recipe.seed)
@@ -42,9 +46,10 @@ def pretrain(
         include={"seed", "vocabulary", "learner", "coordinator", "training"},
         exclude={"training": {"checkpoint_every"}},
     )
-    settings |= {"corpus": materials.corpus_digest(), "start": start and start.digest}
+    settings |= {"corpus": materials.corpus_digest(), "start": None}
     if start:
-        model.set_weights(start.weights)
+        settings["start"] = hashlib.sha256(b"".join(w.tobytes() for w in start)).hexdigest()
+        model.set_weights(start)
     with feeding(batches) as batch_at:
         train(
             model,

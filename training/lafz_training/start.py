@@ -1,7 +1,5 @@
 """The weights that a run starts from, where it carries on from a bundle."""
 
-import hashlib
-from dataclasses import dataclass
 from pathlib import Path
 
 from lafz.bundles.bundle import read_bundle, verify
@@ -10,16 +8,7 @@ from lafz_training.data.vocabulary import Vocabulary
 from lafz_training.recipe import Recipe, RecipeError
 
 
-@dataclass(frozen=True)
-class Start:
-    weights: list[Floats]
-
-    @property
-    def digest(self) -> str:
-        return hashlib.sha256(b"".join(weight.tobytes() for weight in self.weights)).hexdigest()
-
-
-def read_start(folder: Path, recipe: Recipe, vocabulary: Vocabulary) -> Start:
+def read_start(folder: Path, recipe: Recipe, vocabulary: Vocabulary) -> list[Floats]:
     """Refuses a bundle whose weights would mean something else in the recipe's network."""
     bundle = read_bundle(folder)
     verify(bundle)
@@ -40,4 +29,4 @@ def read_start(folder: Path, recipe: Recipe, vocabulary: Vocabulary) -> Start:
             f"{folder} was trained with another {', '.join(changed)}. "
             "Use its recipe and corpus, or leave out --start-from."
         )
-    return Start(model.get_weights())
+    return list(model.get_weights())

@@ -49,7 +49,8 @@ def lone_ngrams(stream: Ids, is_word: NDArray[np.bool_], order: int, most: int) 
     stretches = np.arange(len(stream)) // _STRETCH
     passages = _counts_ending_at(stream, _PASSAGE)
     echoes = np.bincount(stretches, passages > 1) / (1 + np.bincount(stretches, passages > 0))
-    return keys[useful][np.argsort(-echoes[stretches[ends[useful]]], stable=True)[:most]]
+    ranked: Entries = keys[useful][np.argsort(-echoes[stretches[ends[useful]]], stable=True)]
+    return ranked[:most]
 
 
 def _counts_ending_at(stream: Ids, order: int) -> Ids:
