@@ -1,13 +1,16 @@
 """Checkpoints: a run's weights, its optimiser's state, and the settings that it began with."""
 
+import hashlib
 import json
 import zipfile
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import keras
 import numpy as np
+from numpy.typing import NDArray
 
 from lafz.errors import LafzError
 
@@ -50,6 +53,11 @@ class Checkpoint:
                 f"{self.path} was trained with another {', '.join(changed)}. "
                 "Undo the change, or delete that file to train anew."
             )
+
+
+def weights_digest(weights: Iterable[NDArray[Any]]) -> str:
+    """Stands, among a checkpoint's settings, for the weights that its run began with."""
+    return hashlib.sha256(b"".join(weight.tobytes() for weight in weights)).hexdigest()
 
 
 def _changes(saved: Any, current: Any, name: str = "") -> list[str]:

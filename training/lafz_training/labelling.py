@@ -1,6 +1,5 @@
 """Train and score a classifier, whatever its architecture."""
 
-import hashlib
 import math
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 
 from lafz.bundles.manifest import Scores
 from lafz.text.rows import Keys
-from lafz_training.checkpoint import Checkpoint
+from lafz_training.checkpoint import Checkpoint, weights_digest
 from lafz_training.data.batches import Batch
 from lafz_training.data.labelled import Examples, LabelledTask
 from lafz_training.loop import train
@@ -44,7 +43,7 @@ def train_classifier(
     settings = {
         "fine_tuning": recipe.fine_tuning.model_dump(),
         "training file": task.train.digest(),
-        "language model": hashlib.sha256(b"".join(map(np.ndarray.tobytes, weights))).hexdigest(),
+        "language model": weights_digest(weights),
     }
     train(
         model,

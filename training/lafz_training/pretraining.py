@@ -1,6 +1,5 @@
 """Train a language model on a corpus."""
 
-import hashlib
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 
 from lafz.bundles.manifest import Scores
 from lafz.text.tokens import UNKNOWN_ID
-from lafz_training.checkpoint import Checkpoint
+from lafz_training.checkpoint import Checkpoint, weights_digest
 from lafz_training.data.batches import EncodedCorpus, TrainingBatches
 from lafz_training.data.one_shape import in_one_shape
 from lafz_training.data.read_ahead import BatchAt, reading_ahead
@@ -48,7 +47,7 @@ def pretrain(
     )
     settings |= {"corpus": materials.corpus_digest(), "start": None}
     if start:
-        settings["start"] = hashlib.sha256(b"".join(w.tobytes() for w in start)).hexdigest()
+        settings["start"] = weights_digest(start)
         model.set_weights(start)
     with feeding(batches) as batch_at:
         train(
