@@ -6,6 +6,7 @@ import pytest
 from fastapi.testclient import TestClient
 from hypothesis import settings
 
+from lafz import Lafz
 from lafz.api.app import create_app
 from lafz.jobs.engine import Engine
 from lafz.settings import Settings
@@ -34,6 +35,11 @@ def _no_settings_from_the_shell():
 def engine():
     """The shipped models."""
     return Engine(Settings(device="cpu"))
+
+
+@pytest.fixture(scope="session")
+def library():
+    return Lafz(device="cpu")
 
 
 @pytest.fixture(scope="session")

@@ -1,0 +1,34 @@
+"""Programs and bundles that were made for a release keep working."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.release.answers import FORMATS, answer, open_format, questions
+from tests.release.contract import facts
+from tests.samples import alike
+
+FOLDER = Path(__file__).parent
+
+
+@pytest.mark.parametrize("release", sorted(FOLDER.glob("*.txt")), ids=lambda path: path.stem)
+def test_all_that_a_release_offered_is_still_offered(client, release):
+    offered = set(facts(client.app))
+    assert [fact for fact in release.read_text("utf-8").splitlines() if fact not in offered] == []
+
+
+def test_the_routes_outside_the_schema_still_answer(client):
+    for path in ("/", "/docs", "/openapi.json", "/v2/check?language=hi&text="):
+        assert client.get(path).is_success
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_a_bundle_of_each_format_answers_as_it_did(name):
+    rows = map(json.loads, (FOLDER / "answers.jsonl").read_text("utf-8").splitlines())
+    recorded, lafz = [given for own, given in rows if own == name], open_format(name)
+    asked = [question for model in lafz.models() for question in questions(model)]
+    for question, then in zip(asked, recorded, strict=True):
+        now = answer(lafz, *question)
+        # A state that lies between two steps of the readout may round otherwise on another CPU.
+        assert {field: now[field] for field in then} == alike(then, 2e-3)
