@@ -8,7 +8,7 @@ from hypothesis import settings
 
 from lafz import Lafz
 from lafz.api.app import create_app
-from lafz.jobs.engine import Engine
+from lafz.engine.engine import Engine
 from lafz.settings import Settings
 from tests import tiny_language
 from tests.processes import RedisServer, clean_environment, listening, require
@@ -35,6 +35,12 @@ def _no_settings_from_the_shell():
 def engine():
     """The shipped models."""
     return Engine(Settings(device="cpu"))
+
+
+@pytest.fixture(scope="session")
+def shipped(engine):
+    """Each model by its name."""
+    return {model.name: model for model in engine.models}
 
 
 @pytest.fixture(scope="session")

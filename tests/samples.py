@@ -5,10 +5,15 @@ from pathlib import Path
 import pytest
 from hypothesis import strategies as st
 
+from lafz.text.tokeniser import tokeniser_for
+
 SHIPPED_NAMES = ["bn-cocnn", "hi-cocnn", "ur-Latn-cocnn", "ur-Latn-bert"]
-ROMAN_URDU = SHIPPED_NAMES[2:]
+ROMAN_URDU = ["ur-Latn-cocnn", "ur-Latn-bert"]
 FIRST_FORMAT_BUNDLE = Path(__file__).parent / "bundles/first-format"
-SECOND_FORMAT_BUNDLE = Path(__file__).parent / "bundles/second-format"
+THIRD_FORMAT_BUNDLES = Path(__file__).parent / "bundles/third-format"
+
+tokenise = tokeniser_for()
+normalise = tokenise.normalise
 
 
 SENTENCES = [

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from lafz.bundles.bundle import read_bundle
+from lafz import Lafz
 from tests import tiny_language
 from tests.processes import serving
 from tests.samples import SHIPPED_NAMES
@@ -24,8 +24,9 @@ def test_training_reports_its_dev_scores(tiny):
     assert json.loads(tiny.run.stdout)["tasks"]["mood"]["dev_macro_f1"] > 95
 
 
-def test_its_jobs_are_listed_in_the_shipped_models_order(tiny):
-    assert read_bundle(tiny.bundle).manifest.jobs == ["predict-next", "spellcheck", "classify"]
+def test_it_offers_the_shipped_models_jobs(tiny):
+    (model,) = Lafz(tiny.bundle, exclude=SHIPPED_NAMES).models()
+    assert model.jobs == ["predict-next", "spellcheck", "classify"]
 
 
 def test_it_learned_each_nouns_verb(post):

@@ -6,13 +6,9 @@ from dataclasses import asdict
 import pytest
 
 from lafz import Lafz, LafzError, NextWords, RequestError
-from lafz.jobs import loading
+from lafz.engine.jobs import JOBS
+from lafz.runtime import components
 from tests.samples import FIRST_FORMAT_BUNDLE, SENTENCES, alike
-
-
-@pytest.fixture(scope="module")
-def lafz():
-    return Lafz(device="cpu")
 
 
 @pytest.mark.parametrize(
@@ -24,16 +20,20 @@ def lafz():
         ("fill-mask", ["main school ja [MASK] hoon", "[MASK] acha hai"], {}),
     ],
 )
-def test_a_text_or_a_list_is_answered_as_over_http(lafz, ask, job, texts, fields):
-    method = getattr(lafz, job.replace("-", "_"))
+def test_a_text_or_a_list_is_answered_as_over_http(library, ask, job, texts, fields):
+    method = getattr(library, job.replace("-", "_"))
     expected = alike([ask(job, text=text, **fields) for text in texts])
     assert [asdict(answer) for answer in method(texts, **fields)] == expected
     assert asdict(method(texts[0], **fields)) == expected[0]
     assert method([], **fields) == []
 
 
-def test_a_list_may_be_longer_than_a_batch(lafz):
-    answers = lafz.predict_next(["wo", "आप"] * 150, top_k=1)
+def test_every_job_has_its_method():
+    assert all(hasattr(Lafz, job.name.replace("-", "_")) for job in JOBS)
+
+
+def test_a_list_may_be_longer_than_a_batch(library):
+    answers = library.predict_next(["wo", "आप"] * 150, top_k=1)
     assert [answer.language for answer in answers] == ["ur-Latn", "hi"] * 150
 
 
@@ -50,9 +50,9 @@ def test_a_list_may_be_longer_than_a_batch(lafz):
     ],
     ids=range(7),
 )
-def test_a_bad_call_raises_the_code_that_http_gives(lafz, text, fields, code):
+def test_a_bad_call_raises_the_code_that_http_gives(library, text, fields, code):
     with pytest.raises(RequestError) as raised:
-        lafz.predict_next(text, **fields)
+        library.predict_next(text, **fields)
     assert pickle.loads(pickle.dumps(raised.value)).code == code
     assert "secret" not in str(raised.value)
 
@@ -70,7 +70,7 @@ def test_importing_the_package_opens_no_runtime():
 
 def test_a_model_that_cannot_load_is_tried_once(monkeypatch):
     tries = []
-    monkeypatch.setattr(loading, "Model", lambda *_: tries.append(1) or 1 / 0)
+    monkeypatch.setattr(components, "Cocnn", lambda *_: tries.append(1) or 1 / 0)
     with pytest.raises(LafzError, match="cannot be loaded"):
         Lafz().predict_next(["wo"] * 3)
     assert len(tries) == 1

@@ -12,7 +12,7 @@ from benchmarks.accuracy.material import LANGUAGES, Material
 from benchmarks.accuracy.report import Result, draw_chart, write_page
 from benchmarks.accuracy.runs import Run, lafz_runs, peer_runs
 from benchmarks.records import recorded
-from lafz.jobs.engine import Engine
+from lafz.engine.engine import Engine
 from lafz.settings import Settings
 
 

@@ -10,13 +10,14 @@ from sklearn.pipeline import make_pipeline, make_union
 
 from benchmarks.accuracy.figures import Figures, f1, miscalibration
 from benchmarks.accuracy.material import WORD, Material
-from lafz.jobs.arrays import softmax
-from lafz.jobs.engine import Engine
-from lafz.jobs.requests import ClassifyRequest
-from lafz.text.forms import normalise
+from lafz.arrays import softmax
+from lafz.engine.engine import Engine
+from lafz.jobs.classification.classifier import Classifier
+from lafz.jobs.classification.job import CLASSIFY
+from lafz.jobs.classification.schema import ClassifyRequest
 from lafz.text.rows import keys_to_read
 from lafz.text.scripts import is_word_in
-from lafz.text.tokens import tokenise
+from lafz.text.tokens import keys_of
 
 Classify = Callable[[list[str]], list[dict[str, float]]]  # each text's chances, by label
 
@@ -30,7 +31,9 @@ def score(classify: Classify, material: Material, task: str, *, in_full: bool = 
     texts, truths = [text for text, _ in rows], [label for _, label in rows]
 
     def misspell(word: str) -> str:
-        if rng.random() < _SHARE_MISSPELT and is_word_in(key := normalise(word), material.script):
+        if rng.random() < _SHARE_MISSPELT and is_word_in(
+            key := material.tokeniser.normalise(word), material.script
+        ):
             return material.misspeller.misspell(key, rng)
         return word
 
@@ -49,8 +52,8 @@ def score(classify: Classify, material: Material, task: str, *, in_full: bool = 
 
 def lafz(engine: Engine, language: str, task: str, model: str | None = None) -> Classify:
     return lambda texts: [
-        engine.classify(
-            ClassifyRequest(text=text, language=language, task=task, model=model)
+        engine.ask(
+            CLASSIFY, ClassifyRequest(text=text, language=language, task=task, model=model)
         ).scores
         for text in texts
     ]
@@ -58,14 +61,14 @@ def lafz(engine: Engine, language: str, task: str, model: str | None = None) -> 
 
 def branch(engine: Engine, language: str, task: str, *, sparse: bool) -> Classify:
     """One branch of the default model."""
-    name = engine.classify(ClassifyRequest(text="a", language=language, task=task)).model
-    model = next(model for model in engine.models if model.name == name)
-    linear = model.labellers[task].sparse
+    model = engine.model_for(ClassifyRequest(text="", language=language, task=task)).components
+    classifier, labels = Classifier(model, task), model.manifest.tasks[task].labels
 
     def chances(text: str) -> dict[str, float]:
-        keys = keys_to_read(model.settled(tokenise(text)))[0]
-        logits = linear.logits(keys) if sparse and linear else model.network_logits(keys, task)
-        return dict(zip(model.tasks[task].labels, softmax(logits).tolist(), strict=True))
+        keys, _ = keys_to_read(model.tokeniser(text, model.text_encoder.count))
+        linear = classifier.sparse if sparse else None
+        logits = linear.logits(keys) if linear else classifier.network_logits([keys])[0][0]
+        return dict(zip(labels, softmax(logits).tolist(), strict=True))
 
     return lambda texts: list(map(chances, texts))
 
@@ -74,7 +77,7 @@ def tf_idf(material: Material, task: str) -> Classify:
     """Words and runs of 2 to 5 characters, with C chosen on the dev file."""
     train, dev = (list(zip(*material.labelled(task, s), strict=True)) for s in ("train", "dev"))
     words = TfidfVectorizer(
-        tokenizer=lambda text: [token.key for token in tokenise(text)],
+        tokenizer=lambda text: keys_of(material.tokeniser(text)),
         token_pattern=None,
         ngram_range=(1, 2),
         sublinear_tf=True,

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from benchmarks.accuracy.figures import Figure, Figures, miscalibration, ratio
 from benchmarks.accuracy.material import Material
 from benchmarks.accuracy.spelling import Check, first_scores, suggested
-from lafz.jobs.model import Model
-from lafz.jobs.results import Misspelling
-from lafz.text.tokens import Kind, tokenise
+from lafz.engine.model import Model
+from lafz.jobs.spelling.schema import Misspelling, SpellingConfig
+from lafz.text.tokens import Kind
 from lafz_training.data.text_errors import ErrorPlanter
 
 _LINES = 1000
@@ -72,10 +72,12 @@ def score(check: Check, plain: Check, model: Model, material: Material) -> Figur
 
 def _checked_lines(check: Check, plain: Check, model: Model, material: Material) -> list[_Line]:
     planter, rng = ErrorPlanter(material.script, material.misspeller), random.Random(0)
-    assert model.manifest.spelling
-    trusted_count, lines = model.manifest.spelling.trusted_count, []
+    trusted_count, lines = model.components.bundle.config(SpellingConfig).trusted_count, []
     for line in material.lines(_LINES):
-        clean = [t.key if t.kind is Kind.WORD else line[t.start : t.end] for t in tokenise(line)]
+        clean = [
+            t.key if t.kind is Kind.WORD else line[t.start : t.end]
+            for t in material.tokeniser(line)
+        ]
         noisy, planted = planter.plant(clean, _ERROR_RATE, rng)
         text, starts = " ".join(noisy), [0, *accumulate(len(key) + 1 for key in noisy)]
         flags = check(text)
@@ -84,7 +86,8 @@ def _checked_lines(check: Check, plain: Check, model: Model, material: Material)
         for start, end, meant, kind in planted:
             span = starts[start], starts[end] - 1
             is_common = (
-                kind == "misspelt" and model.parts.lexicon.count(noisy[start]) >= trusted_count
+                kind == "misspelt"
+                and model.components.vocabulary.lexicon.count(noisy[start]) >= trusted_count
             )
             flag, plain_flag = (found.get(span) for found in by_span)
             errors.append(_Error("common" if is_common else kind, meant, flag, plain_flag))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import regex
 
-from lafz.text.forms import normalise
+from lafz.text.tokeniser import Tokeniser, tokeniser_for
 from lafz_training.data.corpus import Corpus, read_corpus
 from lafz_training.data.files import read_columns, read_lines
 from lafz_training.data.misspeller import Misspeller
@@ -34,13 +34,21 @@ class Material:
         return LANGUAGES[self.language]
 
     @cached_property
+    def tokeniser(self) -> Tokeniser:
+        return tokeniser_for(self.language)
+
+    @cached_property
     def corpus(self) -> Corpus:
-        return read_corpus(self.data / path for path in load_recipe(self.language).data.corpus)
+        return read_corpus(
+            (self.data / path for path in load_recipe(self.language).data.corpus), self.tokeniser
+        )
 
     @cached_property
     def misspeller(self) -> Misspeller:
         return Misspeller(
-            self.script, learn_rules(read_pairs(self._path("spelling/train.tsv"))[0], 2)
+            self.script,
+            self.tokeniser,
+            learn_rules(read_pairs(self._path("spelling/train.tsv"), self.tokeniser)[0], 2),
         )
 
     def positions(self) -> list[tuple[str, str]]:
@@ -52,7 +60,7 @@ class Material:
             if line.endswith(" ", 0, word.start()) and self._is_native(word[0])
         ]
         return [
-            (line[: word.start()][-_CHARACTERS_BEFORE:], normalise(word[0]))
+            (line[: word.start()][-_CHARACTERS_BEFORE:], self.tokeniser.normalise(word[0]))
             for line, word in random.Random(0).sample(places, min(len(places), _POSITIONS))
         ]
 
@@ -62,9 +70,9 @@ class Material:
 
     def misspellings(self) -> list[Pair]:
         if self.split == "dev":
-            return read_pairs(self._path("spelling/train.tsv"))[1]
+            return read_pairs(self._path("spelling/train.tsv"), self.tokeniser)[1]
         rows = read_columns(self._path("spelling/test.tsv"), "wrong", "right")
-        return [Pair(wrong, normalise(right)) for wrong, right in rows]
+        return [Pair(wrong, self.tokeniser.normalise(right)) for wrong, right in rows]
 
     def tasks(self) -> list[str]:
         return list(load_recipe(self.language).tasks)
@@ -79,7 +87,7 @@ class Material:
         return [line for line in lines if self._is_native(line[:1])]
 
     def _is_native(self, letters: str) -> bool:
-        return bool(regex.fullmatch(_LETTERS[self.language], normalise(letters)))
+        return bool(regex.fullmatch(_LETTERS[self.language], self.tokeniser.normalise(letters)))
 
     def _path(self, name: str) -> Path:
         return self.data / self.language / name

@@ -11,12 +11,14 @@ import numpy as np
 
 from benchmarks.accuracy.figures import Figures, share
 from benchmarks.accuracy.material import Material
-from lafz.jobs.model import Model
-from lafz.jobs.next_word.predictor import Typing
-from lafz.jobs.next_word.repeats import Repeats
-from lafz.text.forms import normalise
+from lafz.engine.model import Model
+from lafz.jobs.job import outcomes_of
+from lafz.jobs.next_word.job import PREDICT_NEXT
+from lafz.jobs.next_word.network_scorer import NetworkScorer
+from lafz.jobs.next_word.predictor import NextWordPredictor
+from lafz.jobs.next_word.schema import PredictNextRequest
 from lafz.text.scripts import is_word_in
-from lafz.text.tokens import LINE_START, settle, tokenise
+from lafz.text.tokens import LINE_START, keys_of
 
 Predict = Callable[[str, str], list[str]]  # from a text and a prefix to the best three keys
 
@@ -34,16 +36,17 @@ def score(predict: Predict, material: Material) -> Figures:
     }
 
 
-def lafz(model: Model, *, ngrams: bool = True, repeats: bool = True) -> Predict:
-    parts = model.parts
-    predictor = parts.predictor()
-    if not ngrams:
-        favouring = Repeats(parts.guesser, parts.lexicon, parts.numbering)
-        predictor = parts.predictor_by(favouring if repeats else parts.guesser.guess)
+def lafz(model: Model, *, reranked: bool = True) -> Predict:
+    components = model.components
+    predictor = (
+        model.answerer(PREDICT_NEXT) if reranked else NextWordPredictor(components, NetworkScorer)
+    )
 
     def predict(text: str, prefix: str) -> list[str]:
-        keys = [token.key for token in settle(tokenise(text), parts.lexicon.count)]
-        return [normalise(p.word) for p in predictor.predict([Typing(keys, prefix, 3)])[0]]
+        (answer,) = outcomes_of(predictor([PredictNextRequest(text=text, prefix=prefix, top_k=3)]))
+        if isinstance(answer, Exception):
+            raise answer
+        return [components.tokeniser.normalise(offer.word) for offer in answer.predictions]
 
     return predict
 
@@ -55,7 +58,7 @@ class Kenlm:
         import kenlm
 
         self._corpus = corpus = material.corpus
-        self._new_state = kenlm.State
+        self._new_state, self._tokeniser = kenlm.State, material.tokeniser
         with tempfile.TemporaryDirectory() as scratch:
             text, arpa = Path(scratch, "corpus.txt"), Path(scratch, "model.arpa")
             tokens = " ".join(map(corpus.keys.__getitem__, corpus.stream[1:].tolist()))
@@ -72,7 +75,7 @@ class Kenlm:
         self._commonest = self._best(self._words, self._state([], False), _COMMONEST_TRIED)
 
     def __call__(self, text: str, prefix: str) -> list[str]:
-        keys = [token.key for token in settle(tokenise(text), self._corpus.counts.__getitem__)]
+        keys = keys_of(self._tokeniser(text, self._corpus.counts.__getitem__))
         if prefix:
             start, end = (bisect_left(self._words, prefix + last) for last in ("", "\U0010ffff"))
             words: Iterable[str] = self._words[start:end]

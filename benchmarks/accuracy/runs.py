@@ -8,8 +8,8 @@ from benchmarks.accuracy import classification, context, next_word, spelling
 from benchmarks.accuracy.figures import Figures
 from benchmarks.accuracy.material import Material
 from benchmarks.accuracy.report import CLASSIFICATION, CONTEXT, LAFZ, NEXT_WORD, SPELLING
-from lafz.jobs.engine import Engine
-from lafz.jobs.model import Model
+from lafz.engine.engine import Engine
+from lafz.jobs.next_word.schema import PredictNextRequest
 
 
 class Run(NamedTuple):
@@ -22,11 +22,10 @@ class Run(NamedTuple):
 def lafz_runs(engine: Engine, material: Material) -> Iterator[Run]:
     language = material.language
     models = [model for model in engine.models if model.language == language]
-    model = next(model for model in models if isinstance(model, Model))
+    model = engine.model_for(PredictNextRequest(language=language))
     predictors = {
         LAFZ: next_word.lafz(model),
-        "… without n-grams": next_word.lafz(model, ngrams=False),
-        "… network alone": next_word.lafz(model, ngrams=False, repeats=False),
+        "… network alone": next_word.lafz(model, reranked=False),
     }
     for system, predict in predictors.items():
         yield Run(NEXT_WORD, system, language, partial(next_word.score, predict, material))

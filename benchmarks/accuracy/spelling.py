@@ -5,18 +5,18 @@ from pathlib import Path
 
 from benchmarks.accuracy.figures import Figures, miscalibration, ratio, share
 from benchmarks.accuracy.material import WORD, Material
-from lafz.jobs.model import Model
-from lafz.jobs.requests import SpellcheckRequest
-from lafz.jobs.results import Misspelling, Suggestion
-from lafz.jobs.spelling.checker import Method
-from lafz.text.forms import normalise
+from lafz.engine.model import Model
+from lafz.jobs.job import outcomes_of
+from lafz.jobs.spelling.job import SPELLCHECK
+from lafz.jobs.spelling.schema import Method, Misspelling, SpellcheckRequest, Suggestion
 from lafz.text.scripts import is_word_in
-from lafz.text.tokens import tokenise
+from lafz.text.tokeniser import tokeniser_for
 
 Check = Callable[[str], list[Misspelling]]
 
 HUNSPELL_DICTIONARIES = {"bn": "bn_BD", "hi": "hi_IN"}  # none exists for Roman Urdu
 
+_TOKENISER = tokeniser_for()
 _CLEAN_LINES = 400
 _RIGHT_SIDES = 500
 _SIGHTINGS_FOR_SYMSPELL = 3
@@ -59,7 +59,7 @@ def _is_offered(errors: list[Misspelling], right: str, count: int) -> bool:
 
 
 def suggested(error: Misspelling) -> list[str]:
-    return [normalise(suggestion.word) for suggestion in error.suggestions]
+    return [_TOKENISER.normalise(suggestion.word) for suggestion in error.suggestions]
 
 
 def first_scores(errors: list[Misspelling], meant: str | None) -> list[tuple[float, bool]]:
@@ -69,7 +69,8 @@ def first_scores(errors: list[Misspelling], meant: str | None) -> list[tuple[flo
 def lafz(model: Model, method: Method = "hybrid", *, context: bool = True) -> Check:
     def check(text: str) -> list[Misspelling]:
         request = SpellcheckRequest(text=text, method=method, context=context)
-        return model.spellcheck([(request, tokenise(text))])[0].errors
+        (answer,) = outcomes_of(model.answerer(SPELLCHECK)([request]))
+        return [] if isinstance(answer, Exception) else answer.errors
 
     return check
 
@@ -105,7 +106,7 @@ def hunspell(material: Material) -> Check:
     # A dictionary may spell a letter with a nukta as one code point, which NFC takes apart.
     def as_listed(key: str) -> str:
         for letter in "\u09dc\u09dd\u09df\u0958\u0959\u095a\u095b\u095c\u095d\u095e":
-            key = key.replace(normalise(letter), letter)
+            key = key.replace(_TOKENISER.normalise(letter), letter)
         return key
 
     return _word_by_word(
@@ -122,7 +123,7 @@ def _word_by_word(
 
     def check(text: str) -> list[Misspelling]:
         errors = []
-        for _, key, start, end in tokenise(text):
+        for _, key, start, end in _TOKENISER(text):
             if is_word_in(key, script) and not is_right(key):
                 offers = [Suggestion(word, 0, 0) for word in suggest(key)[:5]]
                 errors.append(Misspelling(text[start:end], start, end, bool(offers), offers))

@@ -15,8 +15,9 @@ from benchmarks.paper import architectures, correction, folds
 from benchmarks.paper.architectures import RECIPES, arm_recipe
 from benchmarks.records import recorded
 from lafz.bundles.manifest import Scores
-from lafz.jobs.engine import Engine
-from lafz.jobs.model import Model
+from lafz.engine.engine import Engine
+from lafz.engine.model import Model
+from lafz.jobs.next_word.schema import PredictNextRequest
 from lafz.settings import Settings
 from lafz_training.bert.recipe import BertRecipe
 from lafz_training.data.labelled import read_task
@@ -77,7 +78,12 @@ def compare_classifiers(
     layers = read_layers(str(RECIPES / "multilingual-bert.toml"), change)
     rival = BertRecipe.model_validate(layers)
     for name, labels in folds.TASKS.items():
-        task = read_task(load_recipe("hi").tasks[name], data, model.parts.lexicon.count)
+        task = read_task(
+            load_recipe("hi").tasks[name],
+            data,
+            model.components.tokeniser,
+            model.components.vocabulary.count,
+        )
         parts = list(folds.folds(task, labels))
         scores = [
             recorded(work, f"{name} {i} {model.digest[:12]}", partial(folds.cocnn_scores, model, f))
@@ -94,8 +100,7 @@ def compare_classifiers(
 
 
 def _shipped(language: str) -> Model:
-    models = Engine(Settings()).models
-    return next(m for m in models if m.language == language and isinstance(m, Model))
+    return Engine(Settings(), defer=True).model_for(PredictNextRequest(language=language))
 
 
 def _digest(recipe: CommonRecipe) -> str:

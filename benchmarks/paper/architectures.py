@@ -15,8 +15,8 @@ from lafz.bundles.manifest import Scores
 from lafz.text.scripts import is_word_in
 from lafz_training.data.batches import EncodedCorpus, Ids, TrainingBatches
 from lafz_training.data.corpus import Corpus, read_corpus
+from lafz_training.dataset import Dataset, read_dataset
 from lafz_training.loop import train
-from lafz_training.materials import Materials, read_materials
 from lafz_training.pretraining import UNDER_JAX, dev_scores
 from lafz_training.recipe import read_layers
 
@@ -38,36 +38,36 @@ class Texts:
         self._recipe, self._data, self._left_out = recipe, data, left_out
 
     @cached_property
-    def materials(self) -> Materials:
-        return read_materials(self._recipe, self._data)
+    def dataset(self) -> Dataset:
+        return read_dataset(self._recipe, self._data)
 
     @cached_property
     def training(self) -> EncodedCorpus:
-        return EncodedCorpus(self.materials.corpus, self.materials.vocabulary)
+        return EncodedCorpus(self.dataset.corpus, self.dataset.vocabulary)
 
     @cached_property
     def scored(self) -> dict[str, EncodedCorpus]:
-        materials = self.materials
-        left_out = read_corpus([self._left_out], materials.corpus.counts.__getitem__)
+        dataset = self.dataset
+        left_out = read_corpus(
+            [self._left_out], dataset.tokeniser, dataset.corpus.counts.__getitem__
+        )
         return {
-            "Clean": EncodedCorpus(materials.dev, materials.vocabulary),
-            "Noisy": MisreadCorpus(materials.dev, materials),
-            "Left out": EncodedCorpus(left_out, materials.vocabulary),
+            "Clean": EncodedCorpus(dataset.dev, dataset.vocabulary),
+            "Noisy": MisreadCorpus(dataset.dev, dataset),
+            "Left out": EncodedCorpus(left_out, dataset.vocabulary),
         }
 
 
 class MisreadCorpus(EncodedCorpus):
     """A share of the words read are misspelt; the words to predict are not."""
 
-    def __init__(self, corpus: Corpus, materials: Materials) -> None:
+    def __init__(self, corpus: Corpus, dataset: Dataset) -> None:
         rng, keys, self._read = random.Random(0), list(corpus.keys), corpus.stream.copy()
         for at, key in enumerate(corpus.stream.tolist()):
-            if rng.random() < _SHARE_MISSPELT and is_word_in(
-                keys[key], materials.vocabulary.script
-            ):
+            if rng.random() < _SHARE_MISSPELT and is_word_in(keys[key], dataset.vocabulary.script):
                 self._read[at] = len(keys)
-                keys.append(materials.misspeller.misspell(keys[key], rng))
-        super().__init__(replace(corpus, keys=keys), materials.vocabulary)
+                keys.append(dataset.misspeller.misspell(keys[key], rng))
+        super().__init__(replace(corpus, keys=keys), dataset.vocabulary)
 
     def runs(self, starts: NDArray[np.int64], length: int) -> tuple[Ids, Ids]:
         return self._read[starts[:, None] + np.arange(length)], super().runs(starts, length)[1]
@@ -76,9 +76,9 @@ class MisreadCorpus(EncodedCorpus):
 def score(recipe: ArmRecipe, texts: Texts, targets: int) -> Scores:
     """With no `targets`, the scores are those of word frequencies, which every arm starts from."""
     keras.utils.set_random_seed(recipe.seed)
-    materials, training = texts.materials, recipe.training
-    batches = TrainingBatches(texts.training, materials.vocabulary, materials.misspeller, recipe)
-    model = Arm(recipe, len(materials.vocabulary.alphabet), len(materials.vocabulary.top_words))
+    dataset, training = texts.dataset, recipe.training
+    batches = TrainingBatches(texts.training, dataset.vocabulary, dataset.misspeller, recipe)
+    model = Arm(recipe, len(dataset.vocabulary.alphabet), len(dataset.vocabulary.top_words))
     model.word_bias.assign(batches.log_frequencies)
     scores: Scores = {}
     if targets:

@@ -9,10 +9,10 @@ from rapidfuzz.process import cdist
 
 from benchmarks.accuracy.material import Material
 from lafz.bundles.manifest import Scores
-from lafz.jobs.model import Model
-from lafz.jobs.spelling.candidates import KnownWords
-from lafz.jobs.spelling.outlines import Outliner
-from lafz.text.forms import normalise
+from lafz.engine.model import Model
+from lafz.jobs.spelling.known_words import NO_KNOWN_WORDS
+from lafz.jobs.spelling.phonetic import PhoneticEncoder
+from lafz.jobs.spelling.word_ranker import WordRanker
 from lafz.text.scripts import is_word_in
 from lafz_training.data.spelling_pairs import Pair
 
@@ -23,10 +23,11 @@ _GENERATED = 2000
 
 def score(model: Model, material: Material) -> dict[str, Scores]:
     """Each corrector's first answers that are right, as percentages."""
-    assert model.manifest.spelling
-    finder = model.parts.doubt_finder(model.manifest.spelling)
-    words = [key for key in model.parts.network.top_words if is_word_in(key, material.script)]
-    rng, top, nothing_known = random.Random(0), set(words), KnownWords({}, finder.outliner)
+    ranker, normalise = WordRanker(model.components), material.tokeniser.normalise
+    words = [
+        key for key in model.components.vocabulary.top_words if is_word_in(key, material.script)
+    ]
+    rng, top = random.Random(0), set(words)
     errors = {
         "Generated": [
             Pair(material.misspeller.misspell(word, rng), word)
@@ -35,8 +36,8 @@ def score(model: Model, material: Material) -> dict[str, Scores]:
         "Real": [Pair(normalise(w), right) for w, right in material.misspellings() if right in top],
     }
     correctors: dict[str, Correct] = {
-        "VL cosine": lambda typed: finder.candidates.nearest(typed, nothing_known, 1).keys[0],
-        "Phonetic rules": phonetic_corrector(words, finder.outliner),
+        "VL cosine": lambda typed: ranker.candidates.nearest(typed, NO_KNOWN_WORDS, 1).keys[0],
+        "Phonetic rules": phonetic_corrector(words, ranker.phonetic_encoder),
     }
     return {
         name: {
@@ -48,12 +49,12 @@ def score(model: Model, material: Material) -> dict[str, Scores]:
     }
 
 
-def phonetic_corrector(words: Sequence[str], outliner: Outliner) -> Correct:
+def phonetic_corrector(words: Sequence[str], encoder: PhoneticEncoder) -> Correct:
     """The nearest sound code wins, then the fewest edits, then the earliest of `words`."""
-    codes = outliner(words)
+    codes = encoder(words)
 
     def correct(typed: str) -> str:
-        sounds = cdist(outliner([typed]), codes, scorer=OSA.distance)[0]
+        sounds = cdist(encoder([typed]), codes, scorer=OSA.distance)[0]
         edits = cdist([typed], words, scorer=OSA.distance)[0]
         return words[int(np.lexsort((edits, sounds, edits == 0))[0])]
 

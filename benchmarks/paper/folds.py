@@ -9,15 +9,15 @@ import numpy as np
 from sklearn.model_selection import StratifiedKFold
 
 from lafz.bundles.manifest import Scores
-from lafz.jobs.model import Model
+from lafz.engine.model import Model
 from lafz_training import fine_tuning
+from lafz_training.bert.dataset import read_bert_dataset
 from lafz_training.bert.fine_tuning import encode_texts, fine_tune_encoder
-from lafz_training.bert.materials import read_bert_materials
 from lafz_training.bert.pretraining import starting_model
 from lafz_training.bert.recipe import BertRecipe
+from lafz_training.classifier_training import label_scores
 from lafz_training.data.labelled import Examples, LabelledTask
 from lafz_training.export.restoring import restore_language_model
-from lafz_training.labelling import label_scores
 
 FOLDS = 5
 TASKS = {"hate": ["normal", "offensive"], "sentiment": ["negative", "positive"]}
@@ -38,14 +38,14 @@ def folds(task: LabelledTask, labels: Sequence[str]) -> Iterator[LabelledTask]:
 
 
 def cocnn_scores(model: Model, fold: LabelledTask) -> Scores:
-    recipe, vocabulary, pretrained = restore_language_model(model.parts.bundle)
+    recipe, vocabulary, pretrained = restore_language_model(model.components.bundle)
     trained = _in_scratch(partial(fine_tuning.fine_tune, recipe, vocabulary, pretrained, fold))
     return label_scores(trained, fold.dev, partial(fine_tuning.encode_texts, vocabulary))
 
 
 def bert_scores(recipe: BertRecipe, data: Path, fold: LabelledTask) -> Scores:
-    materials = read_bert_materials(recipe, data)
-    pieces, pretrained = materials.pieces, starting_model(recipe, materials)
+    dataset = read_bert_dataset(recipe, data)
+    pieces, pretrained = dataset.pieces, starting_model(recipe, dataset)
     trained = _in_scratch(partial(fine_tune_encoder, recipe, pieces, pretrained, fold))
     return label_scores(trained, fold.dev, partial(encode_texts, recipe, pieces))
 

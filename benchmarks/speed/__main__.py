@@ -13,7 +13,7 @@ from typer import Argument, Option
 from benchmarks.accuracy.material import LANGUAGES, Material
 from benchmarks.speed import devices, memory, replicas, serving, spelling, texts
 from benchmarks.speed.load import Bodies
-from lafz.jobs.engine import Engine
+from lafz.engine.engine import Engine
 from lafz.settings import Settings
 from lafz_training.tables import markdown
 

@@ -5,8 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from benchmarks.speed.serving import Row
-from lafz.jobs.engine import Engine
-from lafz.jobs.requests import ClassifyRequest, PredictNextRequest, Request
+from lafz.engine.engine import Engine
+from lafz.jobs.classification.schema import ClassifyRequest
+from lafz.jobs.next_word.schema import PredictNextRequest
+from lafz.jobs.request import Request
 from lafz.runtime.graphs import CUDA, Device, choose_runtime
 from lafz.settings import Settings
 

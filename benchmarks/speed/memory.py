@@ -11,8 +11,11 @@ from benchmarks.speed.load import Bodies, wrk
 from benchmarks.speed.servers import lafz
 from benchmarks.speed.serving import CROWD, ROUTE, Row
 from benchmarks.speed.texts import new_words
-from lafz.jobs.engine import Engine
-from lafz.jobs.requests import ClassifyRequest, PredictNextRequest, Request, SpellcheckRequest
+from lafz.engine.engine import Engine
+from lafz.jobs.classification.schema import ClassifyRequest
+from lafz.jobs.next_word.schema import PredictNextRequest
+from lafz.jobs.request import Request
+from lafz.jobs.spelling.schema import SpellcheckRequest
 
 SHORT, LONG = 10_000, 100_000
 

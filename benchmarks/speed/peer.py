@@ -6,8 +6,9 @@ from typing import Any
 import litserve
 import typer
 
-from lafz.jobs.engine import Engine
-from lafz.jobs.requests import PredictNextRequest
+from lafz.engine.engine import Engine
+from lafz.jobs.next_word.job import PREDICT_NEXT
+from lafz.jobs.next_word.schema import PredictNextRequest
 from lafz.settings import Settings
 
 
@@ -21,7 +22,7 @@ class PredictNext(litserve.LitAPI):  # type: ignore[misc]
     def predict(self, requests: Any) -> Any:
         if isinstance(requests, list):
             return self.engine.answer(requests)
-        return self.engine.predict_next(requests)
+        return self.engine.ask(PREDICT_NEXT, requests)
 
     def encode_response(self, answer: Any) -> dict[str, Any]:
         return asdict(answer)

@@ -7,9 +7,9 @@ from benchmarks.accuracy import spelling
 from benchmarks.accuracy.material import Material
 from benchmarks.speed.serving import Row
 from benchmarks.speed.texts import misspelt_lines
-from lafz.jobs.engine import Engine
-from lafz.jobs.model import Model
-from lafz.jobs.spelling.lookalikes import offered_rows
+from lafz.engine.engine import Engine
+from lafz.jobs.spelling.schema import SpellcheckRequest
+from lafz.jobs.spelling.similar_words import offered_rows
 
 _CHARACTERS = 5000
 _ROUNDS = 4  # the checkers take turns, so that a slow spell of the machine falls on all
@@ -24,10 +24,8 @@ def against_peers(engine: Engine, materials: Sequence[Material]) -> Iterator[Row
         "With it",
     ]
     for material in materials:
-        model = next(
-            m for m in engine.models if m.language == material.language and isinstance(m, Model)
-        )
-        lexicon = model.parts.lexicon
+        model = engine.model_for(SpellcheckRequest(text="", language=material.language))
+        lexicon = model.components.vocabulary.lexicon
         words = {lexicon.words[row]: max(1, lexicon.counts[row]) for row in offered_rows(lexicon)}
         checkers = {
             "Lafz without context": spelling.lafz(model, context=False),

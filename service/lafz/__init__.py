@@ -1,37 +1,15 @@
 """Next-word prediction, spelling and classification for Bengali, Hindi and Roman Urdu."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from lafz.errors import LafzError, RequestError
-    from lafz.jobs.results import (
-        Classification,
-        Misspelling,
-        NextWords,
-        Prediction,
-        SpellCheck,
-        Suggestion,
-    )
-    from lafz.library import Lafz
-
-__all__ = [
-    "Classification",
-    "Lafz",
-    "LafzError",
-    "Misspelling",
-    "NextWords",
-    "Prediction",
-    "RequestError",
-    "SpellCheck",
-    "Suggestion",
-]
+    from lafz.library import *  # noqa: F403
 
 
 def __getattr__(name: str) -> Any:
-    """Imported on first use, since training reads `lafz.text` where ONNX Runtime is absent."""
-    if name not in __all__:
-        raise AttributeError(f"module 'lafz' has no attribute {name!r}")
-    from lafz import errors, library
-    from lafz.jobs import results
-
-    return next(getattr(m, name) for m in (errors, results, library) if hasattr(m, name))
+    """The library is imported late, since training reads `lafz.text` with no ONNX Runtime."""
+    # An import of a submodule asks for its name here first.
+    if name == "__all__" or name[:1].isupper():
+        return getattr(import_module("lafz.library"), name)
+    raise AttributeError(f"module 'lafz' has no attribute {name!r}")

@@ -1,6 +1,6 @@
 """The errors that Lafz raises on purpose."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 _MOST_FAULTS = 5
@@ -50,6 +50,10 @@ class OverloadedError(RequestError):
 
 class FileError(LafzError):
     """A user's file cannot be used; the message names the file and the cause."""
+
+
+def listing(names: Iterable[str]) -> str:
+    return ", ".join(dict.fromkeys(names)) or "none"
 
 
 def invalid_request(faults: Sequence[Mapping[str, Any]]) -> RequestError:

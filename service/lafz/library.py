@@ -1,4 +1,4 @@
-"""The jobs as Python calls, with no server."""
+"""The jobs as Python calls, with no server. `lafz` exports the names in `__all__`."""
 
 from collections.abc import Iterable
 from os import PathLike
@@ -6,20 +6,29 @@ from typing import Any, TypedDict, Unpack, overload
 
 from pydantic import ValidationError
 
-from lafz.errors import invalid_request
-from lafz.jobs.engine import Engine
-from lafz.jobs.listing import ModelEntry
-from lafz.jobs.requests import (
-    ClassifyRequest,
-    FillMaskRequest,
-    PredictNextRequest,
-    Request,
-    SpellcheckRequest,
-)
-from lafz.jobs.results import Classification, NextWords, SpellCheck
-from lafz.jobs.spelling.checker import Method
+from lafz.engine.engine import Engine
+from lafz.engine.listing import ModelEntry
+from lafz.errors import LafzError, RequestError, invalid_request
+from lafz.jobs.classification.schema import Classification, ClassifyRequest
+from lafz.jobs.fill_mask.schema import FillMaskRequest
+from lafz.jobs.next_word.schema import PredictNextRequest
+from lafz.jobs.predictions import NextWords, Prediction
+from lafz.jobs.request import Request
+from lafz.jobs.spelling.schema import Method, Misspelling, SpellCheck, SpellcheckRequest, Suggestion
 from lafz.runtime.graphs import Device
 from lafz.settings import read_settings
+
+__all__ = [
+    "Classification",
+    "Lafz",
+    "LafzError",
+    "Misspelling",
+    "NextWords",
+    "Prediction",
+    "RequestError",
+    "SpellCheck",
+    "Suggestion",
+]
 
 Folder = str | PathLike[str]
 Texts = list[str] | tuple[str, ...]

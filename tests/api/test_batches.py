@@ -1,9 +1,7 @@
-from dataclasses import asdict
-
 import pytest
 
-from lafz.jobs.model import Model
-from lafz.jobs.requests import FillMaskRequest, PredictNextRequest
+from lafz.jobs.next_word.schema import PredictNextRequest
+from lafz.runtime.cocnn import Cocnn
 from tests.samples import SENTENCES, alike
 
 EXTRAS = {
@@ -26,11 +24,10 @@ def test_batched_answers_equal_single_ones(client, ask, route):
     assert ask(f"{route}/batch", requests=requests)["results"] == alike(singles)
 
 
-def test_masks_filled_together_equal_those_filled_alone(engine):
+def test_masks_filled_together_equal_those_filled_alone(ask):
     texts = ["main school ja [MASK] hoon", "[MASK] kaise ho aap log", "bohat [MASK]"]
-    requests = [FillMaskRequest(text=text) for text in texts]
-    alone = [asdict(engine.fill_mask(request)) for request in requests]
-    assert list(map(asdict, engine.answer(requests))) == alike(alone)
+    alone = [ask("fill-mask", text=text) for text in texts]
+    assert ask("fill-mask/batch", requests=[{"text": t} for t in texts])["results"] == alike(alone)
 
 
 def test_a_bad_item_has_an_error_in_its_place(ask):
@@ -55,9 +52,9 @@ def test_a_bad_item_has_an_error_in_its_place(ask):
 
 
 def test_an_item_that_breaks_the_model_fails_alone(engine, monkeypatch):
-    settled = Model.settled
+    states = Cocnn.states
     monkeypatch.setattr(
-        Model, "settled", lambda m, tokens: settled(m, tokens) if tokens[1:] else 1 / 0
+        Cocnn, "states", lambda m, rows, n: states(m, rows, n) if min(map(len, rows)) > 2 else 1 / 0
     )
     outcomes = engine.answer([PredictNextRequest(text=t) for t in ("ye kya", "ye", "wo kya")])
     assert [type(outcome).__name__ for outcome in outcomes] == [

@@ -6,8 +6,8 @@ from fastapi.testclient import TestClient
 
 from lafz.api.app import create_app
 from lafz.api.logs import JsonLines
-from lafz.jobs.engine import Engine
-from lafz.jobs.model import Model
+from lafz.engine.engine import Engine
+from lafz.runtime.components import Components
 from lafz.settings import Settings
 from tests.samples import FIRST_FORMAT_BUNDLE, SHIPPED_NAMES
 
@@ -74,7 +74,7 @@ def test_the_log_has_each_requests_id_and_none_of_its_text(client, log):
 
 
 def test_a_fault_of_the_server_is_a_500_whose_log_has_no_text(client, log, monkeypatch):
-    monkeypatch.setattr(Model, "settled", lambda _, tokens: {}[tokens[0].key])
+    monkeypatch.setattr(Components, "tokens", lambda _, text: {}[text])
     answer = client.post("/predict-next", json={"text": "secret"})
     assert (answer.status_code, answer.json()["code"]) == (500, "internal_error")
     assert (log()[0]["error"], log()[0]["request_id"]) == (

@@ -5,7 +5,8 @@ import pytest
 
 from lafz.api.lanes import Lane, Lanes
 from lafz.errors import OverloadedError
-from lafz.jobs.requests import PredictNextRequest, SpellcheckRequest
+from lafz.jobs.next_word.schema import PredictNextRequest
+from lafz.jobs.spelling.schema import SpellcheckRequest
 
 
 class Gate:
@@ -19,7 +20,7 @@ class Gate:
         self.batches.append([request.text for request in requests])
         self.entered.set()
         self.opened.wait()
-        return self.batches[-1]
+        yield dict(enumerate(self.batches[-1]))
 
 
 def typed(*texts):
@@ -56,6 +57,42 @@ def test_a_full_lane_refuses_until_a_caller_leaves_whose_work_is_then_not_done()
         gate.opened.set()
         await call.done
         assert gate.batches == [["first"], ["c", "d", "e", "f"]]
+
+    asyncio.run(run())
+
+
+class Endless:
+    """Answers a request with its text, but works for ever on one that begins with "slow"."""
+
+    def __init__(self):
+        self.begun, self.ended = threading.Semaphore(0), threading.Event()
+
+    def __call__(self, requests):
+        texts = dict(enumerate(request.text for request in requests))
+        yield {at: text for at, text in texts.items() if not text.startswith("slow")}
+        self.begun.release()
+        try:
+            while True:
+                yield
+        finally:
+            self.ended.set()
+
+
+@pytest.mark.parametrize(
+    "slow", [["slow"], ["slow" * 25_000], ["slow" * 2000] * 100], ids=["short", "large", "many"]
+)
+def test_a_lane_answers_others_between_the_slices_of_a_call_and_drops_it_there(slow):
+    async def run():
+        lane = Lane("long", work := Endless(), room=1000)
+        endless = lane.submit(typed(*slow))
+        assert work.begun.acquire(timeout=60)
+        call = lane.submit(typed("quick" * 500))
+        await asyncio.wait_for(call.done, 60)
+        assert not endless.outcomes
+        assert not work.ended.is_set()
+        endless.done.cancel()
+        lane.drop(endless)
+        assert work.ended.wait(60)
 
     asyncio.run(run())
 

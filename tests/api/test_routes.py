@@ -1,5 +1,6 @@
 import pytest
 
+from lafz.engine.jobs import JOBS
 from tests.samples import SHIPPED_NAMES
 
 
@@ -24,19 +25,20 @@ def test_a_named_model_decides_the_language(ask):
 
 
 def test_models_lists_what_is_loaded(client):
-    models = client.get("/models").json()["models"]
-    assert [model["name"] for model in models] == SHIPPED_NAMES
-    assert [list(model["tasks"]) for model in models] == [
-        ["sentiment", "topic", "violence"],
-        ["sentiment", "hate"],
-        ["sentiment", "hate"],
-        ["sentiment", "hate"],
-    ]
-    assert (models[3]["architecture"], models[3]["jobs"]) == ("bert", ["fill-mask", "classify"])
-    for model in models[:3]:
+    models = {model["name"]: model for model in client.get("/models").json()["models"]}
+    assert list(models) == SHIPPED_NAMES
+    assert {name: list(model["tasks"]) for name, model in models.items()} == {
+        "bn-cocnn": ["sentiment", "topic", "violence"],
+        "hi-cocnn": ["sentiment", "hate"],
+        "ur-Latn-cocnn": ["sentiment", "hate"],
+        "ur-Latn-bert": ["sentiment", "hate"],
+    }
+    bert = models.pop("ur-Latn-bert")
+    assert (bert["architecture"], bert["jobs"]) == ("bert", ["fill-mask", "classify"])
+    for model in models.values():
         assert model["jobs"] == ["predict-next", "spellcheck", "classify"]
         assert (model["architecture"], model["provider"]) == ("cocnn+", "CPUExecutionProvider")
-    assert "research use only" in models[1]["licence"]
+    assert "research use only" in models["hi-cocnn"]["licence"]
 
 
 def test_health(client):
@@ -47,6 +49,8 @@ def test_health(client):
 def test_the_reference_has_examples_that_work(client):
     assert client.get("/docs").is_success
     schemas = client.get("/openapi.json").json()["components"]["schemas"]
-    for route in ("predict-next", "spellcheck", "classify", "fill-mask"):
-        (example,) = schemas[route.title().replace("-", "") + "Request"]["examples"]
-        assert client.post(f"/{route}", json=example).is_success
+    for job in JOBS:
+        (example,) = schemas[job.request.__name__]["examples"]
+        alone = client.post(f"/{job.name}", json=example).raise_for_status().json()
+        batch = client.post(f"/{job.name}/batch", json={"requests": [example]})
+        assert batch.json() == {"results": [alone]}

@@ -33,8 +33,8 @@ def test_a_predictor_is_scored_on_every_word_after_a_space(material):
     assert [figure.value for figure in scores.values()] == pytest.approx([100 / 11, 200 / 11, 50])
 
 
-def test_the_service_is_scored_on_each_job(material, engine):
-    model = engine.models[1]
+def test_the_service_is_scored_on_each_job(material, engine, shipped):
+    model = shipped["hi-cocnn"]
     check, plain = spelling.lafz(model), spelling.lafz(model, context=False)
     words = spelling.score(check, material)
     assert (words["Right word first"].value, words["Clean words flagged"].value) == (50, 0)

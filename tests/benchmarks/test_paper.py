@@ -5,7 +5,7 @@ from keras import ops
 from benchmarks.paper import architectures, folds
 from benchmarks.paper.correction import phonetic_corrector
 from benchmarks.paper.rivals import Arm, character_windows
-from lafz.jobs.spelling.outlines import Outliner
+from lafz.jobs.spelling.phonetic import PhoneticEncoder
 from lafz_training.data.labelled import Examples, LabelledTask
 from tests import tiny_language
 
@@ -40,7 +40,7 @@ def test_all_arms_share_data_batches_and_the_papers_optimiser(language):
 @pytest.mark.parametrize("arm", RIVALS)
 def test_a_rival_cannot_see_the_words_that_it_predicts(small, arm):
     recipes, texts = small
-    vocabulary, corpus = texts.materials.vocabulary, texts.training
+    vocabulary, corpus = texts.dataset.vocabulary, texts.training
     model = Arm(recipes[arm], len(vocabulary.alphabet), len(vocabulary.top_words))
     read, targets = corpus.runs(np.array([0, 100]), 12)
     read[1, :8] = read[0, :8]
@@ -63,7 +63,9 @@ def test_a_character_window_skips_padding_and_ends_with_its_word():
 
 
 def test_sound_outranks_edits_and_frequency_breaks_ties():
-    correct = phonetic_corrector(["kat", "kaam", "kim"], Outliner({"a": "", "i": "", "q": "k"}))
+    correct = phonetic_corrector(
+        ["kat", "kaam", "kim"], PhoneticEncoder({"a": "", "i": "", "q": "k"})
+    )
     assert [correct(typed) for typed in ("qam", "kam", "kiim")] == ["kaam", "kaam", "kim"]
 
 

@@ -4,10 +4,11 @@ import shutil
 import pytest
 
 from lafz.bundles.bundle import SHIPPED, file_digest, find_bundles, read_bundle
+from lafz.engine.loading import load_every_job, open_models
 from lafz.errors import BundleError, SettingError
-from lafz.jobs.loading import load_models
 from lafz.runtime.cache import CnnvecCache
 from lafz.runtime.graphs import Runtime
+from tests.samples import FIRST_FORMAT_BUNDLE
 
 
 @pytest.fixture
@@ -16,7 +17,8 @@ def copy(tiny, tmp_path):
 
 
 def load(*folders, exclude=()):
-    return load_models(folders, exclude, Runtime(), CnnvecCache())
+    load_every_job(models := open_models(folders, exclude, Runtime(), CnnvecCache()))
+    return models
 
 
 def edit_manifest(folder, change):
@@ -49,10 +51,38 @@ def test_a_manifest_cannot_name_a_file_outside_its_folder(copy):
         load(copy)
 
 
-def test_a_manifest_must_describe_its_own_architecture(copy):
-    edit_manifest(copy, lambda manifest: manifest.update(architecture="bert"))
-    with pytest.raises(BundleError, match="`encoder` alone"):
+def test_a_newer_normal_form_asks_for_an_upgrade(copy):
+    edit_manifest(copy, lambda manifest: manifest.update(normal_form=99))
+    with pytest.raises(BundleError, match=r"mine has normal form version 99.*Upgrade"):
         load(copy)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        (lambda components: components.pop("ngrams"), "does not list the component ngrams"),
+        (lambda components: components["spelling"].pop("sounds"), r"spelling is invalid \(sounds"),
+    ],
+)
+def test_a_component_that_a_job_needs_is_refused_by_name(copy, change, cause):
+    edit_manifest(copy, lambda manifest: change(manifest["components"]))
+    with pytest.raises(BundleError, match=cause):
+        load(copy)
+
+
+def test_a_bundle_offers_the_jobs_of_its_components(copy):
+    edit_manifest(copy, lambda manifest: manifest["components"].pop("next_word"))
+    (model,) = load(copy)
+    assert [job.name for job in model.jobs] == ["spellcheck", "classify"]
+
+
+@pytest.mark.parametrize("field", ["jobs", "network", "spelling", "format_version"])
+@pytest.mark.parametrize("value", [None, "text", 7.5])
+def test_a_damaged_manifest_of_an_old_format_is_refused(tmp_path, field, value):
+    old = shutil.copytree(FIRST_FORMAT_BUNDLE, tmp_path / "mine")
+    edit_manifest(old, lambda manifest: manifest.update({field: value}))
+    with pytest.raises(BundleError, match="mine is damaged"):
+        load(old)
 
 
 def test_a_graph_that_cannot_run_is_refused_at_start(copy):
@@ -77,7 +107,7 @@ def test_a_folder_without_models_is_refused(tmp_path):
 
 def test_a_classifier_can_be_excluded(copy):
     (model,) = load(copy, exclude=["tiny:mood"])
-    assert model.jobs == ["predict-next", "spellcheck"]
+    assert [job.name for job in model.jobs] == ["predict-next", "spellcheck"]
     with pytest.raises(SettingError, match="tiny:moood"):
         load(copy, exclude=["tiny:moood"])
 
@@ -87,6 +117,6 @@ def test_shipped_bundles_are_small_and_name_their_sources():
     assert sum(file.stat().st_size for file in (SHIPPED / "ur-Latn-bert").iterdir()) <= 25e6
     for folder in find_bundles([SHIPPED]):
         manifest = read_bundle(folder).manifest
-        assert manifest.encoder or manifest.scores["top_word_coverage"] >= 90
+        assert "vocabulary" not in manifest.components or manifest.scores["top_word_coverage"] >= 90
         assert manifest.sources
         assert all(task.source for task in manifest.tasks.values())

@@ -22,3 +22,12 @@ def test_models_lists_each_with_its_labels(lafz, client):
     assert all(name in listing for name in SHIPPED_NAMES)
     assert "  hate: normal, offensive\n" in listing
     assert json.loads(lafz("models", "--json").stdout) == client.get("/models").json()
+
+
+def test_fill_mask_prints_what_http_answers(lafz, ask):
+    text = "main school ja [MASK] hoon"
+    expected = ask("fill-mask", text=text, top_k=2, allow_offensive=True)
+    arguments = "fill-mask", text, "--top-k", "2", "--allow-offensive"
+    assert json.loads(lafz(*arguments, "--json").stdout) == alike(expected)
+    assert len(lafz(*arguments).stdout.splitlines()) == 2
+    assert "no masks" in lafz("fill-mask", "ye kya").stderr

@@ -6,7 +6,6 @@ import pytest
 
 from lafz.settings import read_settings
 from tests.processes import LAFZ, serving
-from tests.samples import SHIPPED_NAMES
 
 
 def refusal(**variables):
@@ -46,7 +45,7 @@ def test_onnx_runtime_keeps_no_telemetry(tmp_path, monkeypatch):
     home = tmp_path / "home"
     home.mkdir()
     folders = {"HOME": str(home), "XDG_CACHE_HOME": str(home)}
-    with serving(tmp_path, LAFZ_EXCLUDE=",".join(SHIPPED_NAMES[:2]), **folders):
+    with serving(tmp_path, LAFZ_EXCLUDE="bn-cocnn,hi-cocnn", **folders):
         assert not list(home.rglob(".onnxruntime"))
 
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lafz.jobs.documents import parts_of
+from lafz.engine.documents import parts_of
 from lafz.settings import Settings
 
 WRONG, RIGHT = "ধন্নবাদ", "ধন্যবাদ"

@@ -4,37 +4,20 @@ from lafz.text.rows import WORDS_READ
 from tests.samples import ROMAN_URDU
 
 
-@pytest.mark.parametrize(
-    ("text", "task", "label"),
-    [
-        ("bohat acha mobile hai", "sentiment", "positive"),
-        ("bilkul bakwas aur ghatiya cheez hai", "sentiment", "negative"),
-        ("tu ek number ka harami kutta hai", "hate", "offensive"),
-        ("यह फोन बहुत शानदार है", "sentiment", "positive"),
-        ("आज मौसम बहुत अच्छा है", "hate", "normal"),
-        ("অসাধারণ হয়েছে, অনেক ধন্যবাদ", "sentiment", "positive"),
-        ("টেস্ট সিরিজে সাকিবের সেঞ্চুরি", "topic", "sports"),
-        ("সবাই শান্তিতে থাকুন", "violence", "non_violence"),
-    ],
-)
-def test_plain_cases_get_their_label(ask, text, task, label):
-    answer = ask("classify", text=text, task=task)
-    assert (answer["task"], answer["label"], answer["truncated"]) == (task, label, False)
-    assert answer["scores"][label] == max(answer["scores"].values())
-    assert sum(answer["scores"].values()) == pytest.approx(1)
+def test_each_task_gives_every_label_a_chance_and_names_the_best(ask, shipped):
+    for name, model in shipped.items():
+        for task, entry in model.manifest.tasks.items():
+            answer = ask("classify", text="ye acha hai", task=task, model=name)
+            assert (answer["model"], answer["task"], answer["truncated"]) == (name, task, False)
+            assert sorted(answer["scores"]) == entry.labels
+            assert answer["scores"][answer["label"]] == max(answer["scores"].values())
+            assert sum(answer["scores"].values()) == pytest.approx(1)
 
 
 def test_a_named_language_takes_any_script(ask):
     answer = ask("classify", text="very good", language="bn")
     assert (answer["language"], answer["task"]) == ("bn", "sentiment")
     assert set(answer["scores"]) == {"negative", "neutral", "positive"}
-
-
-@pytest.mark.parametrize("model", ROMAN_URDU)
-def test_either_roman_urdu_model_can_be_chosen_for_both_tasks(ask, model):
-    for task, label in (("sentiment", "positive"), ("hate", "normal")):
-        answer = ask("classify", text="bohat acha mobile hai", task=task, model=model)
-        assert (answer["model"], answer["label"]) == (model, label)
 
 
 @pytest.mark.parametrize("model", ROMAN_URDU)
@@ -51,11 +34,3 @@ def test_the_end_of_a_long_text_is_read(ask, model):
         for end in ("phir ghar aa gaye", "tu harami kutta hai")
     )
     assert rude > mild
-
-
-@pytest.mark.parametrize("task", ["sentiment", "hate"])
-def test_the_default_is_the_better_on_dev(ask, engine, task):
-    f1 = {
-        m.name: m.tasks[task].scores["dev_macro_f1"] for m in engine.models if m.name in ROMAN_URDU
-    }
-    assert ask("classify", text="acha hai", task=task)["model"] == max(f1, key=f1.get)

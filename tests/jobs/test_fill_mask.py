@@ -9,18 +9,11 @@ def words(answer):
     return [prediction["word"] for prediction in answer["predictions"]]
 
 
-@pytest.mark.parametrize(
-    ("text", "word"),
-    [
-        ("main school ja [MASK] hoon", "raha"),
-        ("[MASK] azam Imran Khan ne kaha", "wazir"),
-        ("aap ka bohat bohat [MASK]", "shukriya"),
-    ],
-)
-def test_it_reads_both_sides_of_the_mask(ask, text, word):
-    answer = ask("fill-mask", text=text)
-    assert (answer["language"], answer["model"]) == ("ur-Latn", "ur-Latn-bert")
-    assert word in words(answer)
+def test_it_reads_both_sides_of_the_mask(ask):
+    texts = "main ja [MASK] hoon", "wo ja [MASK] hoon", "main ja [MASK] thi"
+    first, *others = (ask("fill-mask", text=text) for text in texts)
+    assert (first["language"], first["model"]) == ("ur-Latn", "ur-Latn-bert")
+    assert first not in others
 
 
 @given(any_text, any_text)

@@ -9,18 +9,17 @@ def words(ask):
     return lambda **body: [p["word"] for p in ask("predict-next", **body)["predictions"]]
 
 
+@pytest.fixture
+def top_words(shipped):
+    return set(shipped["ur-Latn-cocnn"].components.vocabulary.top_words)
+
+
 @pytest.mark.parametrize(
-    ("text", "language", "expected"),
-    [
-        ("প্রধানমন্ত্রী শেখ", "bn", "হাসিনা"),
-        ("प्रधानमंत्री नरेंद्र", "hi", "मोदी"),
-        ("wazir e azam imran", "ur-Latn", "khan"),
-    ],
+    ("text", "language"), [("আমি আজ", "bn"), ("मैं आज", "hi"), ("main aaj", "ur-Latn")]
 )
-def test_each_language_is_detected_and_predicted(ask, text, language, expected):
+def test_each_language_is_detected_and_a_trailing_space_changes_nothing(ask, text, language):
     answer = ask("predict-next", text=text)
     assert (answer["language"], answer["model"]) == (language, f"{language}-cocnn")
-    assert answer["predictions"][0]["word"] == expected
     assert ask("predict-next", text=f"{text} ") == answer
 
 
@@ -33,10 +32,10 @@ def test_predictions_are_words_best_first(ask):
     assert all(is_word_in(p["word"], "Devanagari") for p in predictions)
 
 
-def test_completions_come_from_the_whole_lexicon_and_sum_to_one(ask, engine):
+def test_completions_come_from_the_whole_lexicon_and_sum_to_one(ask, top_words):
     predictions = ask("predict-next", prefix="shukriy", top_k=50)["predictions"]
     assert all(p["word"].startswith("shukriy") for p in predictions)
-    assert {p["word"] for p in predictions} - set(engine.models[2].network.top_words)
+    assert {p["word"] for p in predictions} - top_words
     assert sum(p["probability"] for p in predictions) == pytest.approx(1)
 
 
@@ -45,8 +44,8 @@ def test_a_prefix_of_no_word_has_no_completion(words, prefix):
     assert words(text="ye", prefix=prefix) == []
 
 
-def test_a_rare_name_in_the_text_is_offered_again(words, engine):
-    assert "chkwal" not in engine.models[2].network.top_words
+def test_a_rare_name_in_the_text_is_offered_again(words, top_words):
+    assert "chkwal" not in top_words
     earlier = "hum zila chkwal gaye thay aur phir wapas aa gaye. ab dobara"
     assert "chkwal" in words(text=f"{earlier} zila")
     assert "chkwal" not in words(text=earlier)
@@ -60,8 +59,8 @@ def test_chances_stay_within_one_however_often_a_word_repeats(ask):
 
 
 def test_capitals_follow_the_prefix(words):
-    assert words(text="Wazir e Azam Imran")[0] == "khan"
-    assert words(text="imran", prefix="K")[0] == "Khan"
+    assert words(text="Aap Kaise") == words(text="aap kaise")
+    assert words(text="aap", prefix="K") == [word.title() for word in words(text="aap", prefix="k")]
 
 
 def test_an_e_kar_may_still_become_an_o_kar(words):

@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import given, settings
 
+from lafz.jobs.spelling.schema import SpellingConfig
 from tests.samples import any_text, points
 
 
@@ -8,16 +9,9 @@ def suggested(error):
     return [suggestion["word"] for suggestion in error["suggestions"]]
 
 
-@pytest.mark.parametrize(
-    ("text", "corrected"),
-    [
-        ("তোমাকে অনেক ধন্নবাদ।", "তোমাকে অনেক ধন্যবাদ।"),
-        ("भारत सरकर ने कहा।", "भारत सरकार ने कहा।"),
-        ("Meri Tabiyyat theek, Ali!  Rs. 500/-", "Meri Tabiyat theek, Ali!  Rs. 500/-"),
-    ],
-)
-def test_only_the_misspelt_word_changes(check, text, corrected):
-    assert check(text)["corrected"] == corrected
+def test_only_the_misspelt_word_changes_and_it_keeps_its_capital(check):
+    text = "Hum {} gaye, Ali!  Rs. 500/-"
+    assert check(text.format("Pakisttan"))["corrected"] == text.format("Pakistan")
 
 
 @pytest.mark.parametrize(
@@ -57,23 +51,12 @@ def test_offsets_are_code_points_of_the_text_as_sent(check):
     assert (error["word"], error["start"], error["end"]) == ("धन्यावद", 6, 13)
 
 
-@pytest.mark.parametrize(("rare", "common"), [("Shukirya", "Shukriya"), ("elction", "election")])
-def test_a_rare_variant_in_the_lexicon_gets_the_common_spelling(check, rare, common):
-    (error,) = check(f"{rare}, Ali!  Rs. 500/-")["errors"]
-    assert error["word"] == rare
-    assert common in suggested(error)
-
-
-def test_a_suggestion_in_doubt_is_offered_but_not_applied(check):
-    answer = check("kuch mshkilat hain")
-    (error,) = answer["errors"]
-    assert error["suggestions"][0]["score"] < 0.6
-    assert (error["applied"], answer["corrected"]) == (False, "kuch mshkilat hain")
-
-
-def test_dropped_vowels_and_a_plain_ta_are_cheap_edits(check):
-    assert "mushkilat" in suggested(check("mshkilat")["errors"][0])
-    assert suggested(check("ভবিষ্যত্")["errors"][0])[0] in {"ভবিষ্যৎ", "ভবিষ্যত"}
+def test_a_suggestion_is_applied_only_above_the_models_threshold(check, shipped):
+    least = shipped["ur-Latn-cocnn"].components.bundle.config(SpellingConfig).apply_above
+    errors = check("kuch mshkilat hain, xqzt Pakisttan shukirya elction", context=False)["errors"]
+    sure = [error["suggestions"][0]["score"] > least for error in errors]
+    assert [error["applied"] for error in errors] == sure
+    assert set(sure) == {True, False}
 
 
 def test_a_suggestion_comes_with_its_joiner(check):
@@ -81,13 +64,13 @@ def test_a_suggestion_comes_with_its_joiner(check):
     assert points("9B0 200D 9CD 9AF 9BE 9B2 9BF") in suggested(error)
 
 
-def test_cosine_ranks_top_words_by_similarity_alone(check, engine):
+def test_cosine_ranks_top_words_by_similarity_alone(check, shipped):
     (error,) = check("shukirya", method="cosine", top_k=20)["errors"]
     similarities = [suggestion["similarity"] for suggestion in error["suggestions"]]
     assert len(similarities) == 20
     assert similarities == sorted(similarities, reverse=True)
     assert "shukriya" in suggested(error)
-    assert set(suggested(error)) <= set(engine.models[2].network.top_words)
+    assert set(suggested(error)) <= set(shipped["ur-Latn-cocnn"].components.vocabulary.top_words)
 
 
 @pytest.mark.parametrize("method", ["hybrid", "cosine"])

@@ -105,6 +105,6 @@ def facts(app):
 
 if __name__ == "__main__":
     from lafz.api.app import create_app
-    from lafz.jobs.engine import Engine
+    from lafz.engine.engine import Engine
 
     print(*facts(create_app(Engine(Settings(), defer=True))), sep="\n")

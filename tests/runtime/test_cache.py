@@ -6,30 +6,29 @@ import pytest
 from lafz.bundles.bundle import read_bundle
 from lafz.errors import SettingError
 from lafz.runtime.cache import CnnvecCache
-from lafz.runtime.cocnn import Cocnn
-from lafz.runtime.graphs import Runtime
+from lafz.runtime.components import Components
 from tests.processes import eventually, serving
 from tests.samples import SHIPPED_NAMES
 
 
-def network(tiny, url=None):
-    return Cocnn(read_bundle(tiny.bundle), Runtime(), CnnvecCache(url))
+def encoder(tiny, url=None):
+    return Components(read_bundle(tiny.bundle), cache=CnnvecCache(url)).word_encoder
 
 
-def test_a_second_replica_reads_the_cnnvecs_and_answers_alike(redis_server, tmp_path, ask):
+def test_a_second_replica_reads_the_cnnvecs_and_answers_alike(redis_server, tmp_path, ask, shipped):
     requests = {
         "predict-next": {"text": "aap kaise"},
         "spellcheck": {"text": "bohat shukirya", "method": "cosine"},
     }
     variables = {
         "LAFZ_REDIS_URL": redis_server.url,
-        "LAFZ_EXCLUDE": ",".join(SHIPPED_NAMES[:2]),
+        "LAFZ_EXCLUDE": "bn-cocnn,hi-cocnn",
         "LAFZ_DEVICE": "cpu",
     }
     with serving(tmp_path, **variables) as first, serving(tmp_path, **variables) as second:
         assert first.get("/health/ready").json()["cnnvecs"] == {"ur-Latn-cocnn": "computed"}
         assert second.get("/health/ready").json()["cnnvecs"] == {"ur-Latn-cocnn": "cache"}
-        digest = second.get("/models").json()["models"][0]["digest"]
+        digest = shipped["ur-Latn-cocnn"].digest
         assert redis_server.client.keys() == [f"lafz:cnnvecs:{digest}".encode()]
         for state in ("connected", "unreachable"):
             assert second.get("/health/ready").json()["cache"] == state
@@ -39,12 +38,12 @@ def test_a_second_replica_reads_the_cnnvecs_and_answers_alike(redis_server, tmp_
 
 
 def test_a_damaged_value_is_computed_again_and_replaced(tiny, redis_server):
-    expected = network(tiny, redis_server.url).top_cnnvecs
+    expected = encoder(tiny, redis_server.url).top_cnnvecs
     (key,) = redis_server.client.keys()
     redis_server.client.setrange(key, 100, b"damage")
     for source in ("computed", "cache"):
-        loaded = network(tiny, redis_server.url)
-        assert loaded.cnnvec_source == source
+        loaded = encoder(tiny, redis_server.url)
+        assert loaded.source == source
         np.testing.assert_array_equal(loaded.top_cnnvecs, expected)
 
 
@@ -58,14 +57,14 @@ def test_a_damaged_value_is_computed_again_and_replaced(tiny, redis_server):
     ],
 )
 def test_a_wrong_value_with_a_right_checksum_is_not_used(tiny, redis_server, spoil):
-    right = network(tiny).top_cnnvecs
+    right = encoder(tiny).top_cnnvecs
     CnnvecCache(redis_server.url).write(read_bundle(tiny.bundle).digest, spoil(right))
-    np.testing.assert_array_equal(network(tiny, redis_server.url).top_cnnvecs, right)
+    np.testing.assert_array_equal(encoder(tiny, redis_server.url).top_cnnvecs, right)
 
 
 def test_a_key_of_another_type_is_replaced(tiny, redis_server):
     redis_server.client.lpush(f"lafz:cnnvecs:{read_bundle(tiny.bundle).digest}", "x")
-    assert [network(tiny, redis_server.url).cnnvec_source for _ in "12"] == ["computed", "cache"]
+    assert [encoder(tiny, redis_server.url).source for _ in "12"] == ["computed", "cache"]
 
 
 def test_a_server_fills_a_redis_that_returns_and_answers_while_it_hangs(
@@ -78,7 +77,7 @@ def test_a_server_fills_a_redis_that_returns_and_answers_while_it_hangs(
         answer = server.post("/predict-next", json=body).json()
         redis_server.start()
         eventually(redis_server.client.keys)
-        assert network(tiny, redis_server.url).cnnvec_source == "cache"
+        assert encoder(tiny, redis_server.url).source == "cache"
         redis_server.process.send_signal(signal.SIGSTOP)
         assert server.get("/health/ready").json()["cache"] == "unreachable"
         assert server.post("/predict-next", json=body).json() == answer
@@ -95,8 +94,8 @@ def test_a_server_fills_a_redis_that_returns_and_answers_while_it_hangs(
 )
 def test_a_broken_redis_is_only_a_miss(tiny, redis_server, break_server):
     break_server(redis_server)
-    loaded = network(tiny, redis_server.url)
-    np.testing.assert_array_equal(loaded.top_cnnvecs, network(tiny).top_cnnvecs)
+    loaded = encoder(tiny, redis_server.url)
+    np.testing.assert_array_equal(loaded.top_cnnvecs, encoder(tiny).top_cnnvecs)
 
 
 def test_a_bad_url_is_refused_without_repeating_its_password():

@@ -4,8 +4,7 @@ from hypothesis import given
 
 from lafz.text.grams import BUCKETS, count_grams, tf_idf
 from lafz.text.rows import keys_to_read
-from lafz.text.tokens import tokenise
-from tests.samples import any_text
+from tests.samples import any_text, tokenise
 
 EVEN = np.ones(BUCKETS, np.uint8)
 

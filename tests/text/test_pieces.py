@@ -3,9 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lafz.text.pieces import Pieces, window_inputs
-from lafz.text.tokens import tokenise
 from lafz_training.bert.source import read_source
-from tests.samples import any_text
+from tests.samples import any_text, tokenise
 from tests.tiny_checkpoint import write_checkpoint
 
 CONTROL_TOKENS = ["[CLS]", "[SEP]", "[MASK]", "[PAD]", "<s>", "</s>", "<mask>", "<pad>"]

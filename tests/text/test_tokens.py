@@ -7,20 +7,19 @@ from hypothesis import given
 from lafz.text.scripts import is_word_in, main_script
 from lafz.text.tokens import (
     CLASS_KEYS,
-    DANDA,
     HANDLE,
     LINK,
     NUMBER,
     UNKNOWN,
     Kind,
-    settle,
-    tokenise,
 )
-from tests.samples import any_text, points
+from tests.samples import any_text, points, tokenise
+
+DANDA = "\u0964"
 
 
 def keys(text, **counts):
-    return [token.key for token in settle(tokenise(text), Counter(counts).__getitem__)]
+    return [token.key for token in tokenise(text, Counter(counts).__getitem__)]
 
 
 def spans(text):
@@ -92,7 +91,7 @@ def test_offsets_count_every_code_point(text, expected):
     assert spans(text) == expected
 
 
-def test_stretched_letters_settle_on_the_commoner_spelling():
+def test_stretched_letters_resolve_to_the_commoner_spelling():
     assert keys("yaaaar aap 1000", yaar=5, yar=1) == ["yaar", "aap", NUMBER]
     assert keys("nahiiii", nahi=5) == ["nahi"]
 
@@ -125,7 +124,7 @@ def test_a_word_of_two_scripts_is_in_neither():
 
 @given(any_text)
 def test_spans_are_ordered_and_hold_every_letter(text):
-    tokens = settle(tokenise(text), len)
+    tokens = tokenise(text, len)
     assert all(token.key and 0 <= token.start < token.end <= len(text) for token in tokens)
     assert all(one.end <= other.start for one, other in pairwise(tokens))
     covered = {i for token in tokens for i in range(token.start, token.end)}

@@ -5,9 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lafz.text.forms import normalise
 from lafz.text.scripts import is_word_in
-from lafz.text.tokens import CLASS_KEYS, LINE_START, settle, tokenise
+from lafz.text.tokens import CLASS_KEYS, LINE_START
 from lafz_training.data.corpus import read_corpus
 from lafz_training.data.files import DataError
 from lafz_training.data.labelled import read_task
@@ -18,6 +17,7 @@ from lafz_training.data.spelling_pairs import Pair, learn_rules
 from lafz_training.data.vocabulary import build_vocabulary
 from lafz_training.recipe import DataRecipe, VocabularyRecipe
 from lafz_training.sections import TaskRecipe
+from tests.samples import normalise, tokenise
 
 WORDS = {
     "Bengali": "বিশ্ববিদ্যালয়",
@@ -38,8 +38,8 @@ def write(tmp_path):
 
 def test_a_corpus_is_read_as_the_service_reads_text(write):
     lines = ["Yaar yaaaar, 25 दु:ख https://example.com/a.", "दुःख है|| kya\u200bhal"]
-    corpus = read_corpus([write("a.txt", "\n\n".join(lines))])
-    served = settle(tokenise("\n".join(lines)), corpus.counts.__getitem__)
+    corpus = read_corpus([write("a.txt", "\n\n".join(lines))], tokenise)
+    served = tokenise("\n".join(lines), corpus.counts.__getitem__)
     assert [corpus.keys[i] for i in corpus.stream] == [LINE_START, *(token.key for token in served)]
 
 
@@ -59,8 +59,8 @@ def test_the_lexicon_joins_the_corpus_and_the_lists(write, tmp_path):
         dictionaries=["listed.tsv"],
         frequency_lists={"counts.tsv": "count"},
     )
-    corpus = read_corpus([write("a.txt", "yaar Yaar घर 12")])
-    assert build_lexicon(corpus, "Latin", recipe, tmp_path) == [
+    corpus = read_corpus([write("a.txt", "yaar Yaar घर 12")], tokenise)
+    assert build_lexicon(corpus, "Latin", recipe, tmp_path, tokenise) == [
         ("dost", 0, 0, 1, ""),
         ("ghar", 0, 250_000_000, 0, ""),
         ("yaar", 2, 750_000_000, 0, ""),
@@ -72,13 +72,15 @@ def test_a_count_that_cannot_be_trusted_is_refused(write, tmp_path, count, cause
     write("counts.tsv", f"word\tcount\nyaar\t{count}\nghar\t35\n")
     recipe = DataRecipe(corpus=["a.txt"], dev="", frequency_lists={"counts.tsv": "count"})
     with pytest.raises(DataError, match=cause):
-        build_lexicon(read_corpus([write("a.txt", "yaar")]), "Latin", recipe, tmp_path)
+        build_lexicon(
+            read_corpus([write("a.txt", "yaar")], tokenise), "Latin", recipe, tmp_path, tokenise
+        )
 
 
 def test_offensive_lists_take_stems_and_exceptions(write):
     entries = write("list.tsv", "word\nBad*\n-badal\nworse\n")
     words = ["bad", "badal", "badtar", "worse", "worsen"]
-    assert offensive_words(words, "xx", [entries]) == ["bad", "badtar", "worse"]
+    assert offensive_words(words, "xx", [entries], tokenise) == ["bad", "badtar", "worse"]
 
 
 @pytest.mark.parametrize(
@@ -89,12 +91,12 @@ def test_labels_that_cannot_train_are_refused(write, tmp_path, train, dev, cause
     write("train.tsv", f"text\tlabel\n{train}")
     write("dev.tsv", f"text\tlabel\n{dev}")
     with pytest.raises(DataError, match=cause):
-        read_task(TaskRecipe(train="train.tsv", dev="dev.tsv"), tmp_path, len)
+        read_task(TaskRecipe(train="train.tsv", dev="dev.tsv"), tmp_path, tokenise, len)
 
 
 @given(st.sampled_from(list(WORDS)), st.integers(1, 7), st.integers())
 def test_an_error_is_seeded_and_is_never_the_word(script, length, seed):
-    word, misspeller = WORDS[script][:length], Misspeller(script)
+    word, misspeller = WORDS[script][:length], Misspeller(script, tokenise)
     typed = misspeller.misspell(word, random.Random(seed))
     assert typed not in ("", word)
     assert typed == normalise(typed) == misspeller.misspell(word, random.Random(seed))
@@ -110,12 +112,12 @@ def test_an_error_is_seeded_and_is_never_the_word(script, length, seed):
     ],
 )
 def test_each_script_has_phonetic_and_keyboard_errors(script, word, by_sound, by_key):
-    misspeller, rng = Misspeller(script), random.Random(0)
+    misspeller, rng = Misspeller(script, tokenise), random.Random(0)
     assert by_sound in {misspeller.phonetic_error(word, rng) for _ in range(500)}
     assert by_key in {misspeller.keyboard_error(word, rng) for _ in range(500)}
 
 
 def test_rules_learned_from_real_pairs_are_imitated():
-    misspeller = Misspeller("Latin", learn_rules([Pair("xyz", "mn")] * 3, 2))
+    misspeller = Misspeller("Latin", tokenise, learn_rules([Pair("xyz", "mn")] * 3, 2))
     rng = random.Random(0)
     assert "xyz" in {misspeller.misspell("mn", rng) for _ in range(50)}

@@ -7,10 +7,10 @@ from scipy.special import softmax
 from lafz.bundles.bundle import read_bundle
 from lafz.bundles.manifest import FORMAT_VERSION
 from lafz_training.data.labelled import Examples
+from lafz_training.dataset import read_dataset
 from lafz_training.export.restoring import restore_language_model
 from lafz_training.fitting.blending import blend_weights, train_sparse_branch
 from lafz_training.fitting.stages import refit
-from lafz_training.materials import read_materials
 from lafz_training.measures import calibration_error
 from lafz_training.recipe import RecipeError, SpellingRecipe, load_recipe
 from lafz_training.spelling.thresholds import thresholds
@@ -49,8 +49,10 @@ def test_refit_brings_a_first_format_bundle_up_to_date_and_keeps_its_networks(ti
     first = read_bundle(FIRST_FORMAT_BUNDLE)
     old = read_bundle(shutil.copytree(FIRST_FORMAT_BUNDLE, tmp_path / "tiny"))
     recipe = load_recipe(tiny.recipe)
-    new = refit(recipe, read_materials(recipe, tiny.folder), old.folder)
-    assert (new.format_version, new.jobs) == (FORMAT_VERSION, old.manifest.jobs)
+    new = refit(recipe, read_dataset(recipe, tiny.folder), old.folder)
+    assert new.format_version == FORMAT_VERSION
+    assert new.components.keys() == old.manifest.components.keys()
+    assert not read_bundle(old.folder).stand_ins.graphs
     changed = {name for name, digest in old.manifest.files.items() if new.files[name] != digest}
     assert changed <= {"spelling-ranker.onnx", "edit-rules.json.xz", *EXPORTED_AGAIN}
     before, after = (restore_language_model(b)[2] for b in (first, read_bundle(old.folder)))
@@ -64,5 +66,5 @@ def test_refit_refuses_a_recipe_that_did_not_train_the_networks(tiny, tmp_path):
     old = read_bundle(shutil.copytree(tiny.bundle, tmp_path / "tiny"))
     recipe = load_recipe(tiny.recipe).model_copy(update={"seed": 5})
     with pytest.raises(RecipeError, match="another seed"):
-        refit(recipe, read_materials(recipe, tiny.folder), old.folder)
+        refit(recipe, read_dataset(recipe, tiny.folder), old.folder)
     assert read_bundle(old.folder) == old

@@ -4,7 +4,7 @@ from keras import tree
 
 from lafz_training.data.batches import EncodedCorpus, TrainingBatches
 from lafz_training.data.read_ahead import reading_ahead
-from lafz_training.materials import read_materials
+from lafz_training.dataset import read_dataset
 from lafz_training.networks.language_model import LanguageModel
 from lafz_training.recipe import load_recipe
 
@@ -12,11 +12,11 @@ from lafz_training.recipe import load_recipe
 @pytest.fixture(scope="module")
 def made(tiny):
     recipe = load_recipe(tiny.recipe)
-    materials = read_materials(recipe, tiny.folder)
-    vocabulary = materials.vocabulary
-    corpus = EncodedCorpus(materials.corpus, vocabulary)
+    dataset = read_dataset(recipe, tiny.folder)
+    vocabulary = dataset.vocabulary
+    corpus = EncodedCorpus(dataset.corpus, vocabulary)
     model = LanguageModel(recipe, len(vocabulary.alphabet), len(vocabulary.top_words))
-    return model, TrainingBatches(corpus, vocabulary, materials.misspeller, recipe)
+    return model, TrainingBatches(corpus, vocabulary, dataset.misspeller, recipe)
 
 
 def test_padded_batches_have_one_shape_and_the_same_loss(made):

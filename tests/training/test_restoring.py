@@ -2,9 +2,7 @@ import numpy as np
 from keras import ops
 
 from lafz.bundles.bundle import read_bundle
-from lafz.runtime.cache import CnnvecCache
-from lafz.runtime.cocnn import Cocnn
-from lafz.runtime.graphs import Runtime
+from lafz.toolkit import Components
 from lafz_training.export.restoring import restore_language_model
 from lafz_training.fine_tuning import encode_texts
 from tests.samples import FIRST_FORMAT_BUNDLE
@@ -15,8 +13,8 @@ def test_a_restored_network_gives_its_bundles_chances():
     _, vocabulary, model = restore_language_model(bundle)
     keys = [*vocabulary.top_words[:12], "unheard"]
     _, states = model.read(encode_texts(vocabulary, [keys]))
-    served = Cocnn(bundle, Runtime(), CnnvecCache())
+    served = Components(bundle).language_model
     expected = ops.convert_to_numpy(model.log_probabilities(states))[0]
     owners, ids = np.indices(expected.shape).reshape(2, -1)
-    read = served.read_out(served.last_states([keys], len(keys))[0], owners, ids)
+    read = served.read_out(served.states([keys], len(keys))[0], owners, ids)
     np.testing.assert_allclose(read.asked, expected.ravel(), atol=1e-3)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from lafz_training.checkpoint import CheckpointError
-from lafz_training.materials import read_materials
+from lafz_training.dataset import read_dataset
 from lafz_training.pretraining import pretrain
 from lafz_training.recipe import load_recipe
 
@@ -34,9 +34,7 @@ def test_a_checkpoint_of_other_settings_is_refused_and_kept(tiny, tmp_path):
     checkpoint = shutil.copy(tiny.folder / "runs" / CHECKPOINT, tmp_path / "language-model.npz")
     before, recipe = checkpoint.read_bytes(), load_recipe(tiny.recipe)
     with pytest.raises(CheckpointError, match="another seed"):
-        pretrain(
-            recipe.model_copy(update={"seed": 5}), read_materials(recipe, tiny.folder), tmp_path
-        )
+        pretrain(recipe.model_copy(update={"seed": 5}), read_dataset(recipe, tiny.folder), tmp_path)
     assert checkpoint.read_bytes() == before
 
 
@@ -45,4 +43,4 @@ def test_a_damaged_checkpoint_is_named(tiny, tmp_path):
     (tmp_path / "language-model.npz").write_bytes(cut)
     recipe = load_recipe(tiny.recipe)
     with pytest.raises(CheckpointError, match=r"language-model\.npz is damaged"):
-        pretrain(recipe, read_materials(recipe, tiny.folder), tmp_path)
+        pretrain(recipe, read_dataset(recipe, tiny.folder), tmp_path)

@@ -3,12 +3,11 @@ import random
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lafz.text.tokens import tokenise
 from lafz_training.data.misspeller import Misspeller
 from lafz_training.data.text_errors import ErrorPlanter
-from tests.samples import any_text
+from tests.samples import any_text, tokenise
 
-PLANTER = ErrorPlanter("Devanagari", Misspeller("Devanagari"))
+PLANTER = ErrorPlanter("Devanagari", Misspeller("Devanagari", tokenise))
 
 
 @given(any_text, st.integers())

@@ -8,13 +8,14 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from lafz.arrays import Floats
 from lafz.bundles.bundle import read_bundle
 from lafz.bundles.manifest import Manifest
 from lafz.errors import LafzError
 from lafz.files.output import print_in_utf8
 from lafz_training.bert.comparison import ARMS, arm_scores, markdown_table
 from lafz_training.bert.recipe import BertRecipe
-from lafz_training.materials import read_materials
+from lafz_training.dataset import Dataset, read_dataset
 from lafz_training.own.base import choose_base
 from lafz_training.own.labelled import read_split
 from lafz_training.own.language import prepare_language
@@ -91,10 +92,10 @@ def language_model(
     check_language(language)
     destination = destination_of(name := name or f"{language}-own", out)
     recipe = prepare_language(folder, language, name, epochs, change, work / name)
-    materials = read_materials(recipe, work / name)
+    dataset = read_dataset(recipe, work / name)
     from lafz_training.pipeline import build_bundle
 
-    _report(destination, build_bundle(recipe, materials, work / name, destination))
+    _report(destination, build_bundle(recipe, dataset, work / name, destination))
 
 
 @app.command()
@@ -110,19 +111,27 @@ def run(
     recipe = _recipe_to_train(source, change, start_from)
     folders = work / recipe.name, out / recipe.name
     if isinstance(recipe, BertRecipe):
-        from lafz_training.bert.materials import read_bert_materials
+        from lafz_training.bert.dataset import read_bert_dataset
 
-        bert_materials = read_bert_materials(recipe, data)
+        bert_dataset = read_bert_dataset(recipe, data)
         from lafz_training.bert.pipeline import build_bert_bundle
 
-        manifest = build_bert_bundle(recipe, bert_materials, *folders)
+        manifest = build_bert_bundle(recipe, bert_dataset, *folders)
     else:
-        materials = read_materials(recipe, data)
-        start = read_start(start_from, recipe, materials.vocabulary) if start_from else []
+        dataset, start = _dataset_and_start(recipe, data, start_from)
         from lafz_training.pipeline import build_bundle
 
-        manifest = build_bundle(recipe, materials, *folders, start)
+        manifest = build_bundle(recipe, dataset, *folders, start)
     _report(out / recipe.name, manifest)
+
+
+def _dataset_and_start(
+    recipe: Recipe, data: Path, start_from: Path | None
+) -> tuple[Dataset, list[Floats]]:
+    if start_from is None:
+        return read_dataset(recipe, data), []
+    dataset = read_dataset(recipe, data, read_bundle(start_from).manifest.normal_form)
+    return dataset, read_start(start_from, recipe, dataset.vocabulary)
 
 
 def _recipe_to_train(
@@ -142,18 +151,18 @@ def refit(
     change: Change = None,
 ) -> None:
     """Keep the networks of a bundle in --out, and fit all its other parts anew."""
-    from lafz_training.bert.materials import read_bert_materials
+    from lafz_training.bert.dataset import read_bert_dataset
 
     recipe = load_recipe(source, change)
-    read_bundle(folder := out / recipe.name)
-    materials = (
-        read_bert_materials(recipe, data)
+    normal_form = read_bundle(folder := out / recipe.name).manifest.normal_form
+    dataset = (
+        read_bert_dataset(recipe, data, normal_form)
         if isinstance(recipe, BertRecipe)
-        else read_materials(recipe, data)
+        else read_dataset(recipe, data, normal_form)
     )
     from lafz_training.fitting import stages
 
-    _report(folder, stages.refit(recipe, materials, folder))
+    _report(folder, stages.refit(recipe, dataset, folder))
 
 
 def _report(folder: Path, manifest: Manifest) -> None:
@@ -172,18 +181,17 @@ def pretrain(
     """Train the language model alone, under any Keras back end. `run` carries on from it."""
     recipe = _recipe_to_train(source, change, start_from)
     if isinstance(recipe, BertRecipe):
-        from lafz_training.bert.materials import read_bert_materials
+        from lafz_training.bert.dataset import read_bert_dataset
 
-        bert_materials = read_bert_materials(recipe, data)
+        bert_dataset = read_bert_dataset(recipe, data)
         from lafz_training.bert.pretraining import pretrain_encoder
 
-        pretrain_encoder(recipe, bert_materials, work / recipe.name)
+        pretrain_encoder(recipe, bert_dataset, work / recipe.name)
     else:
-        materials = read_materials(recipe, data)
-        start = read_start(start_from, recipe, materials.vocabulary) if start_from else []
+        dataset, start = _dataset_and_start(recipe, data, start_from)
         from lafz_training import pretraining
 
-        pretraining.pretrain(recipe, materials, work / recipe.name, start)
+        pretraining.pretrain(recipe, dataset, work / recipe.name, start)
 
 
 @app.command()

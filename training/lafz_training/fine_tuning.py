@@ -7,12 +7,12 @@ from pathlib import Path
 import keras
 import numpy as np
 
-from lafz.text.rows import Keys, classifier_inputs
-from lafz.text.tokens import UNKNOWN_ID
+from lafz.text.rows import classifier_inputs
+from lafz.text.tokens import UNKNOWN_ID, Keys
+from lafz_training.classifier_training import train_classifier
 from lafz_training.data.batches import Batch, group_by_length
 from lafz_training.data.labelled import LabelledTask
 from lafz_training.data.vocabulary import Vocabulary
-from lafz_training.labelling import train_classifier
 from lafz_training.loop import precision
 from lafz_training.networks.classifier import TextClassifier
 from lafz_training.networks.language_model import LanguageModel

@@ -15,8 +15,8 @@ from lafz_training.checkpoint import Checkpoint, weights_digest
 from lafz_training.data.batches import EncodedCorpus, TrainingBatches
 from lafz_training.data.one_shape import in_one_shape
 from lafz_training.data.read_ahead import BatchAt, reading_ahead
+from lafz_training.dataset import Dataset
 from lafz_training.loop import precision, train
-from lafz_training.materials import Materials
 from lafz_training.networks.language_model import LanguageModel
 from lafz_training.recipe import Recipe
 
@@ -29,23 +29,21 @@ _DEV_ROWS = 256
 _DEV_ROWS_A_BATCH = 16
 
 
-def pretrain(
-    recipe: Recipe, materials: Materials, work: Path, start: Weights = ()
-) -> LanguageModel:
+def pretrain(recipe: Recipe, dataset: Dataset, work: Path, start: Weights = ()) -> LanguageModel:
     """The trained model. A finished run in `work` is only read back."""
     keras.utils.set_random_seed(recipe.seed)
-    vocabulary = materials.vocabulary
-    corpus = EncodedCorpus(materials.corpus, vocabulary)
-    batches = TrainingBatches(corpus, vocabulary, materials.misspeller, recipe)
+    vocabulary = dataset.vocabulary
+    corpus = EncodedCorpus(dataset.corpus, vocabulary)
+    batches = TrainingBatches(corpus, vocabulary, dataset.misspeller, recipe)
     with precision(recipe.training.bfloat16):
         model = LanguageModel(recipe, len(vocabulary.alphabet), len(vocabulary.top_words))
     model.word_bias.assign(batches.log_frequencies)
-    dev = EncodedCorpus(materials.dev, vocabulary)
+    dev = EncodedCorpus(dataset.dev, vocabulary)
     settings = recipe.model_dump(
         include={"seed", "vocabulary", "learner", "coordinator", "training"},
         exclude={"training": {"checkpoint_every"}},
     )
-    settings |= {"corpus": materials.corpus_digest(), "start": None}
+    settings |= {"corpus": dataset.corpus.digest(), "start": None}
     if start:
         settings["start"] = weights_digest(start)
         model.set_weights(start)

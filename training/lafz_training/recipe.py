@@ -79,12 +79,6 @@ class CoordinatorRecipe(Section):
         return self.merge[0] if self.merge and self.residual_blocks else self.dense[-1]
 
     @property
-    def is_shallow(self) -> bool:
-        """Whether a block's only convolutions that read other words are its branches' first."""
-        merges_one_word = bool(self.residual_blocks and self.merge and self.merge[1] == 1)
-        return merges_one_word and all(len(branch) == 1 for branch in self.branches)
-
-    @property
     def context_words(self) -> int:
         """How many words a state depends on."""
         reach = max(sum(size - 1 for _, size in branch) for branch in self.branches)
@@ -128,10 +122,10 @@ class SpellingRecipe(Section):
     most_flagged: float = Field(0.03, gt=0, lt=1)  # of the dev text
     most_changed: float = Field(0.007, gt=0, lt=1)
     least_to_flag: float = Field(0.2, gt=0, lt=1)  # a chance, however much room the budget leaves
-    trusted_per_million: PositiveFloat = 10  # a commoner word is never doubted
+    trusted_per_million: PositiveFloat = 10  # a commoner word is no suspect by itself
     examples: PositiveInt = 6000  # of each kind, for the ranker
     steps: PositiveInt = 1500
-    tuning_words: PositiveInt = 100_000  # of dev text, for the context ranker and thresholds
+    tuning_words: PositiveInt = 100_000  # of dev text, for the context reranker and thresholds
 
 
 class DataRecipe(TextRecipe):

@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
+from lafz.arrays import Floats
 from lafz.bundles.bundle import read_bundle, verify
-from lafz.runtime.graphs import Floats
+from lafz.bundles.components import LanguageModelConfig
 from lafz_training.data.vocabulary import Vocabulary
 from lafz_training.recipe import Recipe, RecipeError
 
@@ -12,7 +13,7 @@ def read_start(folder: Path, recipe: Recipe, vocabulary: Vocabulary) -> list[Flo
     """Refuses a bundle whose weights would mean something else in the recipe's network."""
     bundle = read_bundle(folder)
     verify(bundle)
-    if not bundle.manifest.network:
+    if not LanguageModelConfig.is_in(bundle.manifest):
         raise RecipeError(f"{folder} holds no CoCNN's language model to start from.")
     # Imported late, so that a run from nothing needs only Keras.
     from lafz_training.export.restoring import restore_language_model

@@ -18,8 +18,8 @@ from lafz.api.languagetool.routes import add_languagetool_routes
 from lafz.api.observer import ID_HEADER, Observer
 from lafz.api.playground import add_playground
 from lafz.api.schemas import Live, Models, Ready
-from lafz.jobs.engine import Engine
-from lafz.jobs.listing import ModelEntry
+from lafz.engine.engine import Engine
+from lafz.engine.listing import ModelEntry
 
 
 def create_app(engine: Engine) -> FastAPI:
@@ -73,7 +73,7 @@ def _add_status_routes(app: FastAPI, engine: Engine) -> None:
     @app.get("/health/ready")
     def ready() -> Ready:
         """A worker answers only once its models are warm. Redis is reported, never required."""
-        sources = {m.name: m.cnnvec_source for m in engine.models if m.cnnvec_source}
+        sources = {m.name: own for m in engine.models if (own := m.components.cnnvec_source)}
         return Ready(cache=engine.cache.state(), cnnvecs=sources)
 
     @app.get("/models")

@@ -7,10 +7,9 @@ from starlette.requests import ClientDisconnect
 from starlette.types import Receive
 
 from lafz.api.lanes import Call, Lanes
+from lafz.engine.engine import Engine, Outcome
 from lafz.errors import TooLargeError
-from lafz.jobs.engine import Engine, Outcome
-from lafz.jobs.requests import Request
-from lafz.jobs.results import Answer
+from lafz.jobs.request import Request
 
 _UNWATCHED_SECONDS = 0.05  # most calls end sooner, and so need no task to watch their connection
 
@@ -18,9 +17,9 @@ _UNWATCHED_SECONDS = 0.05  # most calls end sooner, and so need no task to watch
 class Dispatcher:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        self._lanes = Lanes(engine.answer, engine.settings.max_queue)
+        self._lanes = Lanes(engine.slices, engine.settings.max_queue)
 
-    async def one(self, request: Request, receive: Receive) -> Answer:
+    async def one(self, request: Request, receive: Receive) -> Outcome:
         self._engine.check_size(request)  # or the refusal would wait its turn
         (outcome,) = await self._run([request], receive)
         if isinstance(outcome, Exception):

@@ -1,23 +1,27 @@
-"""Queues of requests, each with a thread that answers together all that has gathered in it."""
+"""Queues of requests, each with a thread that runs its batches in turns."""
 
 import asyncio
 import threading
-from collections.abc import Callable, Hashable, Sequence
+import time
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from lafz import metrics
+from lafz.engine.engine import Outcome
+from lafz.engine.jobs import JOB_OF
 from lafz.errors import OverloadedError
-from lafz.jobs.engine import Outcome
-from lafz.jobs.requests import AUTO, PredictNextRequest, Request, field_sizes
-from lafz.runtime.turns import before_each_run
+from lafz.jobs.job import Slices
+from lafz.jobs.request import Request
 
-Answerer = Callable[[Sequence[Request]], list[Outcome]]
+Start = Callable[[Sequence[Request]], Slices[Outcome]]
 
 _CHARACTERS_A_PLACE = 1000  # a longer request takes more of a queue, and of a batch
 _PLACES_A_BATCH = 64
 _SHORT_PLACES = 2
+_MOST_BATCHES_BEGUN = 8  # each holds its memory until it ends
+_TURN_SECONDS = 0.01
 _CODE_POINTS_A_SCRIPT = 128
 _LONGEST_PAUSE_SECONDS = 0.01  # so that a flood of keystrokes slows other work, but never stops it
 _IDLE_SECONDS = 60  # then its thread ends, so an application needs no closing
@@ -39,26 +43,30 @@ class _Entry(NamedTuple):
     places: int
     kind: Hashable
 
+    @property
+    def is_large(self) -> bool:
+        return self.places > _PLACES_A_BATCH
 
-class _AllGone(BaseException):
-    """Not an Exception, which the engine would take for one request's fault."""
+
+class _Batch(NamedTuple):
+    unanswered: dict[int, _Entry]
+    slices: Slices[Outcome]
 
 
 def _places(request: Request) -> int:
-    return 1 + sum(field_sizes(request).values()) // _CHARACTERS_A_PLACE
+    return 1 + sum(request.sizes().values()) // _CHARACTERS_A_PLACE
 
 
 def _kind(request: Request) -> Hashable:
     """A cheap guess at which requests share a graph. A wrong one only costs time."""
-    is_left_open = request.language == AUTO and request.model is None
-    block = ord(request.text[:1] or " ") // _CODE_POINTS_A_SCRIPT if is_left_open else None
-    return type(request), request.language, request.model, getattr(request, "task", None), block
+    block = ord(request.text[:1] or " ") // _CODE_POINTS_A_SCRIPT
+    return type(request), request.language, request.model, request.leaves_language_open and block
 
 
 class Lane:
-    def __init__(self, name: str, answer: Answerer, room: int, ahead: "Lane | None" = None) -> None:
+    def __init__(self, name: str, start: Start, room: int, ahead: "Lane | None" = None) -> None:
         """This lane pauses while the lane `ahead` has work."""
-        self._name, self._answer, self._room, self._ahead = name, answer, room, ahead
+        self._name, self._start, self._room, self._ahead = name, start, room, ahead
         self._waiting: list[_Entry] = []
         self._taken = 0
         self._changed = threading.Condition()
@@ -95,48 +103,66 @@ class Lane:
         self._dropped.inc(call.size - len(call.outcomes))
 
     def _work(self) -> None:
-        batch: list[_Entry] = []
+        begun: list[_Batch] = []
+        while begun or self._wait_for_work():
+            if len(begun) < _MOST_BATCHES_BEGUN and (entries := self._next_entries(begun)):
+                self._sizes.observe(len(entries))
+                slices = self._start([entry.request for entry in entries])
+                begun.insert(0, _Batch(dict(enumerate(entries)), slices))
+            begun = [batch for batch in begun if self._take_turn(batch)]
 
-        def take_turns() -> None:
-            if all(entry.call.done.cancelled() for entry in batch):
-                raise _AllGone
-            if self._ahead:
-                self._ahead._idle.wait(_LONGEST_PAUSE_SECONDS)
-
-        before_each_run.set(take_turns)
-        while batch := self._next_batch():
-            self._sizes.observe(len(batch))
-            with suppress(_AllGone):
-                _deliver(batch, self._answer([entry.request for entry in batch]))
-
-    def _next_batch(self) -> list[_Entry]:
-        """The oldest request and those of its kind, with no pause for more. Empty once idle."""
-        batch: list[_Entry] = []
-        places = 0
+    def _wait_for_work(self) -> bool:
         with self._changed:
             if not self._waiting:
                 self._idle.set()
                 self._has_thread = bool(
                     self._changed.wait_for(lambda: self._waiting, _IDLE_SECONDS)
                 )
+            if self._waiting:
+                self._idle.clear()
+            return self._has_thread
+
+    def _next_entries(self, begun: Sequence[_Batch]) -> list[_Entry]:
+        """The oldest request and those of its kind, with no pause for more.
+
+        A call has one batch at a time, so that it keeps no other waiting. So has the lane of the
+        large requests, for their memory.
+        """
+        running = [entry for batch in begun for entry in batch.unanswered.values()]
+        busy, has_large = {entry.call for entry in running}, any(e.is_large for e in running)
+        entries: list[_Entry] = []
+        places = 0
+        with self._changed:
             waiting, self._waiting = self._waiting, []
             for entry in waiting:
+                may_begin = entry.call not in busy and not (has_large and entry.is_large)
                 fits = places + entry.places <= _PLACES_A_BATCH
-                if not batch or (fits and entry.kind == batch[0].kind):
-                    batch.append(entry)
+                if may_begin and (not entries or (fits and entry.kind == entries[0].kind)):
+                    entries.append(entry)
                     places += entry.places
                 else:
                     self._waiting.append(entry)
-            if batch:
-                self._idle.clear()
             self._taken -= places
-            self._depth.dec(len(batch))
-        return batch
+            self._depth.dec(len(entries))
+        return entries
+
+    def _take_turn(self, batch: _Batch) -> bool:
+        """Whether work is left that some caller still waits for."""
+        end = time.monotonic() + _TURN_SECONDS
+        while any(not entry.call.done.cancelled() for entry in batch.unanswered.values()):
+            if time.monotonic() > end:
+                return True
+            if self._ahead:
+                self._ahead._idle.wait(_LONGEST_PAUSE_SECONDS)
+            if outcomes := next(batch.slices):
+                _deliver(batch, outcomes)
+        return False
 
 
-def _deliver(batch: Sequence[_Entry], outcomes: Sequence[Outcome]) -> None:
+def _deliver(batch: _Batch, outcomes: Mapping[int, Outcome]) -> None:
     finished: dict[asyncio.AbstractEventLoop, list[Call]] = {}
-    for (call, place, *_), outcome in zip(batch, outcomes, strict=True):
+    for at, outcome in outcomes.items():
+        call, place, *_ = batch.unanswered.pop(at)
         call.outcomes[place] = outcome
         if len(call.outcomes) == call.size:
             finished.setdefault(call.done.get_loop(), []).append(call)
@@ -154,12 +180,12 @@ def _wake(calls: Sequence[Call]) -> None:
 class Lanes:
     """Keystrokes never queue behind a sentence's spell check, nor that behind a book's."""
 
-    def __init__(self, answer: Answerer, room: int) -> None:
-        self._keystrokes = Lane("keystrokes", answer, room)
-        self._short = Lane("short", answer, room, self._keystrokes)
-        self._long = Lane("long", answer, room, self._keystrokes)
+    def __init__(self, start: Start, room: int) -> None:
+        self._keystrokes = Lane("keystrokes", start, room)
+        self._short = Lane("short", start, room, self._keystrokes)
+        self._long = Lane("long", start, room, self._keystrokes)
 
     def choose(self, requests: Sequence[Request]) -> Lane:
         if len(requests) > 1 or _places(requests[0]) > _SHORT_PLACES:
             return self._long
-        return self._keystrokes if isinstance(requests[0], PredictNextRequest) else self._short
+        return self._keystrokes if JOB_OF[type(requests[0])].per_keystroke else self._short

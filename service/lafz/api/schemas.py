@@ -1,14 +1,13 @@
 """The bodies that only HTTP has."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, SkipValidation
+from pydantic import BaseModel, ConfigDict, SkipValidation, create_model
 
-from lafz.jobs.listing import ModelEntry
-from lafz.jobs.requests import ClassifyRequest, PredictNextRequest, SpellcheckRequest
-from lafz.jobs.results import Classification, NextWords, SpellCheck
+from lafz.engine.jobs import AnyJob
+from lafz.engine.listing import ModelEntry
 from lafz.runtime.cache import CacheState
-from lafz.runtime.cocnn import CnnvecSource
+from lafz.runtime.word_encoder import CnnvecSource
 
 
 class Error(BaseModel):
@@ -17,34 +16,25 @@ class Error(BaseModel):
     detail: str
 
 
-class _Batch(BaseModel):
+class Batch(BaseModel):
     """Its requests are validated one by one later, so that a bad one fails alone."""
 
     model_config = ConfigDict(extra="forbid", strict=True)
 
-
-class PredictNextBatch(_Batch):
-    requests: list[SkipValidation[PredictNextRequest]]
+    requests: list[Any]
 
 
-class SpellcheckBatch(_Batch):
-    requests: list[SkipValidation[SpellcheckRequest]]
+def batch_of(job: AnyJob) -> type[Batch]:
+    requests = list[SkipValidation[job.request]]  # type: ignore[name-defined]
+    return create_model(f"{_title(job)}Batch", __base__=Batch, requests=requests)
 
 
-class ClassifyBatch(_Batch):
-    requests: list[SkipValidation[ClassifyRequest]]
+def results_of(job: AnyJob) -> type[BaseModel]:
+    return create_model(f"{_title(job)}Results", results=list[job.answer | Error])  # type: ignore[name-defined]
 
 
-class PredictNextResults(BaseModel):
-    results: list[NextWords | Error]
-
-
-class SpellcheckResults(BaseModel):
-    results: list[SpellCheck | Error]
-
-
-class ClassifyResults(BaseModel):
-    results: list[Classification | Error]
+def _title(job: AnyJob) -> str:
+    return job.name.title().replace("-", "")
 
 
 class Models(BaseModel):

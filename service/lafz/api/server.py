@@ -20,8 +20,8 @@ from uvicorn.supervisors import Multiprocess
 from lafz import metrics
 from lafz.api.app import create_app
 from lafz.api.logs import log_as_json
+from lafz.engine.engine import Engine
 from lafz.errors import LafzError
-from lafz.jobs.engine import Engine
 from lafz.settings import Settings
 
 _SWITCH_SECONDS = 0.0005  # how long a thread waits for the interpreter's lock; the default is 0.005

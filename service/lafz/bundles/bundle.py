@@ -1,16 +1,24 @@
 """Find model folders, and check each against its manifest."""
 
 import hashlib
+import io
 import json
 import lzma
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import BinaryIO, Self, TypeVar
 
 from pydantic import ValidationError
 
-from lafz.bundles.manifest import FORMAT_VERSION, MANIFEST, Manifest
+from lafz.bundles.manifest import FORMAT_VERSION, MANIFEST, Config, Manifest
+from lafz.bundles.migrations import migrate
+from lafz.bundles.stand_ins import StandIns
 from lafz.errors import BundleError, describe_faults
+from lafz.text.normal_form import newest_version
+from lafz.text.tokeniser import Tokeniser, tokeniser_for
+
+AnyConfig = TypeVar("AnyConfig", bound=Config)
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the models inside the package; a checkout keeps them at its root.
@@ -19,17 +27,42 @@ SHIPPED = _PACKAGE / "models" if (_PACKAGE / "models").is_dir() else _PACKAGE.pa
 
 @dataclass(frozen=True)
 class Bundle:
+    """Always in today's format."""
+
     folder: Path
     manifest: Manifest
-    digest: str  # of the manifest, which holds the digest of every other file
+    digest: str  # of the stored manifest, which holds the digest of every other file
+    stand_ins: StandIns = field(compare=False)
+
+    @property
+    def tokeniser(self) -> Tokeniser:
+        return tokeniser_for(self.manifest.language, self.manifest.normal_form)
+
+    def config(self, kind: type[AnyConfig]) -> AnyConfig:
+        if not kind.is_in(self.manifest):
+            raise damaged(self.folder, f"its manifest does not list the component {kind.key}")
+        try:
+            return kind.model_validate(self.manifest.components[kind.key])
+        except ValidationError as error:
+            faults = describe_faults(error.errors())
+            raise damaged(self.folder, f"its {kind.key} is invalid ({faults})") from error
 
     def path(self, name: str) -> Path:
         if name not in self.manifest.files:
             raise damaged(self.folder, f"its manifest does not list {name}")
         return self.folder / name
 
+    def open(self, name: str) -> BinaryIO:
+        made = self.stand_ins.files.get(name)
+        return self.path(name).open("rb") if made is None else io.BytesIO(made)
+
     def text(self, name: str) -> str:
-        return lzma.decompress(self.path(name).read_bytes()).decode()
+        with self.open(name) as file:
+            return lzma.decompress(file.read()).decode()
+
+    def with_tasks(self, names: Collection[str]) -> Self:
+        tasks = {name: task for name, task in self.manifest.tasks.items() if name in names}
+        return replace(self, manifest=self.manifest.model_copy(update={"tasks": tasks}))
 
 
 def find_bundles(folders: Iterable[Path]) -> list[Path]:
@@ -56,17 +89,26 @@ def read_bundle(folder: Path) -> Bundle:
         raise damaged(folder, f"{MANIFEST} cannot be read ({error})") from error
     # Before the schema, since a newer format need not fit it.
     version = fields.get("format_version") if isinstance(fields, dict) else None
-    if isinstance(version, int) and version > FORMAT_VERSION:
-        raise BundleError(
-            f"The model in {folder} has format version {version}, which is newer than this Lafz "
-            f"reads ({FORMAT_VERSION}). Upgrade Lafz."
-        )
+    if isinstance(version, int):
+        _check_age(folder, "format", version, FORMAT_VERSION)
     try:
+        stand_ins = migrate(fields)
         manifest = Manifest.model_validate(fields)
     except ValidationError as error:
         faults = describe_faults(error.errors())
         raise damaged(folder, f"{MANIFEST} is invalid ({faults})") from error
-    return Bundle(folder, manifest, hashlib.sha256(content).hexdigest())
+    except (KeyError, TypeError) as error:  # a migration reads fields that nothing has checked
+        raise damaged(folder, f"{MANIFEST} is invalid ({error!r})") from error
+    _check_age(folder, "normal form", manifest.normal_form, newest_version(manifest.language))
+    return Bundle(folder, manifest, hashlib.sha256(content).hexdigest(), stand_ins)
+
+
+def _check_age(folder: Path, what: str, version: int, newest: int) -> None:
+    if version > newest:
+        raise BundleError(
+            f"The model in {folder} has {what} version {version}, which is newer than this Lafz "
+            f"reads ({newest}). Upgrade Lafz."
+        )
 
 
 def verify(bundle: Bundle) -> None:

@@ -2,7 +2,7 @@
 
 import sys
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -10,8 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lafz.bundles.bundle import Bundle
-from lafz.bundles.manifest import LEXICON, OFFENSIVE_WORDS, TOP_WORDS, WHOLE_WORDS
-from lafz.text.forms import display_form
+from lafz.bundles.components import LEXICON, OFFENSIVE_WORDS, TOP_WORDS, WHOLE_WORDS
 
 ABSENT = -1
 
@@ -41,6 +40,7 @@ class Lexicon:
     listed: NDArray[np.bool_]
     display_forms: dict[str, str]
     offensive: frozenset[str]
+    default_form: Callable[[str], str]  # of a word that has no display form of its own
 
     @classmethod
     def read(cls, bundle: Bundle) -> Self:
@@ -53,8 +53,8 @@ class Lexicon:
             display_forms |= {word: form for word, form in zip(own, displays, strict=True) if form}
         table = np.hstack([*numbers, np.zeros((3, 1), np.int32)])
         in_corpus, per_billion, listed = table[0].copy(), table[1].copy(), table[2] > 0
-        offensive = frozenset(bundle.text(OFFENSIVE_WORDS).splitlines())
-        return cls(words, in_corpus, per_billion, listed, display_forms, offensive)
+        offensive, default_form = read_offensive_words(bundle), bundle.tokeniser.display_form
+        return cls(words, in_corpus, per_billion, listed, display_forms, offensive, default_form)
 
     def row(self, key: str) -> int:
         at = bisect_left(self.words, key)
@@ -71,7 +71,11 @@ class Lexicon:
         return int(self.counts[self.row(key)])
 
     def display(self, key: str) -> str:
-        return self.display_forms.get(key) or display_form(key)
+        return self.display_forms.get(key) or self.default_form(key)
+
+
+def read_offensive_words(bundle: Bundle) -> frozenset[str]:
+    return frozenset(bundle.text(OFFENSIVE_WORDS).splitlines())
 
 
 def read_top_words(bundle: Bundle) -> tuple[list[str], NDArray[np.int64]]:

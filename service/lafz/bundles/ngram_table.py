@@ -6,12 +6,13 @@ log of the count. So a context's followers are neighbours, in the order of their
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import BinaryIO, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-Ids = NDArray[np.intp]
+from lafz.arrays import Ids
+
 Counts = NDArray[np.float64]
 Entries = NDArray[np.uint64]
 
@@ -53,8 +54,8 @@ class NgramTable:
         return cls(np.sort(keys | steps.astype(np.uint64)))
 
     @classmethod
-    def read(cls, path: Path) -> Self:
-        with np.load(path) as planes:
+    def read(cls, file: Path | BinaryIO) -> Self:
+        with np.load(file) as planes:
             entries = np.zeros(len(planes["0"]), "<u8")
             for place, column in enumerate(entries.view(np.uint8).reshape(-1, 8).T):
                 column[:] = planes[str(place)]

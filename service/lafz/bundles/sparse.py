@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lafz.text.grams import count_grams, tf_idf
-from lafz.text.rows import Keys
+from lafz.text.tokens import Keys
 
 
 @dataclass(frozen=True)

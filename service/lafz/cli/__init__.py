@@ -1,28 +1,20 @@
 """The `lafz` command."""
 
 import json
-from dataclasses import asdict
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
-from typer import Argument, Option
+from typer import Option
 
 from lafz.cli.classifying import classify
-from lafz.cli.options import (
-    AsJson,
-    Folders,
-    Language,
-    ModelName,
-    Offensive,
-    TopK,
-    failing_plainly,
-    open_engine,
-)
+from lafz.cli.job_command import job_command
+from lafz.cli.options import AsJson, Folders, failing_plainly, open_engine
 from lafz.cli.spelling import spellcheck
+from lafz.engine.jobs import JOBS
+from lafz.engine.listing import ModelEntry
 from lafz.errors import LafzError
 from lafz.files.output import print_in_utf8
-from lafz.jobs.listing import ModelEntry
-from lafz.jobs.requests import AUTO, PredictNextRequest
 from lafz.settings import read_settings
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -58,37 +50,10 @@ def serve(
         raise SystemExit(f"lafz: {error}") from None
 
 
-@app.command()
-def predict(
-    text: Annotated[str, Argument(help="The finished words.")] = "",
-    prefix: Annotated[str, Option(help="What has been typed of the next word.")] = "",
-    top_k: TopK = 5,
-    language: Language = AUTO,
-    model: ModelName = None,
-    models: Folders = None,
-    allow_offensive: Offensive = False,
-    as_json: AsJson = False,
-) -> None:
-    """Print the likeliest next words, each with its probability."""
-    with failing_plainly():
-        request = PredictNextRequest(
-            text=text,
-            prefix=prefix,
-            top_k=top_k,
-            language=language,
-            model=model,
-            allow_offensive=allow_offensive,
-        )
-        answer = open_engine(models).predict_next(request)
-    if as_json:
-        print(json.dumps(asdict(answer), ensure_ascii=False))
-        return
-    for prediction in answer.predictions:
-        print(f"{prediction.word}\t{prediction.probability:.3f}")
-
-
-app.command()(spellcheck)
-app.command()(classify)
+# These read files, and so need more than their declarations give.
+_OWN_COMMANDS: dict[str, Callable[..., None]] = {"spellcheck": spellcheck, "classify": classify}
+for _job in JOBS:
+    app.command(_job.command or _job.name)(_OWN_COMMANDS.get(_job.name) or job_command(_job))
 
 
 @app.command("models")

@@ -22,12 +22,12 @@ from lafz.cli.options import (
     name_of,
     open_engine,
 )
+from lafz.engine.engine import Engine, Outcome
 from lafz.errors import NotFoundError, RequestError
 from lafz.files.output import replacing
 from lafz.files.records import Record, Values, read_records
-from lafz.jobs.engine import Engine, Outcome
-from lafz.jobs.requests import AUTO, ClassifyRequest
-from lafz.jobs.results import Classification
+from lafz.jobs.classification.schema import Classification, ClassifyRequest
+from lafz.jobs.request import AUTO
 
 _ADDED = ("label", "score", "error")
 _DECIMALS = 4
@@ -76,9 +76,9 @@ def classify(
 
 def _check_choice(engine: Engine, request: ClassifyRequest) -> None:
     """A wrong option would otherwise mark every row."""
-    if request.model or request.language.lower() != AUTO:
-        engine.model_for("classify", request)
-    elif request.task not in (tasks := {task for model in engine.models for task in model.tasks}):
+    if not request.leaves_language_open:
+        engine.model_for(request)
+    elif request.task not in (tasks := {task for m in engine.models for task in m.manifest.tasks}):
         raise NotFoundError("unknown_task", f"No such task. There are: {', '.join(sorted(tasks))}.")
 
 

@@ -10,8 +10,8 @@ import typer
 from pydantic import ValidationError
 from typer import Option
 
+from lafz.engine.engine import Engine
 from lafz.errors import FileError, LafzError, invalid_request
-from lafz.jobs.engine import Engine
 from lafz.settings import read_settings
 
 STANDARD_INPUT = Path("-")

@@ -26,14 +26,14 @@ from lafz.cli.options import (
     name_of,
     open_engine,
 )
+from lafz.engine.documents import check_document
+from lafz.engine.engine import Engine
 from lafz.errors import FileError, RequestError
 from lafz.files.output import replacing
 from lafz.files.tables import BOM, not_utf8
-from lafz.jobs.documents import check_document
-from lafz.jobs.engine import Engine
-from lafz.jobs.requests import AUTO, SpellcheckRequest
-from lafz.jobs.results import Misspelling
-from lafz.jobs.spelling.checker import apply_corrections
+from lafz.jobs.request import AUTO
+from lafz.jobs.spelling.decisions import apply_corrections
+from lafz.jobs.spelling.schema import Misspelling, SpellcheckRequest
 
 Finding = dict[str, Any]
 
@@ -67,8 +67,8 @@ def spellcheck(
             model=model,
             allow_offensive=allow_offensive,
         )
-        if model or language.lower() != AUTO:
-            engine.model_for("spellcheck", request)  # a wrong name is no fault of a file's
+        if not request.leaves_language_open:
+            engine.model_for(request)  # a wrong name is no fault of a file's
         report = sys.stderr if write and STANDARD_INPUT in paths else sys.stdout
         status, listed = 0, []
         for path in paths:

@@ -1,1 +1,1 @@
-"""Next word, spelling, classification and fill-mask: plain Python, with no HTTP."""
+"""One folder for each job: its request, its answer and its code, with no HTTP."""

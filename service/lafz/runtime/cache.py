@@ -12,9 +12,9 @@ import redis
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
+from lafz.arrays import Floats
 from lafz.errors import SettingError
 from lafz.metrics import REDIS_READS
-from lafz.runtime.graphs import Floats
 
 CacheState = Literal["off", "connected", "unreachable"]
 

@@ -14,15 +14,14 @@ from numpy.typing import NDArray
 from onnxruntime.datasets import get_example
 
 from lafz.errors import DeviceError
-from lafz.runtime.turns import before_each_run
 
 CPU = "CPUExecutionProvider"
 CUDA = "CUDAExecutionProvider"
 GPU_MEGABYTES = 1024  # for each graph
 
 Device = Literal["auto", "cpu", "cuda"]
-Floats = NDArray[np.float32]
 
+_GPU_RUN_FACTOR = 8
 _FATAL_ONLY = 4  # failures reach us as exceptions, so ONNX Runtime's own log would repeat them
 _CUDA_OPTIONS = {
     "cudnn_conv_algo_search": "HEURISTIC",  # the default searches anew for each input shape
@@ -40,10 +39,29 @@ class Runtime:
     gpu_megabytes: int = GPU_MEGABYTES
     profiles: Path | None = None  # a folder, in which each graph records where its nodes ran
 
+    @property
+    def is_gpu(self) -> bool:
+        return self.provider == CUDA
+
+    def run_size(self, on_a_cpu: int) -> int:
+        """How many rows go into one run. A GPU is quick on a run, and slow to start one."""
+        return on_a_cpu * _GPU_RUN_FACTOR if self.is_gpu else on_a_cpu
+
+    @property
+    def warm_sizes(self) -> tuple[int, ...]:
+        """Batches to run at the start. A GPU loads a kernel, and takes memory, on first use."""
+        return (64, 8, 1) if self.is_gpu else (1,)
+
+
+ON_THE_CPU = Runtime()
+
 
 class Graph:
     def __init__(
-        self, path: Path, runtime: Runtime, resident: Mapping[str, Floats] | None = None
+        self,
+        path: Path,
+        runtime: Runtime = ON_THE_CPU,
+        resident: Mapping[str, NDArray[Any]] | None = None,
     ) -> None:
         """`resident` inputs are the same in every run, so they go to the device once."""
         options = onnxruntime.SessionOptions()
@@ -73,29 +91,10 @@ class Graph:
     def provider(self) -> str:
         return str(self._session.get_providers()[0])
 
-    def __call__(self, **inputs: NDArray[Any]) -> Floats:
-        """The graph's first output."""
-        return self.run(**inputs)[0]
-
-    def run(self, **inputs: NDArray[Any]) -> list[NDArray[Any]]:
+    def __call__(self, **inputs: NDArray[Any]) -> list[NDArray[Any]]:
         """Inputs that this graph has no use for are left out."""
-        before_each_run.get()()
         inputs |= self._resident
         return list(self._session.run(None, {name: inputs[name] for name in self.inputs}))
-
-
-def warm_sizes(provider: str) -> tuple[int, ...]:
-    """Batches to run at the start. A GPU loads each kernel, and takes its memory, on first use."""
-    return (64, 8, 1) if provider == CUDA else (1,)
-
-
-def best_in_rows(scores: Floats, count: int) -> tuple[Floats, NDArray[np.int64]]:
-    """ONNX's TopK, for the bundles whose graphs have none."""
-    places = (
-        np.argpartition(-scores, count - 1)[:, :count] if count else np.empty((len(scores), 0), int)
-    )
-    places = np.take_along_axis(places, np.argsort(-np.take_along_axis(scores, places, 1)), 1)
-    return np.take_along_axis(scores, places, 1), places
 
 
 def choose_runtime(device: Device, threads: int, gpu_megabytes: int = GPU_MEGABYTES) -> Runtime:

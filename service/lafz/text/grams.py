@@ -5,7 +5,7 @@ import zlib
 import numpy as np
 from numpy.typing import NDArray
 
-from lafz.text.rows import Keys
+from lafz.text.tokens import Keys
 
 _WORD_BITS, _CHARACTER_BITS = 17, 18
 _WORD_BUCKETS = 2**_WORD_BITS

@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from lafz.text.rows import Keys
-from lafz.text.tokens import HANDLE, LINE_START, LINK, NUMBER, UNKNOWN
+from lafz.text.tokens import HANDLE, LINE_START, LINK, NUMBER, UNKNOWN, Keys
 
 _STAND_INS = {NUMBER: "0", LINK: "http", HANDLE: "@user", LINE_START: "", UNKNOWN: ""}
 _PIECES_OF_A_KEY = 8  # more spell only noise, and would crowd out the words that follow

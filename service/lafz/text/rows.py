@@ -7,9 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lafz.text.alphabet import Alphabet, trim_padding
-from lafz.text.tokens import LINE_START, Kind, Token
-
-Keys = Sequence[str]
+from lafz.text.tokens import LINE_START, Keys, Kind, Token
 
 WORDS_READ = 512  # by a classifier
 _LONGEST_RUN_OF_OTHERS = 8  # or a wall of emoji would cost more than all the words

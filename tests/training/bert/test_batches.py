@@ -9,6 +9,7 @@ from lafz_training.bert.passages import Example, Passages
 from lafz_training.bert.recipe import MaskedTrainingRecipe
 from lafz_training.bert.source import read_source
 from lafz_training.data.corpus import build_corpus, read_corpus
+from tests.samples import tokenise
 from tests.tiny_checkpoint import write_checkpoint
 
 # The tiny vocabulary has a piece for each letter.
@@ -28,7 +29,9 @@ def pieces(source):
 def batches(pieces, lines, **settings):
     optimiser = {"name": "sgd", "learning_rate": 1}
     recipe = MaskedTrainingRecipe(steps=1, rows=32, row_length=40, optimiser=optimiser, **settings)
-    return MaskedBatches(Passages(build_corpus(lines), pieces, 40), pieces, recipe, seed=0)
+    return MaskedBatches(
+        Passages(build_corpus(lines, tokenise), pieces, 40), pieces, recipe, seed=0
+    )
 
 
 def unmasked(batch):
@@ -53,7 +56,7 @@ def test_only_consecutive_sentences_are_paired(pieces, lines, has_pairs):
 def test_a_document_ends_with_its_file(tmp_path):
     (tmp_path / "a.txt").write_text("one\ntwo\n \nthree")
     (tmp_path / "b.txt").write_text("four")
-    assert read_corpus([tmp_path]).continues == [False, True, False, False]
+    assert read_corpus([tmp_path], tokenise).continues == [False, True, False, False]
 
 
 def test_a_pairs_label_says_whether_its_second_part_follows(pieces, source):
@@ -71,7 +74,7 @@ def test_a_pairs_label_says_whether_its_second_part_follows(pieces, source):
 
 
 def test_a_pass_holds_each_piece_once(pieces):
-    passages = Passages(build_corpus([FIRST, SECOND, THIRD * 9, ""] * 5), pieces, 40)
+    passages = Passages(build_corpus([FIRST, SECOND, THIRD * 9, ""] * 5, tokenise), pieces, 40)
     examples = passages.examples(0.0, np.random.default_rng(0))
     assert max(example.length for example in examples) <= 40
     assert [i for e in examples for i in range(*e.first)] == list(range(len(passages.ids)))

@@ -10,9 +10,10 @@ from lafz_training.bert.source import read_source
 from lafz_training.bert.weights import encoder_shape
 from lafz_training.data.corpus import build_corpus
 from lafz_training.networks.masked_model import MaskedModel
+from tests.samples import tokenise
 from tests.tiny_checkpoint import PIECES, write_checkpoint
 
-DEV = build_corpus(["baa baa baa baa baa baa baa baa"] * 7)
+DEV = build_corpus(["baa baa baa baa baa baa baa baa"] * 7, tokenise)
 
 
 @pytest.fixture(scope="module")

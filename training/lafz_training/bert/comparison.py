@@ -33,17 +33,17 @@ _COLUMNS = {
 
 def arm_scores(recipe: BertRecipe, data: Path, work: Path) -> Scores:
     """Scores are kept beside the checkpoint, since taking them costs minutes at BASE size."""
-    from lafz_training.bert.materials import read_bert_materials
+    from lafz_training.bert.dataset import read_bert_dataset
 
-    materials = read_bert_materials(recipe, data)
+    dataset = read_bert_dataset(recipe, data)
     record = work / "scores.json"
-    digests = {"corpus": materials.corpus.digest(), "dev": materials.dev.digest()}
+    digests = {"corpus": dataset.corpus.digest(), "dev": dataset.dev.digest()}
     settings = recipe.model_dump(mode="json") | digests
     if record.exists() and (saved := json.loads(record.read_bytes()))["settings"] == settings:
         return dict(saved["scores"])
     from lafz_training.bert.pretraining import pretrain_encoder, pretraining_scores
 
-    scores = pretraining_scores(pretrain_encoder(recipe, materials, work), recipe, materials)
+    scores = pretraining_scores(pretrain_encoder(recipe, dataset, work), recipe, dataset)
     partial = record.with_suffix(".partial")
     partial.write_text(json.dumps({"scores": scores, "settings": settings}, indent=1))
     partial.replace(record)

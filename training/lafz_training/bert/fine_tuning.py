@@ -8,11 +8,11 @@ import keras
 import numpy as np
 
 from lafz.text.pieces import Pieces, window_inputs
-from lafz.text.rows import Keys
+from lafz.text.tokens import Keys
 from lafz_training.bert.recipe import BertRecipe
+from lafz_training.classifier_training import train_classifier
 from lafz_training.data.batches import Batch
 from lafz_training.data.labelled import LabelledTask
-from lafz_training.labelling import train_classifier
 from lafz_training.loop import precision
 from lafz_training.networks.classifier import EncoderClassifier
 from lafz_training.networks.masked_model import MaskedModel

@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from lafz.languages import SENTENCE_MARKS
 from lafz.text.pieces import Pieces
-from lafz.text.tokens import DANDA, LINE_START
+from lafz.text.tokens import LINE_START
 from lafz_training.data.corpus import Corpus
 
 Span = tuple[int, int]  # of a corpus's pieces
 
-_STOPS = (".", "!", "?", DANDA)
 _SHORTEST_SENTENCE = 4  # tokens; a stop that comes sooner mostly follows a title or an initial
 
 
@@ -76,7 +76,7 @@ def _sentences(corpus: Corpus) -> list[tuple[int, int, bool]]:
     def where(*keys: str) -> NDArray[np.bool_]:
         return np.array([key in keys for key in corpus.keys])[corpus.stream]
 
-    is_line, is_stop = where(LINE_START), where(*_STOPS)
+    is_line, is_stop = where(LINE_START), where(*SENTENCE_MARKS)
     is_word = np.array([key[0].isalpha() for key in corpus.keys])[corpus.stream]
     starts: list[int] = []
     for place in np.flatnonzero(is_line | (np.roll(is_stop, 1) & is_word)).tolist():

@@ -7,7 +7,7 @@ import keras
 from lafz.bundles.manifest import Scores
 from lafz_training.bert.augmentation import old_pieces
 from lafz_training.bert.batches import MaskedBatches
-from lafz_training.bert.materials import BertMaterials
+from lafz_training.bert.dataset import BertDataset
 from lafz_training.bert.passages import Passages
 from lafz_training.bert.recipe import BertRecipe, MaskedTrainingRecipe
 from lafz_training.bert.scores import piece_scores, word_scores
@@ -23,22 +23,22 @@ _PIECES_FOR_TRAIN_SCORES = 16_384
 _PIECES_FOR_DEV_SCORES = 65_536
 
 
-def pretrain_encoder(recipe: BertRecipe, materials: BertMaterials, work: Path) -> MaskedModel:
+def pretrain_encoder(recipe: BertRecipe, dataset: BertDataset, work: Path) -> MaskedModel:
     """The trained model. A finished run in `work` is only read back."""
     keras.utils.set_random_seed(recipe.seed)
     training = recipe.training
     with precision(training.bfloat16):
-        model = starting_model(recipe, materials)
-    batches = _batches(materials.corpus, materials, training, recipe.seed)
+        model = starting_model(recipe, dataset)
+    batches = _batches(dataset.corpus, dataset, training, recipe.seed)
     settings = recipe.model_dump(
         include={"seed", "encoder", "training"},
         exclude={"training": {"checkpoint_every", "compiled"}},
     )
-    settings |= {"corpus": materials.corpus.digest(), "vocabulary": materials.vocabulary_digest()}
+    settings |= {"corpus": dataset.corpus.digest(), "vocabulary": dataset.vocabulary_digest()}
     train(
         model,
         batches.__getitem__,
-        lambda: _dev_piece_scores(model, materials, training, _PIECES_FOR_PROGRESS),
+        lambda: _dev_piece_scores(model, dataset, training, _PIECES_FOR_PROGRESS),
         title=recipe.name,
         steps=training.steps,
         optimiser=training.optimiser,
@@ -49,44 +49,44 @@ def pretrain_encoder(recipe: BertRecipe, materials: BertMaterials, work: Path) -
     return model
 
 
-def starting_model(recipe: BertRecipe, materials: BertMaterials) -> MaskedModel:
-    source = materials.source
+def starting_model(recipe: BertRecipe, dataset: BertDataset) -> MaskedModel:
+    source = dataset.source
     model = MaskedModel(encoder_shape(source, recipe.encoder.layers), recipe.training.dropout)
     if recipe.encoder.pretrained:
         load_weights(model, source)
         if recipe.encoder.new_pieces == "mean":
-            start_from_means(model, old_pieces(source.tokenizer, materials.tokenizer))
+            start_from_means(model, old_pieces(source.tokenizer, dataset.tokenizer))
     return model
 
 
-def pretraining_scores(model: MaskedModel, recipe: BertRecipe, materials: BertMaterials) -> Scores:
+def pretraining_scores(model: MaskedModel, recipe: BertRecipe, dataset: BertDataset) -> Scores:
     """Train scores are for the texts of the last steps, masked anew."""
     training = recipe.training
-    batches = _batches(materials.corpus, materials, training, recipe.seed)
+    batches = _batches(dataset.corpus, dataset, training, recipe.seed)
     count = max(1, _PIECES_FOR_TRAIN_SCORES // (training.rows * training.row_length))
     last = (batches.masked_anew(step, 1) for step in range(training.steps)[-count:])
     return {
         "passes": training.steps / batches.steps_an_epoch,
         **piece_scores(model, last, "train"),
-        **_dev_piece_scores(model, materials, training, _PIECES_FOR_DEV_SCORES),
-        **word_scores(model, materials.dev, materials.pieces, materials.script),
+        **_dev_piece_scores(model, dataset, training, _PIECES_FOR_DEV_SCORES),
+        **word_scores(model, dataset.dev, dataset.pieces, dataset.script),
     }
 
 
 def _dev_piece_scores(
-    model: MaskedModel, materials: BertMaterials, training: MaskedTrainingRecipe, pieces: int
+    model: MaskedModel, dataset: BertDataset, training: MaskedTrainingRecipe, pieces: int
 ) -> Scores:
     """At BERT's own rate of masking, with every passage paired that can be."""
     scoring = {"rows": _SCORED_ROWS, "masked": 0.15, "paired": float(training.paired > 0)}
-    batches = _batches(materials.dev, materials, training.model_copy(update=scoring), seed=0)
+    batches = _batches(dataset.dev, dataset, training.model_copy(update=scoring), seed=0)
     count = min(batches.steps_an_epoch, max(1, pieces // (_SCORED_ROWS * training.row_length)))
     return piece_scores(model, (batches[step] for step in range(count)), "dev")
 
 
 def _batches(
-    corpus: Corpus, materials: BertMaterials, training: MaskedTrainingRecipe, seed: int
+    corpus: Corpus, dataset: BertDataset, training: MaskedTrainingRecipe, seed: int
 ) -> MaskedBatches:
-    if materials.source.architecture == "roberta":
+    if dataset.source.architecture == "roberta":
         training = training.model_copy(update={"paired": 0.0})
-    passages = Passages(corpus, materials.pieces, training.row_length)
-    return MaskedBatches(passages, materials.pieces, training, seed)
+    passages = Passages(corpus, dataset.pieces, training.row_length)
+    return MaskedBatches(passages, dataset.pieces, training, seed)

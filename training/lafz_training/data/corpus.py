@@ -10,9 +10,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from lafz.text.forms import ZWJ, display_form
+from lafz.text.normal_form import ZWJ
 from lafz.text.scripts import is_word_in
-from lafz.text.tokens import LINE_START, Kind, WordCount, settle, tokenise
+from lafz.text.tokeniser import Tokeniser
+from lafz.text.tokens import LINE_START, Kind, WordCount
 from lafz_training.data.files import DataError, read_lines
 
 # Scrapers strip joiners, so a spelling that has one wins without being the commonest.
@@ -51,19 +52,23 @@ def corpus_lines(paths: Iterable[Path]) -> Iterator[str]:
         yield ""
 
 
-def read_corpus(paths: Iterable[Path], count: WordCount | None = None) -> Corpus:
-    return build_corpus(corpus_lines(paths), count)
+def read_corpus(
+    paths: Iterable[Path], tokeniser: Tokeniser, count: WordCount | None = None
+) -> Corpus:
+    return build_corpus(corpus_lines(paths), tokeniser, count)
 
 
-def read_dev(path: Path, script: str, count: WordCount) -> Corpus:
-    dev = read_corpus([path], count)
+def read_dev(path: Path, tokeniser: Tokeniser, script: str, count: WordCount) -> Corpus:
+    dev = read_corpus([path], tokeniser, count)
     if not any(is_word_in(key, script) for key in dev.keys):
         raise DataError(f"{path} has no word in the corpus's script, {script}.")
     return dev
 
 
-def build_corpus(lines: Iterable[str], count: WordCount | None = None) -> Corpus:
-    """`count` settles stretched letters and visargas; by default the corpus's own counts do."""
+def build_corpus(
+    lines: Iterable[str], tokeniser: Tokeniser, count: WordCount | None = None
+) -> Corpus:
+    """`count` resolves stretched letters and visargas; by default the corpus's own counts do."""
     # No token spans a space, so each distinct chunk between spaces is tokenised only once.
     chunk_ids: dict[str, int] = {"\n": 0}
     chunks = array("i")
@@ -75,12 +80,12 @@ def build_corpus(lines: Iterable[str], count: WordCount | None = None) -> Corpus
             chunks.extend([chunk_ids.setdefault(part, len(chunk_ids)) for part in parts])
         in_document = bool(parts)
     chunk_counts = dict(zip(chunk_ids, np.bincount(chunks, minlength=1).tolist(), strict=True))
-    plain_counts, display_forms = _survey(chunk_counts)
+    plain_counts, display_forms = _survey(chunk_counts, tokeniser)
 
     key_ids = {LINE_START: 0}
     count = count or plain_counts.__getitem__
     encoded = [
-        [key_ids.setdefault(token.key, len(key_ids)) for token in settle(tokenise(chunk), count)]
+        [key_ids.setdefault(token.key, len(key_ids)) for token in tokeniser(chunk, count)]
         for chunk in chunk_ids
     ]
     stream = np.fromiter((key for chunk in chunks for key in encoded[chunk]), np.int32)
@@ -88,15 +93,17 @@ def build_corpus(lines: Iterable[str], count: WordCount | None = None) -> Corpus
     return Corpus(list(key_ids), stream, counts, display_forms, continues)
 
 
-def _survey(chunk_counts: dict[str, int]) -> tuple[Counter[str], dict[str, str]]:
+def _survey(
+    chunk_counts: dict[str, int], tokeniser: Tokeniser
+) -> tuple[Counter[str], dict[str, str]]:
     """Count the words as they were typed, and find those that are written with a joiner."""
     counts: Counter[str] = Counter()
     joined: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for chunk, times in chunk_counts.items():
-        for token in tokenise(chunk):
+        for token in tokeniser(chunk):
             counts[token.key] += times
             if token.kind is Kind.WORD and ZWJ in (
-                form := display_form(chunk[token.start : token.end])
+                form := tokeniser.display_form(chunk[token.start : token.end])
             ):
                 joined[token.key][form] += times
     return counts, {

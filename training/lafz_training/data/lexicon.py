@@ -6,8 +6,8 @@ from collections import Counter
 from pathlib import Path
 
 from lafz.bundles.lexicon import Entry
-from lafz.text.forms import normalise
 from lafz.text.scripts import is_word_in
+from lafz.text.tokeniser import Tokeniser
 from lafz.text.tokens import LONGEST_WORD
 from lafz_training.data.corpus import Corpus
 from lafz_training.data.files import DataError, read_columns
@@ -16,15 +16,17 @@ from lafz_training.recipe import DataRecipe
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(\.\d{3})+")
 
 
-def build_lexicon(corpus: Corpus, script: str, recipe: DataRecipe, data: Path) -> list[Entry]:
+def build_lexicon(
+    corpus: Corpus, script: str, recipe: DataRecipe, data: Path, tokeniser: Tokeniser
+) -> list[Entry]:
     listed = {
-        normalise(word)
+        tokeniser.normalise(word)
         for path in recipe.dictionaries
         for (word,) in read_columns(data / path, "word")
     }
     per_billion: Counter[str] = Counter()
     for path, column in recipe.frequency_lists.items():
-        counts = _read_counts(data / path, column)
+        counts = _read_counts(data / path, column, tokeniser)
         scale = 1e9 / sum(counts.values()) / len(recipe.frequency_lists)
         per_billion.update({word: math.ceil(count * scale) for word, count in counts.items()})
     return [
@@ -40,7 +42,7 @@ def build_lexicon(corpus: Corpus, script: str, recipe: DataRecipe, data: Path) -
     ]
 
 
-def _read_counts(path: Path, column: str) -> dict[str, float]:
+def _read_counts(path: Path, column: str, tokeniser: Tokeniser) -> dict[str, float]:
     rows = read_columns(path, "word", column)
     pointed = [cell for _, cell in rows if "." in cell]
     if pointed and all(map(_THOUSANDS.fullmatch, pointed)):
@@ -56,6 +58,6 @@ def _read_counts(path: Path, column: str) -> dict[str, float]:
             count = math.nan
         if not 0 < count < math.inf:
             raise DataError(f"{path}: {column} must be a positive number like 1200.5, not {cell}.")
-        key = normalise(word)
+        key = tokeniser.normalise(word)
         counts[key] = counts.get(key, 0) + count
     return counts

@@ -3,7 +3,7 @@
 import random
 
 from lafz.text.edits import WORD_EDGE, EditRules
-from lafz.text.forms import normalise
+from lafz.text.tokeniser import Tokeniser
 from lafz_training.data.spelling_pairs import LONGEST_RULE
 from lafz_training.data.typing_errors import key_neighbours, sound_rules
 
@@ -14,10 +14,10 @@ _ATTEMPTS = 10
 class Misspeller:
     """A script that has no tables still gets dropped, doubled and swapped letters."""
 
-    def __init__(self, script: str, learned: EditRules | None = None) -> None:
+    def __init__(self, script: str, tokeniser: Tokeniser, learned: EditRules | None = None) -> None:
         self._sounds = sound_rules(script)
         self._neighbours = key_neighbours(script)
-        self._learned = learned or {}
+        self._learned, self._normalise = learned or {}, tokeniser.normalise
 
     def misspell(self, word: str, rng: random.Random) -> str:
         """`word` with one error or, more often as it gets longer, two."""
@@ -25,7 +25,7 @@ class Misspeller:
             typed = self._any_error(word, rng)
             if len(word) > 3 and rng.random() < _SECOND_ERROR_CHANCE_A_LETTER * len(word):
                 typed = self._any_error(typed or word, rng)
-            if (typed := normalise(typed)) not in ("", word):
+            if (typed := self._normalise(typed)) not in ("", word):
                 return typed
         return word + word[-1]
 

@@ -8,21 +8,23 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from lafz.text.forms import normalise
+from lafz.languages import language_file
+from lafz.text.tokeniser import Tokeniser
 from lafz_training.data.files import read_columns, read_lines
 
-_BUILT_IN = Path(__file__).with_name("offensive_words")
 
-
-def offensive_words(words: Iterable[str], language: str, lists: Iterable[Path]) -> list[str]:
+def offensive_words(
+    words: Iterable[str], language: str, lists: Iterable[Path], tokeniser: Tokeniser
+) -> list[str]:
     """Lafz's own list for the language, where it has one, joins `lists`."""
     entries = [entry for path in lists for (entry,) in read_columns(path, "word")]
-    if (own := _BUILT_IN / f"{language.lower()}.txt").exists():
+    if own := language_file(language, "offensive.txt"):
         entries += [entry for line in read_lines(own) for entry in line.partition("#")[0].split()]
+    entries = list(map(tokeniser.normalise, entries))
     offensive = _pattern([entry for entry in entries if not entry.startswith("-")])
     innocent = _pattern([entry[1:] for entry in entries if entry.startswith("-")])
     return [word for word in words if offensive.fullmatch(word) and not innocent.fullmatch(word)]
 
 
 def _pattern(entries: Sequence[str]) -> re.Pattern[str]:
-    return re.compile("|".join(re.escape(normalise(e)).replace(r"\*", ".*") for e in entries))
+    return re.compile("|".join(re.escape(e).replace(r"\*", ".*") for e in entries))

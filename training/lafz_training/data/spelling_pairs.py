@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lafz.text.edits import WORD_EDGE, EditRules, find_edits
-from lafz.text.forms import normalise
+from lafz.text.tokeniser import Tokeniser
 from lafz_training.data.files import read_columns
 
 LONGEST_RULE = 5
@@ -20,9 +20,9 @@ class Pair(NamedTuple):
     right: str
 
 
-def read_pairs(path: Path) -> tuple[list[Pair], list[Pair]]:
+def read_pairs(path: Path, tokeniser: Tokeniser) -> tuple[list[Pair], list[Pair]]:
     """The training and the dev pairs. The split is by right side, so they share no word."""
-    pairs = [Pair(*map(normalise, row)) for row in read_columns(path, "wrong", "right")]
+    pairs = [Pair(*map(tokeniser.normalise, row)) for row in read_columns(path, "wrong", "right")]
     train: list[Pair] = []
     dev: list[Pair] = []
     for pair in pairs:

@@ -1,21 +1,16 @@
-"""The tables of typing_errors.toml. A script that it lacks gets empty ones."""
+"""A language's tables of typing errors, in the forms that training uses."""
 
 import itertools
-import tomllib
 import unicodedata
 from collections import defaultdict
-from pathlib import Path
-from typing import Any
 
+from lafz.languages import typing_errors
 from lafz.text.edits import WORD_EDGE, EditRules
-from lafz.text.forms import normalise
-
-_SCRIPTS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 
 
 def sound_rules(script: str) -> EditRules:
     rules: EditRules = {}
-    for group in _table(script, "sounds"):
+    for group in typing_errors(script).sounds:
         for meant, typed in itertools.permutations(_spellings(group), 2):
             rules.setdefault(meant, {})[typed] = 1.0
     return rules
@@ -25,7 +20,7 @@ def key_neighbours(script: str) -> dict[str, list[str]]:
     """For each key, those beside, above and below it, and itself with shift wrongly held."""
     keys = {
         (level, row, column): key
-        for level, rows in enumerate(_table(script, "keyboard"))
+        for level, rows in enumerate(typing_errors(script).keyboard)
         for row, cells in enumerate(rows)
         for column, key in enumerate(_spellings(cells))
         if key
@@ -41,18 +36,15 @@ def key_neighbours(script: str) -> dict[str, list[str]]:
     return dict(neighbours)
 
 
-def outline_sounds(script: str, alphabet: str) -> dict[str, str]:
-    """Each letter's stand-in in a word's outline. In any script, marks are left out."""
+def phonetic_sounds(script: str, alphabet: str) -> dict[str, str]:
+    """Each letter's stand-in in a phonetic key. In any script, marks are left out."""
     sounds = {letter: "" for letter in alphabet if unicodedata.category(letter).startswith("M")}
-    for group in _table(script, "outline"):
+    for group in typing_errors(script).phonetic_groups:
         stand_in, *others = _spellings(group)
         sounds.update(dict.fromkeys(others, stand_in))
     return sounds
 
 
-def _table(script: str, name: str) -> list[Any]:
-    return list(_SCRIPTS.get(script, {}).get(name, []))
-
-
 def _spellings(row: str) -> list[str]:
-    return [normalise(cell).replace("_", WORD_EDGE).replace("0", "") for cell in row.split()]
+    cells = unicodedata.normalize("NFKC", row).split()
+    return [cell.replace("_", WORD_EDGE).replace("0", "") for cell in cells]

@@ -13,7 +13,7 @@ from lafz.bundles.manifest import (
     FORMAT_VERSION,
     MANIFEST,
     Blend,
-    Job,
+    Config,
     Manifest,
     Scores,
     Source,
@@ -37,10 +37,8 @@ class Draft:
     def update(self, **fields: Any) -> None:
         self.manifest = Manifest.model_validate({**dict(self.manifest), **fields})
 
-    def add_job(self, job: Job, **fields: Any) -> None:
-        """`classify` stays last, whichever part was made first."""
-        jobs = dict.fromkeys([*self.manifest.jobs, job])
-        self.update(jobs=sorted(jobs, key=lambda name: name == "classify"), **fields)
+    def add_component(self, config: Config) -> None:
+        self.update(components={**self.manifest.components, config.key: config.model_dump()})
 
     def set_scores(self, scores: Scores) -> None:
         self.update(scores=_rounded(scores))
@@ -58,7 +56,7 @@ class Draft:
     ) -> None:
         graph = self.task_graph(name).name
         task = Task(labels=labels, graph=graph, blend=blend, scores=_rounded(scores), source=source)
-        self.add_job("classify", tasks={**self.manifest.tasks, name: task})
+        self.update(tasks={**self.manifest.tasks, name: task})
 
     def seal(self) -> Bundle:
         """The bundle as it stands, ready to be loaded."""

@@ -11,7 +11,7 @@ import tf2onnx
 from numpy.typing import NDArray
 
 from lafz.errors import LafzError
-from lafz.runtime.graphs import Graph, Runtime
+from lafz.toolkit import Graph
 from lafz_training.export.weights import embed_weight, round_weights
 from lafz_training.networks.convolution import Tensor
 
@@ -55,9 +55,9 @@ def export_graph(
 
 
 def check_agreement(compute: Callable[..., Tensor], samples: Sequence[Inputs], path: Path) -> None:
-    graph = Graph(path, Runtime())
+    graph = Graph(path)
     for sample in samples:
-        expected, actual = keras.ops.convert_to_numpy(compute(**sample)), graph(**sample)
+        expected, actual = keras.ops.convert_to_numpy(compute(**sample)), graph(**sample)[0]
         if expected.shape != actual.shape:
             raise ExportError(f"{path.name} gives shape {actual.shape}, Keras {expected.shape}.")
         if not (gap := np.abs(expected - actual).max()) <= _TOLERANCE:

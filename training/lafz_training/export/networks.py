@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 from keras import ops
 
-from lafz.bundles.manifest import COORDINATOR, LEARNER, OUTPUT
-from lafz.runtime.graphs import Floats
+from lafz.arrays import Floats
+from lafz.bundles.components import COORDINATOR, LEARNER, OUTPUT
 from lafz.text.rows import classifier_inputs
 from lafz.text.tokens import LINE_START
 from lafz_training.data.batches import EncodedCorpus
@@ -28,22 +28,10 @@ def export_language_model(
     texts = _samples(vocabulary)
     spellings = [{"characters": text["characters"]} for text in texts]
     export_graph(model, lambda characters: model.learner(characters), spellings, folder / LEARNER)
-    runs = [
-        {
-            "cnnvecs": ops.convert_to_numpy(model.learner(text["characters"]))[text["words"]],
-            "word_ids": text["word_ids"],
-        }
-        for text in texts
-    ]
-    if recipe.coordinator.is_shallow:
-        lasts = [
-            {**run, "present": text["present"][:, ::-1], "count": np.array(count, np.int32)}
-            for run, text, count in zip(runs, texts, (2, 1), strict=True)
-        ]
-        export_graph(model, model.last_states, lasts, folder / COORDINATOR)
-    else:
-        export_graph(model, model.states, runs, folder / COORDINATOR)
-    states = [{"states": ops.convert_to_numpy(model.states(**run))[:, -1]} for run in runs]
+    context = recipe.coordinator.context_words
+    runs = [_contexts(model, text, context - 1) for text in texts]
+    export_graph(model, model.last_states, runs, folder / COORDINATOR)
+    states = [{"states": ops.convert_to_numpy(model.last_states(**run))[:, -1]} for run in runs]
     export_graph(model, model.log_probabilities, states, folder / OUTPUT)
     export_readouts(model, _dev_states(model, EncodedCorpus(dev, vocabulary)), folder)
     export_nearest(folder)
@@ -54,6 +42,16 @@ def export_classifier(model: TextClassifier, vocabulary: Vocabulary, path: Path)
         return model.logits({"spellings": (characters,), **batch})
 
     export_graph(model, logits, _samples(vocabulary), path)
+
+
+def _contexts(model: LanguageModel, text: Inputs, padding: int) -> Inputs:
+    """The coordinator's inputs, with `padding` more absent words on the left."""
+    words, word_ids, present = (
+        np.pad(text[name][:, ::-1], [(0, 0), (padding, 0)])
+        for name in ("words", "word_ids", "present")
+    )
+    cnnvecs = ops.convert_to_numpy(model.learner(text["characters"]))[words]
+    return {"cnnvecs": cnnvecs, "word_ids": word_ids, "present": present}
 
 
 def _dev_states(model: LanguageModel, dev: EncodedCorpus) -> Floats:

@@ -13,8 +13,9 @@ import onnx
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
-from lafz.bundles.manifest import FLOAT_READOUT, INTEGER_READOUT, NEAREST
-from lafz.runtime.graphs import Floats, Graph, Runtime
+from lafz.arrays import Floats
+from lafz.bundles.components import FLOAT_READOUT, INTEGER_READOUT, NEAREST
+from lafz.toolkit import Graph
 from lafz_training.export.graphs import OPSET, ExportError
 from lafz_training.export.weights import quantise, share_table
 from lafz_training.networks.language_model import LanguageModel
@@ -67,14 +68,14 @@ def export_nearest(folder: Path) -> None:
     nodes = [
         helper.make_node("Gemm", ["directions", "words"], ["products"], transB=1),
         helper.make_node("Mul", ["products", "scales"], ["scaled"]),
-        helper.make_node("Add", ["scaled", "barring"], ["cosines"]),
+        helper.make_node("Add", ["scaled", "mask"], ["cosines"]),
         helper.make_node("TopK", ["cosines", "count"], ["best", "best_ids"]),
     ]
     inputs = [
         _declare("directions", _REAL, ["texts", "size"]),
         _declare("words", _REAL, ["top_words", "size"]),
         _declare("scales", _REAL, ["top_words"]),
-        _declare("barring", _REAL, ["top_words"]),
+        _declare("mask", _REAL, ["top_words"]),
         _declare("count", _WHOLE, [1]),
     ]
     _save(helper.make_graph(nodes, "nearest", inputs, _BEST), folder / NEAREST)
@@ -100,7 +101,7 @@ def _readout(
         helper.make_node("LogSoftmax", ["logits"], ["chances"]),
         helper.make_node("Reshape", ["chances", "flat"], ["all_chances"]),
         helper.make_node("Gather", ["all_chances", "places"], ["asked"]),
-        helper.make_node("Add", ["chances", "barring"], ["offered"]),
+        helper.make_node("Add", ["chances", "mask"], ["offered"]),
         helper.make_node("TopK", ["offered", "count"], ["best", "best_ids"]),
     ]
     words, width = table.dims
@@ -108,7 +109,7 @@ def _readout(
         _declare("states", _REAL, ["texts", width]),
         _declare("places", _WHOLE, ["asks"]),
         _declare("count", _WHOLE, [1]),
-        _declare("barring", _REAL, [words]),
+        _declare("mask", _REAL, [words]),
     ]
     outputs = [_declare("asked", _REAL, ["asks"]), *_BEST]
     weights = [numpy_helper.from_array(np.asarray(v), name) for name, v in constants.items()]
@@ -117,11 +118,11 @@ def _readout(
 
 def _check(model: LanguageModel, states: Floats, path: Path) -> None:
     expected: NDArray[Any] = np.asarray(model.log_probabilities(states))
-    actual = Graph(path, Runtime())(
+    actual, *_ = Graph(path)(
         states=states,
         places=np.arange(expected.size),
         count=np.array([0]),
-        barring=np.zeros(expected.shape[1], np.float32),
+        mask=np.zeros(expected.shape[1], np.float32),
     )
     divergence = (np.exp(expected) * (expected - actual.reshape(expected.shape))).sum(1).mean()
     if not abs(divergence) <= _MOST_DIVERGENCE:

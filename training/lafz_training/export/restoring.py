@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from onnx import numpy_helper
 
 from lafz.bundles.bundle import Bundle
+from lafz.bundles.components import COORDINATOR, LEARNER, OUTPUT, WORD_TABLE, VocabularyConfig
 from lafz.bundles.lexicon import read_top_words
-from lafz.bundles.manifest import COORDINATOR, LEARNER, OUTPUT, WORD_TABLE
 from lafz.text.alphabet import Alphabet
 from lafz_training.data.vocabulary import Vocabulary
 from lafz_training.networks.language_model import LanguageModel
@@ -17,12 +17,11 @@ from lafz_training.recipe import Recipe
 
 
 def restore_language_model(bundle: Bundle) -> tuple[Recipe, Vocabulary, LanguageModel]:
-    manifest = bundle.manifest
-    assert manifest.network, "only a CoCNN has a language model"
+    manifest, config = bundle.manifest, bundle.config(VocabularyConfig)
     recipe = Recipe.model_validate(manifest.recipe)
     vocabulary = Vocabulary(
         manifest.script,
-        Alphabet(manifest.network.alphabet, manifest.network.word_width),
+        Alphabet(config.alphabet, config.word_width),
         read_top_words(bundle)[0],
         manifest.scores["top_word_coverage"] / 100,
     )

@@ -1,5 +1,7 @@
 """Give each classifier a sparse branch, and weigh it against the network on dev texts."""
 
+from collections.abc import Mapping
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy import optimize, sparse, special
@@ -7,8 +9,8 @@ from sklearn.linear_model import LogisticRegression
 
 from lafz.bundles.manifest import Blend
 from lafz.bundles.sparse import SparseBranch
-from lafz.jobs.served import ServedModel
 from lafz.text.grams import BUCKETS, count_grams, tf_idf
+from lafz.toolkit import Classifier, Components
 from lafz_training.data.labelled import Examples, LabelledTask
 from lafz_training.export.draft import Draft
 from lafz_training.measures import calibration_error, macro_f1
@@ -19,12 +21,18 @@ _LOOSENESS = 2.0  # scikit-learn's C
 _EVEN_WEIGHTS = np.array([0.5, 0.5])
 
 
-def add_blend(draft: Draft, model: ServedModel, name: str, task: LabelledTask) -> None:
+def add_blends(draft: Draft, tasks: Mapping[str, LabelledTask]) -> None:
+    components = Components(draft.seal())
+    for name, task in tasks.items():
+        _add_blend(draft, Classifier(components, name), name, task)
+
+
+def _add_blend(draft: Draft, classifier: Classifier, name: str, task: LabelledTask) -> None:
     branch, file = train_sparse_branch(task.train), f"classifier-{name}.npz"
     branch.write(draft.folder / file)
     truths = task.dev.labels
     logits = np.array(
-        [[model.network_logits(row, name), branch.logits(row)] for row in task.dev.rows]
+        [[classifier.network_logits([row])[0][0], branch.logits(row)] for row in task.dev.rows]
     )
     weights = blend_weights(logits, truths)
     chances = special.softmax(weights @ logits, axis=1)

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from lafz.bundles.ngram_table import MOST_IDS, Entries, Ids, NgramTable, entry_keys
+from lafz.arrays import Ids
+from lafz.bundles.ngram_table import MOST_IDS, Entries, NgramTable, entry_keys
 from lafz.text.tokens import CLASS_KEYS, LINE_START, UNKNOWN_ID
 from lafz_training.data.files import DataError
 

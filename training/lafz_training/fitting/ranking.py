@@ -1,4 +1,4 @@
-"""Train a ranker: a small network that picks the true one among an example's outcomes."""
+"""Train a ranker: a small network that picks the true one among an example's candidates."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,7 +7,7 @@ from typing import NamedTuple
 import keras
 import numpy as np
 
-from lafz.runtime.graphs import Floats
+from lafz.arrays import Floats
 from lafz_training.data.batches import Batch
 from lafz_training.export.graphs import export_graph
 from lafz_training.loop import train
@@ -21,7 +21,7 @@ _OPTIMISER = OptimiserRecipe(
 
 
 class Example(NamedTuple):
-    features: Floats  # a row for each outcome
+    features: Floats  # a row for each candidate
     truth: int
     weight: float = 1.0  # how much of what the ranker will meet it stands for
 

@@ -46,10 +46,9 @@ class Convolution(keras.layers.Layer):
             outputs = self.norm(outputs, mask=present, training=training)
         return self._activate(outputs)
 
-    def last(self, inputs: Tensor, count: Tensor) -> Tensor:
-        """The last `count` outputs of a causal convolution, with no work spent on the others."""
-        padded = ops.pad(inputs, [[0, 0], [self.size - 1, 0], [0, 0]])
-        outputs = self._convolve(padded[:, 1 - self.size - count :], training=False) + self.bias
+    def unpadded(self, inputs: Tensor) -> Tensor:
+        """Only the outputs whose inputs are all there, which are `size - 1` fewer."""
+        outputs = self._convolve(inputs, training=False) + self.bias
         return self._activate(outputs if self.norm is None else self.norm(outputs))
 
     def _activate(self, outputs: Tensor) -> Tensor:

@@ -46,12 +46,25 @@ class Branches(keras.layers.Layer):
 
     @property
     def reach(self) -> int:
-        return max(convolution.size for (convolution,) in self.branches) - 1
+        """How many earlier positions an output reads."""
+        return max(map(_reach, self.branches)) + (self.merge.size - 1 if self.merge else 0)
 
-    def last(self, inputs: Tensor, count: Tensor) -> Tensor:
+    def unpadded(self, inputs: Tensor, mask: Tensor) -> Tensor:
+        """All but the first `reach` outputs. `mask` gives each convolution its padding of zeros."""
         assert self.merge
-        outputs = [convolution.last(inputs, count) for (convolution,) in self.branches]
-        return self.merge(ops.concatenate(outputs, -1))
+        widest, outputs = max(map(_reach, self.branches)), []
+        for branch in self.branches:
+            features = inputs[:, (first := widest - _reach(branch)) :]
+            for convolution in branch:
+                features = convolution.unpadded(features * mask[:, first:])
+                first += convolution.size - 1
+            outputs.append(features)
+        joined = ops.concatenate(outputs, -1)
+        return self.merge.unpadded(joined * mask[:, widest:] if self.merge.size > 1 else joined)
+
+
+def _reach(branch: list[Convolution]) -> int:
+    return sum(convolution.size - 1 for convolution in branch)
 
 
 class RmsNorm(keras.layers.Layer):
@@ -90,14 +103,19 @@ class TerminalCoordinator(keras.layers.Layer):
             states += self.dropout(block(norm(states), training=training), training=training)
         return self.norms[-1](states)
 
-    def last(self, cnnvecs: Tensor, word_vectors: Tensor, present: Tensor, count: Tensor) -> Tensor:
-        """The last `count` states of rows that are padded on the left. Each block computes only
-        the positions that the later ones read. The recipe must be `is_shallow`."""
-        states, mask = self._enter(cnnvecs, word_vectors), ops.expand_dims(present, -1)
-        for depth, block in enumerate(self.blocks):
-            needed = count + sum(later.reach for later in self.blocks[depth + 1 :])
-            states = states[:, -needed:] + block.last(self.norms[depth](states) * mask, needed)
-            mask = mask[:, -needed:]
+    def last(self, cnnvecs: Tensor, word_vectors: Tensor, present: Tensor) -> Tensor:
+        """For rows that are padded on the left, the state at each place with a full context.
+
+        Each block computes only what the later ones read. Every slice has fixed bounds, since a GPU
+        would have to copy computed ones back to the host.
+        """
+        mask = ops.expand_dims(present, -1)
+        if self.entry is None:
+            return self._read_windows(cnnvecs * mask, training=False)[:, self.window - 1 :]
+        states = self._enter(cnnvecs, word_vectors)
+        for block, norm in zip(self.blocks, self.norms, strict=False):
+            states = states[:, block.reach :] + block.unpadded(norm(states), mask)
+            mask = mask[:, block.reach :]
         return self.norms[-1](states)
 
     def _enter(self, cnnvecs: Tensor, word_vectors: Tensor) -> Tensor:

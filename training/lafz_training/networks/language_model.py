@@ -59,10 +59,8 @@ class LanguageModel(SelfScoringModel):
     def states(self, cnnvecs: Tensor, word_ids: Tensor, training: bool = False) -> Tensor:
         return self.coordinator(cnnvecs, self._word_vectors(word_ids), training=training)
 
-    def last_states(
-        self, cnnvecs: Tensor, word_ids: Tensor, present: Tensor, count: Tensor
-    ) -> Tensor:
-        return self.coordinator.last(cnnvecs, self._word_vectors(word_ids), present, count)
+    def last_states(self, cnnvecs: Tensor, word_ids: Tensor, present: Tensor) -> Tensor:
+        return self.coordinator.last(cnnvecs, self._word_vectors(word_ids), present)
 
     def _word_vectors(self, word_ids: Tensor) -> Tensor:
         return rows(self.word_table, word_ids) if self.reads_word_table else None

@@ -1,4 +1,4 @@
-"""A ranker: one outcome's features in, its logit out."""
+"""A ranker: one candidate's features in, its logit out."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ import keras
 import numpy as np
 from keras import ops
 
-from lafz.runtime.graphs import Floats
+from lafz.arrays import Floats
 from lafz_training.networks.convolution import Tensor
 from lafz_training.networks.language_model import SelfScoringModel
 

@@ -2,11 +2,8 @@
 
 from pathlib import Path
 
-from lafz.bundles.bundle import SHIPPED, Bundle, find_bundles, read_bundle
-from lafz.errors import LafzError
-from lafz.jobs.engine import Engine
-from lafz.jobs.requests import PredictNextRequest
-from lafz.settings import read_settings
+from lafz.bundles.bundle import Bundle
+from lafz.errors import LafzError, RequestError
 from lafz_training.own.labelled import Split
 
 _TEXTS_THAT_SHOW_SCRIPT = 1000
@@ -15,14 +12,11 @@ _TEXTS_THAT_SHOW_SCRIPT = 1000
 def choose_base(
     split: Split, language: str, name: str | None, folders: list[Path] | None
 ) -> Bundle:
-    """As `/predict-next` would choose, since that is the job of a language model."""
-    settings = read_settings(models=folders, device="cpu")
+    # Imported late, so that `lafz-train pretrain` runs with no ONNX Runtime.
+    from lafz.toolkit import find_language_model
+
     sample = split.train[:: 1 + len(split.train) // _TEXTS_THAT_SHOW_SCRIPT]
-    text = "\n".join(text for text, _ in sample)
     try:
-        request = PredictNextRequest(text=text, language=language, model=name)
-        chosen = Engine(settings, defer=True).model_for("predict-next", request)
-    except LafzError as error:
+        return find_language_model("\n".join(text for text, _ in sample), language, name, folders)
+    except RequestError as error:
         raise LafzError(f"Found no CoCNN language model to start from. {error}") from None
-    bundles = map(read_bundle, find_bundles([SHIPPED, *settings.models]))
-    return next(bundle for bundle in bundles if bundle.digest == chosen.digest)

@@ -9,18 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lafz.bundles.bundle import Bundle, read_bundle
+from lafz.bundles.components import LEXICON, OFFENSIVE_WORDS, TOP_WORDS, VocabularyConfig
 from lafz.bundles.lexicon import Entry, Lexicon
-from lafz.bundles.manifest import LEXICON, OFFENSIVE_WORDS, TOP_WORDS, Source
-from lafz.jobs.loading import load_model
-from lafz.runtime.cache import CnnvecCache
-from lafz.runtime.graphs import Runtime
-from lafz.text.tokens import tokenise
-from lafz_training.data.labelled import encode_task
+from lafz.bundles.manifest import Source
+from lafz.text.rows import keys_to_read
+from lafz.toolkit import Classifier, Components
+from lafz_training.data.labelled import LabelledTask, encode_task
+from lafz_training.export.bundling import add_classifiers
 from lafz_training.export.draft import check_destination, drafting, new_manifest
 from lafz_training.export.networks import export_classifier
 from lafz_training.export.restoring import restore_language_model
 from lafz_training.fine_tuning import fine_tune
-from lafz_training.fitting.stages import add_blends
 from lafz_training.own.labelled import Labelled, Split
 from lafz_training.recipe import Recipe
 from lafz_training.sections import TaskRecipe
@@ -41,29 +40,36 @@ def build_classifier(
         }
     )
     lexicon = Lexicon.read(base)
-    labelled = encode_task(split.train, split.dev, lexicon.count)
-    with tempfile.TemporaryDirectory() as scratch:
-        model = fine_tune(recipe, vocabulary, pretrained, labelled, Path(scratch, f"{task}.npz"))
-    kept = base.manifest.model_dump(include={"script", "architecture", "network"})
-    with drafting(destination, new_manifest(recipe, jobs=[], **kept)) as draft:
+    labelled = encode_task(split.train, split.dev, base.tokeniser, lexicon.count)
+
+    def make_classifier(texts: LabelledTask, checkpoint: Path, graph: Path) -> None:
+        export_classifier(
+            fine_tune(recipe, vocabulary, pretrained, texts, checkpoint), vocabulary, graph
+        )
+
+    kept = base.manifest.model_dump(include={"script", "normal_form", "architecture"})
+    with (
+        drafting(destination, new_manifest(recipe, **kept)) as draft,
+        tempfile.TemporaryDirectory() as scratch,
+    ):
+        draft.add_component(base.config(VocabularyConfig))
         for name in (TOP_WORDS, OFFENSIVE_WORDS):
             shutil.copyfile(base.path(name), draft.folder / name)
         # A classifier needs only the counts, to read stretched words.
         counts = zip(lexicon.words, lexicon.counts.tolist(), strict=False)
         draft.write_table(LEXICON, Entry._fields, (Entry(w, n, 0, 0, "") for w, n in counts if n))
-        export_classifier(model, vocabulary, draft.task_graph(task))
-        draft.add_task(task, labelled.labels, {}, source)
-        add_blends(draft, {task: labelled})
+        add_classifiers(draft, recipe, {task: labelled}, Path(scratch), make_classifier)
 
 
 def confusions(folder: Path, task: str, dev: list[Labelled]) -> tuple[list[str], NDArray[np.int64]]:
     """The labels, and for each how many of its texts the written bundle gives each label."""
-    model = load_model(read_bundle(folder), (), Runtime(), CnnvecCache())
-    labels = model.tasks[task].labels
+    components = Components(read_bundle(folder))
+    classifier, labels = Classifier(components, task), components.manifest.tasks[task].labels
     counts = np.zeros((len(labels), len(labels)), np.int64)
-    answers = model.classify([tokenise(text) for text, _ in dev], task)
-    for (_, label), answer in zip(dev, answers, strict=True):
-        counts[labels.index(label), labels.index(answer.label)] += 1
+    for text, label in dev:
+        keys, _ = keys_to_read(components.tokeniser(text, components.text_encoder.count))
+        best, *_ = classifier.scores(keys, classifier.network_logits([keys])[0][0])
+        counts[labels.index(label), labels.index(best)] += 1
     return labels, counts
 
 

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lafz.text.scripts import letters_by_script
-from lafz.text.tokens import tokenise
+from lafz.text.tokeniser import tokeniser_for
+from lafz.text.tokens import keys_of
 from lafz_training.data.files import DataError, read_columns
 from lafz_training.data.labelled import label_form
 
@@ -36,8 +37,9 @@ def read_split(path: Path, text_column: str, label_column: str) -> Split:
         raise DataError(f"{path} has no row with words in {text_column} and a {label_column}.")
     # Copies of a text stay on one side, or the dev scores would count what was learned by heart.
     copies: dict[tuple[str, ...], list[Labelled]] = {}
+    tokeniser = tokeniser_for()
     for row in usable:
-        copies.setdefault(tuple(token.key for token in tokenise(row[0])), []).append(row)
+        copies.setdefault(tuple(keys_of(tokeniser(row[0]))), []).append(row)
     by_label: dict[str, list[list[Labelled]]] = {label: [] for _, label in usable}
     for group in copies.values():
         by_label[group[0][1]].append(group)

@@ -6,27 +6,31 @@ import numpy as np
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cdist
 
-from lafz.jobs.spelling.features import Describer
-from lafz.jobs.spelling.misplaced import Confusions
+from lafz.bundles.lexicon import Lexicon
+from lafz.toolkit import spelling
 
 _MOST_FOR_A_WORD = 8
 _LEAST_LOG_ODDS = -11  # no context makes up for less
 _WORDS_A_RUN = 1024
 
 
-def find_confusions(describer: Describer, error_rate: float) -> Confusions:
-    """Two words are alike if one edit parts them, or two edits that leave their outline."""
-    lexicon = describer.lexicon
-    rows = np.flatnonzero(lexicon.counts >= describer.trusted_count)
+def find_confusions(
+    lexicon: Lexicon,
+    config: spelling.SpellingConfig,
+    edit_costs: spelling.EditCosts,
+    error_rate: float,
+) -> dict[str, dict[str, float]]:
+    """Two words are alike if one edit parts them, or two edits that leave their phonetic key."""
+    rows = np.flatnonzero(lexicon.counts >= config.trusted_count)
     words, counts = [lexicon.words[row] for row in rows], lexicon.counts[rows].tolist()
-    outlines = np.unique(describer.outliner(words), return_inverse=True)[1]
+    sounds = np.unique(spelling.PhoneticEncoder(config.sounds)(words), return_inverse=True)[1]
     odds: dict[str, dict[str, float]] = {}
     for first in range(0, len(words), _WORDS_A_RUN):
         run = slice(first, first + _WORDS_A_RUN)
         distances = cdist(words[run], words, scorer=OSA.distance, score_cutoff=2, dtype=np.int8)
-        alike = (distances == 1) | (distances == 2) & (outlines[run, None] == outlines)
+        alike = (distances == 1) | (distances == 2) & (sounds[run, None] == sounds)
         pairs = (np.argwhere(alike) + np.array([first, 0])).tolist()
-        slips = describer.edit_costs([words[m] for _, m in pairs], [words[t] for t, _ in pairs])
+        slips = edit_costs([words[m] for _, m in pairs], [words[t] for t, _ in pairs])
         chances = error_rate * np.exp(-np.array([*slips.costs.values()])).mean(0)
         for (typed, meant), chance in zip(pairs, chances.tolist(), strict=True):
             if (log_odds := math.log(chance * counts[meant] / counts[typed])) > _LEAST_LOG_ODDS:

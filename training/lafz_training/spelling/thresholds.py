@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from lafz.jobs.spelling.candidates import FIRST_CANDIDATE
-from lafz.jobs.spelling.doubts import LIKELIER_THAN_NOT, Doubt, Suspicion
+from lafz.toolkit import spelling
 from lafz_training.recipe import SpellingRecipe
 
 # A wrong change is taken to cost three times what a right one gains, so one pays above 3 in 4.
@@ -11,14 +10,16 @@ _COST_OF_A_WRONG_CHANGE = 3
 _LEAST_TO_APPLY = _COST_OF_A_WRONG_CHANGE / (1 + _COST_OF_A_WRONG_CHANGE)
 
 
-def thresholds(needless: Sequence[Doubt], words: int, recipe: SpellingRecipe) -> dict[str, float]:
-    """`needless` are the doubts about words that are right, in a text of so many `words`."""
+def thresholds(
+    needless: Sequence[spelling.Suspect], words: int, recipe: SpellingRecipe
+) -> dict[str, float]:
+    """`needless` are the suspects that are right, in a text of so many `words`."""
     wrong = [
-        1.0 if doubt.always_flagged else doubt.chance_wrong
-        for doubt in needless
-        if doubt.suspicion is Suspicion.RARE or doubt.chance_wrong > LIKELIER_THAN_NOT
+        1.0 if suspect.always_flagged else suspect.chance_wrong
+        for suspect in needless
+        if spelling.is_flagged(suspect, flag_above=0)
     ]
-    best = [doubt.chances[FIRST_CANDIDATE:].max(initial=0) for doubt in needless]
+    best = [suspect.candidate_chances.max(initial=0) for suspect in needless]
     apply_above = _threshold(best, int(recipe.most_changed * words), _LEAST_TO_APPLY)
     flag_above = _threshold(wrong, int(recipe.most_flagged * words), recipe.least_to_flag)
     # A word that is sure enough to be changed is flagged, even where that overruns the budget.

@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl
 
 from lafz.api.languagetool.markup import Document
 from lafz.errors import RequestError
-from lafz.jobs.requests import AUTO
+from lafz.jobs.request import AUTO
 
 RULE, CATEGORY = "LAFZ_SPELLING", "TYPOS"
 

@@ -8,11 +8,11 @@ from typing import Any
 
 from lafz.api.languagetool.form import CATEGORY, RULE
 from lafz.api.languagetool.markup import Document
-from lafz.jobs.results import Misspelling
+from lafz.jobs.spelling.schema import Misspelling
+from lafz.languages import SENTENCE_MARKS, english_name
 
 Json = dict[str, Any]
 
-_NAMES = {"bn": "Bengali", "hi": "Hindi", "hi-Latn": "Roman Hindi", "ur-Latn": "Roman Urdu"}
 _SOFTWARE = {
     "name": "Lafz",
     "version": version("lafz"),
@@ -28,14 +28,14 @@ _RULE = {
     "category": {"id": CATEGORY, "name": "Possible Typo"},
 }
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
-_SENTENCE = re.compile(r"\S(?:[^.!?\u0964\u0965\r\n]|[.!?](?=\w))*+[.!?\u0964\u0965]*")
+_SENTENCE = re.compile(rf"\S(?:[^{SENTENCE_MARKS}\r\n]|[.!?](?=\w))*+[{SENTENCE_MARKS}]*")
 _ONE_LINE = str.maketrans("\r\n\t", "   ")
 _CONTEXT_REACH = 40
 _SENTENCE_REACH = 300  # or a text with no full stop would come back once for each error
 
 
 def language_entry(tag: str) -> Json:
-    return {"name": _NAMES.get(tag, tag), "code": tag.partition("-")[0], "longCode": tag}
+    return {"name": english_name(tag), "code": tag.partition("-")[0], "longCode": tag}
 
 
 def report(
@@ -69,7 +69,7 @@ def report(
             "contextForSureMatch": 0,
         }
 
-    language = {"name": _NAMES.get(tag, tag), "code": tag, "spellCheckOnly": True}
+    language = {"name": english_name(tag), "code": tag, "spellCheckOnly": True}
     ranges = [in_units(*document.source_span(*span)) for span in sentences]
     rates = [{"language": tag.partition("-")[0], "rate": 1.0}]
     reason = {"incompleteResultsReason": unread_because} if unread_because else {}

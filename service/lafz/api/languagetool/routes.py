@@ -14,10 +14,12 @@ from lafz.api.errors import LANGUAGETOOL
 from lafz.api.key import Key
 from lafz.api.languagetool.form import Check, read_fields
 from lafz.api.languagetool.report import Json, language_entry, report
+from lafz.engine.engine import Engine
 from lafz.errors import RequestError
-from lafz.jobs.engine import Engine
-from lafz.jobs.requests import AUTO, SpellcheckRequest
-from lafz.jobs.results import SpellCheck
+from lafz.jobs.request import AUTO
+from lafz.jobs.spelling.job import SPELLCHECK
+from lafz.jobs.spelling.schema import SpellCheck, SpellcheckRequest
+from lafz.languages import served_tags
 
 _FIELDS = {name: {"type": "string"} for name in ("text", "data", "language", "apiKey")}
 _FORM = {
@@ -44,7 +46,7 @@ def add_languagetool_routes(
     app: FastAPI, engine: Engine, dispatcher: Dispatcher, key: Key | None
 ) -> None:
     router = APIRouter(prefix=LANGUAGETOOL, tags=["LanguageTool"], responses=_REFUSALS)
-    tags = list(dict.fromkeys(m.language for m in engine.models if "spellcheck" in m.jobs))
+    tags = list(dict.fromkeys(m.language for m in engine.models if SPELLCHECK in m.jobs))
 
     async def admit(http: Http) -> dict[str, str]:
         fields = await run_in_threadpool(read_fields, http.scope["query_string"], await http.body())
@@ -57,15 +59,14 @@ def add_languagetool_routes(
         if check.language.lower() == AUTO:
             return (tags or [AUTO])[0]
         blank = SpellcheckRequest(text="", language=check.language)
-        return engine.model_for("spellcheck", blank).language
+        return engine.model_for(blank).language
 
     @router.get("/languages")
     async def languages(http: Http) -> list[Json]:
         """The languages that can be checked."""
         await admit(http)
         # A client that does not find hi-Latn here falls back on hi, which is another script.
-        listed = dict.fromkeys([*tags, *["hi-Latn"] * ("ur-Latn" in tags)])
-        return sorted(map(language_entry, listed), key=lambda entry: entry["name"])
+        return sorted(map(language_entry, served_tags(tags)), key=lambda entry: entry["name"])
 
     @router.get("/check", include_in_schema=False)
     @router.post("/check", openapi_extra=_FORM)

@@ -1,9 +1,12 @@
 """The page at `/`, whose files are served as they lie here."""
 
+import json
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
 from fastapi import FastAPI, Response
+
+from lafz.languages import LANGUAGES
 
 # Not from `mimetypes`, which on Windows may call a script plain text.
 _TYPES = {
@@ -18,22 +21,24 @@ _HEADERS = {
     "Cache-Control": "no-cache",
 }
 
+_SHOWN = {"own_name", "samples", "masked_sample"}
+_LANGUAGES = {tag: language.model_dump(include=_SHOWN) for tag, language in LANGUAGES.items()}
+
+# Each one's content and type.
 PLAYGROUND_PATHS = {
-    "/" if file.name == "index.html" else f"/playground/{file.name}": file
+    "/" if file.name == "index.html" else f"/playground/{file.name}": (file.read_bytes(), kind)
     for file in Path(__file__).parent.iterdir()
-    if file.suffix in _TYPES
-}
+    if (kind := _TYPES.get(file.suffix))
+} | {"/playground/languages.json": (json.dumps(_LANGUAGES).encode(), "application/json")}
 
 
 def add_playground(app: FastAPI) -> None:
     for path, file in PLAYGROUND_PATHS.items():
-        app.add_api_route(path, _sending(file), methods=["GET", "HEAD"], include_in_schema=False)
+        app.add_api_route(path, _sending(*file), methods=["GET", "HEAD"], include_in_schema=False)
 
 
-def _sending(file: Path) -> Callable[[], Awaitable[Response]]:
-    content = file.read_bytes()
-
+def _sending(content: bytes, kind: str) -> Callable[[], Awaitable[Response]]:
     async def send() -> Response:
-        return Response(content, headers=_HEADERS, media_type=_TYPES[file.suffix])
+        return Response(content, headers=_HEADERS, media_type=kind)
 
     return send

@@ -2,7 +2,6 @@
 
 import { button, byId, element, typeOver } from "./dom.js";
 import { clearOffers, refreshOffers } from "./offers.js";
-import { LANGUAGES } from "./samples.js";
 import { pauseLabels, refreshFillings, refreshLabels } from "./scores.js";
 import { call, useKey } from "./server.js";
 import { followEdit, refreshSpelling, stopSpelling } from "./spelling.js";
@@ -10,21 +9,23 @@ import { followEdit, refreshSpelling, stopSpelling } from "./spelling.js";
 const [box, masked, problem, unlock] = ["text", "masked", "problem", "unlock"].map(byId);
 const page = document.querySelector("main");
 let models = [];
+let languages = new Map(); // each tag's own name and samples
 let language;
 let isComposing = false;
 let offeredFor; // the selection that the offers were last asked for
 
 const ownModels = () => models.filter((model) => model.language === language);
 const can = (job) => ownModels().some((model) => model.jobs.includes(job));
-const samples = () => LANGUAGES.get(language)?.samples ?? {};
+const samples = () => languages.get(language)?.samples ?? {};
 const selection = () => `${box.selectionStart} ${box.selectionEnd}`;
 
 async function start() {
+  languages = new Map(Object.entries(await call("playground/languages.json")));
   ({ models } = await call("models"));
   const tags = [...new Set(models.map((model) => model.language))];
   const choice = (tag) => {
     const radio = element("input", { type: "radio", name: "language", value: tag, onchange: () => pick(tag) });
-    return element("label", { lang: tag }, radio, LANGUAGES.get(tag)?.name ?? tag);
+    return element("label", { lang: tag }, radio, languages.get(tag)?.own_name ?? tag);
   };
   byId("languages").replaceChildren(...tags.map(choice));
   [unlock.hidden, page.hidden] = [true, false];
@@ -34,7 +35,7 @@ async function start() {
 // A sample gives way to the new language's, but the user's own text stays.
 function pick(tag) {
   if (!box.value || Object.values(samples()).includes(box.value)) {
-    box.value = Object.values(LANGUAGES.get(tag)?.samples ?? {})[0] ?? "";
+    box.value = Object.values(languages.get(tag)?.samples ?? {})[0] ?? "";
     box.setSelectionRange(box.value.length, box.value.length);
   }
   switchTo(tag);
@@ -47,7 +48,7 @@ function switchTo(tag) {
   const sample = ([name, text]) => button(name, () => typeOver(box, 0, box.value.length, text));
   byId("samples").replaceChildren(...Object.entries(samples()).map(sample));
   byId("filling").hidden = !can("fill-mask");
-  masked.value ||= LANGUAGES.get(tag)?.masked ?? "";
+  masked.value ||= languages.get(tag)?.masked_sample ?? "";
   if (can("fill-mask")) refreshFillings(language);
   refresh();
 }

@@ -1,1 +1,1 @@
-"""Next word: the network guesses, and the corpus's counts and the caller's text revise it."""
+"""Next word: the network scores words, and the corpus's counts and the history rerank them."""

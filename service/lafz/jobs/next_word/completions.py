@@ -6,10 +6,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from lafz.bundles.lexicon import Lexicon
-from lafz.jobs.arrays import best_first
-from lafz.jobs.ngrams import UNSEEN_COUNT, Numbering
-from lafz.runtime.cocnn import Cocnn
+from lafz.arrays import best_first
+from lafz.runtime.vocabulary import UNSEEN_COUNT, Vocabulary
 from lafz.text.forms import decompose
 from lafz.text.tokens import UNKNOWN_ID
 
@@ -55,14 +53,15 @@ class Completions:
 
 
 class Completer:
-    def __init__(self, network: Cocnn, lexicon: Lexicon, numbering: Numbering) -> None:
-        self._lexicon = lexicon
-        self._is_top = is_top = numbering.of_rows[:-1] < numbering.top_size
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._lexicon = lexicon = vocabulary.lexicon
+        self._is_top = is_top = vocabulary.of_rows[:-1] < vocabulary.top_size
         # Words outside the top list share the network's one chance for them by frequency.
         counts = np.maximum(lexicon.counts[:-1], UNSEEN_COUNT)
-        rare_total = max(network.top_counts[UNKNOWN_ID], counts[~is_top].sum(), 1)
+        rare_total = max(vocabulary.top_counts[UNKNOWN_ID], counts[~is_top].sum(), 1)
         self.shares: Chances = np.where(is_top, 1.0, counts / rare_total)
-        self._composed = {c: decompose(c) for c in network.alphabet.characters if decompose(c) != c}
+        letters = vocabulary.alphabet.characters
+        self._composed = {c: decompose(c) for c in letters if decompose(c) != c}
         self._within = lru_cache(_PREFIXES_REMEMBERED)(self._gather)
 
     def __call__(self, typed: str) -> Completions | None:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lafz.text.edits import Edit, EditRules, find_edits
-from lafz.text.rows import Keys
+from lafz.text.tokens import Keys
 
 _UNSEEN_EDIT_COST = 9.0  # in nats, for its first character
 _FURTHER_CHARACTER_COST = 3.0

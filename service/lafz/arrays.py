@@ -1,0 +1,46 @@
+"""Array types and steps that many modules share."""
+
+from collections.abc import Hashable, Iterable
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+Ids = NDArray[np.intp]
+Key = TypeVar("Key", bound=Hashable)
+
+
+def places_by(keys: Iterable[Key]) -> dict[Key, list[int]]:
+    places: dict[Key, list[int]] = {}
+    for at, key in enumerate(keys):
+        places.setdefault(key, []).append(at)
+    return places
+
+
+def best_first(scores: NDArray[Any], count: int) -> NDArray[np.intp]:
+    """Indexes of the `count` highest scores. Ties go to the earlier, so a longer list only adds."""
+    floor = np.partition(scores, -count)[-count] if len(scores) > count else -np.inf
+    kept = np.flatnonzero(scores >= floor)
+    return kept[np.argsort(-scores[kept], kind="stable")[:count]]
+
+
+def distinct(numbers: NDArray[np.int64]) -> NDArray[np.int64]:
+    """In order. `np.unique` hashes them first, which takes ten times as long. None is negative."""
+    numbers = np.sort(numbers)
+    return numbers[np.diff(numbers, prepend=-1) > 0]
+
+
+def log_sum(logits: NDArray[Any]) -> float:
+    return float(np.logaddexp.reduce(logits))
+
+
+def log_softmax(logits: NDArray[Any]) -> NDArray[np.float64]:
+    wide: NDArray[np.float64] = logits.astype(float)
+    return wide - log_sum(wide)
+
+
+def softmax(logits: NDArray[Any]) -> NDArray[np.float64]:
+    weights = np.exp(logits - logits.max(), dtype=np.float64)
+    chances: NDArray[np.float64] = weights / weights.sum()
+    return chances

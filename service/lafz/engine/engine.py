@@ -1,0 +1,100 @@
+"""From requests to their outcomes."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from lafz.bundles.bundle import SHIPPED
+from lafz.engine.catalogue import Catalogue
+from lafz.engine.jobs import JOB_OF, AnyJob
+from lafz.engine.loading import load_every_job, open_models
+from lafz.engine.model import Model
+from lafz.errors import TooLargeError
+from lafz.jobs.job import Answer, Asked, Job, Slices, outcomes_of
+from lafz.jobs.request import Request
+from lafz.runtime.cache import CnnvecCache
+from lafz.runtime.graphs import choose_runtime
+from lafz.settings import Settings
+from lafz.slices import Steps, finish, gather
+from lafz.text.scripts import main_script
+from lafz.text.tokeniser import tokeniser_for
+
+Outcome = Any  # a job's answer, or the exception that takes its place
+
+
+class Engine:
+    """Safe to call from several threads."""
+
+    def __init__(self, settings: Settings, defer: bool = False) -> None:
+        """With `defer`, a model loads a job when it is first asked for it."""
+        self.settings = settings
+        url = settings.redis_url
+        self.cache = CnnvecCache(url.get_secret_value() if url else None)
+        runtime = choose_runtime(settings.device, settings.threads, settings.gpu_megabytes)
+        self.models = open_models(
+            [SHIPPED, *settings.models], settings.exclude, runtime, self.cache
+        )
+        self._catalogue, self._in_any_language = Catalogue(self.models), tokeniser_for()
+        if not defer:
+            load_every_job(self.models)
+
+    def ask(self, job: Job[Asked, Answer], request: Asked) -> Answer:
+        (outcome,) = self.answer([request])
+        if isinstance(outcome, Exception):
+            raise outcome
+        assert isinstance(outcome, job.answer)
+        return outcome
+
+    def answer(self, requests: Sequence[Request]) -> list[Outcome]:
+        """In order. One that fails has its error in its place."""
+        return outcomes_of(self.slices(requests))
+
+    def slices(self, requests: Sequence[Request]) -> Slices[Outcome]:
+        """Those for one model and job run together."""
+        groups: dict[tuple[Model, AnyJob], dict[int, Request]] = {}
+        for at, request in enumerate(requests):
+            try:
+                self.check_size(request)
+                request.check()
+                model = yield from self._route(request)
+            except Exception as error:
+                yield {at: error}
+            else:
+                groups.setdefault((model, JOB_OF[type(request)]), {})[at] = request
+        for (model, job), group in groups.items():
+            yield from _run(model, job, group)
+
+    def model_for(self, request: Request) -> Model:
+        return finish(self._route(request))
+
+    def check_size(self, request: Request) -> None:
+        for field, size in request.sizes().items():
+            if size > (limit := self.settings.max_characters):
+                raise TooLargeError(
+                    "text_too_long",
+                    f"`{field}` has {size:,} characters, and the limit is {limit:,}. "
+                    "Send less at a time, or raise LAFZ_MAX_CHARACTERS.",
+                )
+
+    def _route(self, request: Request) -> Steps[Model]:
+        script = None
+        if request.leaves_language_open:
+            sample = request.language_sample()
+            script = main_script(sample, (yield from gather(self._in_any_language.scan(sample))))
+        return self._catalogue.choose(JOB_OF[type(request)], request, script)
+
+
+def _run(model: Model, job: AnyJob, requests: dict[int, Request]) -> Slices[Outcome]:
+    places, waiting = list(requests), dict(requests)
+    try:
+        for some in model.answerer(job)(list(requests.values())):
+            done = {places[i]: outcome for i, outcome in (some or {}).items()}
+            for at in done:
+                del waiting[at]
+            yield done
+    except Exception as error:
+        if len(requests) == 1:
+            yield dict.fromkeys(waiting, error)
+            return
+        # Which request is at fault shows only when each runs alone.
+        for at, request in waiting.items():
+            yield from _run(model, job, {at: request})

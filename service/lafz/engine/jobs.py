@@ -1,0 +1,14 @@
+"""Every job, in the order of the listing."""
+
+from typing import Any
+
+from lafz.jobs.classification.job import CLASSIFY
+from lafz.jobs.fill_mask.job import FILL_MASK
+from lafz.jobs.job import Job
+from lafz.jobs.next_word.job import PREDICT_NEXT
+from lafz.jobs.spelling.job import SPELLCHECK
+
+AnyJob = Job[Any, Any]
+
+JOBS: tuple[AnyJob, ...] = (PREDICT_NEXT, SPELLCHECK, FILL_MASK, CLASSIFY)
+JOB_OF = {job.request: job for job in JOBS}

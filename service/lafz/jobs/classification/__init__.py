@@ -1,0 +1,1 @@
+"""Classification: a network and a sparse branch, with their logits added."""

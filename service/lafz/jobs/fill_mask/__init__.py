@@ -1,0 +1,1 @@
+"""Fill-mask: a masked model offers whole words for one gap."""

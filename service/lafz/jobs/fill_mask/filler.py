@@ -1,0 +1,54 @@
+"""From a text with a mask to the likeliest words in its place."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lafz.arrays import Floats, best_first
+from lafz.bundles.lexicon import read_offensive_words
+from lafz.jobs.fill_mask.schema import MASK, MASK_FILLER, FillMaskRequest
+from lafz.jobs.job import Slices
+from lafz.jobs.predictions import NextWords, Prediction
+from lafz.runtime.components import Components
+from lafz.text.pieces import encoder_inputs
+from lafz.text.rows import runs_of_like_length
+from lafz.text.tokens import keys_of
+
+_PIECES_A_RUN = 512
+
+
+class MaskFiller:
+    def __init__(self, components: Components) -> None:
+        self._components, self._subwords = components, components.subwords
+        self._graph = components.graphs.open(MASK_FILLER)
+        offensive = read_offensive_words(components.bundle)
+        self._inoffensive = np.flatnonzero([w not in offensive for w in self._subwords.whole_words])
+
+    def __call__(self, requests: Sequence[FillMaskRequest]) -> Slices[NextWords]:
+        components, rows, masks = self._components, [], []
+        for request in requests:
+            left, right = request.text.split(MASK)
+            before = keys_of((yield from components.tokens(left)))
+            after = keys_of((yield from components.tokens(right)))
+            row, mask = self._subwords.pieces.round_mask(before, after, self._subwords.window)
+            rows.append(row)
+            masks.append(mask)
+            yield None
+        room = components.runtime.run_size(_PIECES_A_RUN)
+        for run in runs_of_like_length([len(row) for row in rows], room):
+            inputs = encoder_inputs([rows[at] for at in run])
+            places = np.arange(len(run)) * inputs["ids"].shape[1] + [masks[at] for at in run]
+            (filled,) = self._graph(**inputs, places=places.astype(np.int32))
+            yield {at: self._offer(requests[at], own) for at, own in zip(run, filled, strict=True)}
+
+    def _offer(self, request: FillMaskRequest, log_chances: Floats) -> NextWords:
+        """One mask stands for one piece, so only words of one piece are offered."""
+        words, model = self._subwords.whole_words, self._components.manifest
+        offered = np.arange(len(words)) if request.allow_offensive else self._inoffensive
+        chances = np.exp(log_chances[self._subwords.whole_word_ids[offered]])
+        display = self._components.tokeniser.display_form
+        predictions = [
+            Prediction(display(words[offered[i]]), float(chances[i]))
+            for i in best_first(chances, request.top_k)
+        ]
+        return NextWords(model.language, model.name, predictions)

@@ -1,0 +1,39 @@
+"""The declaration of a job. Its routes, its command and its place in the listing follow from it."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from lafz.bundles.manifest import Manifest
+from lafz.jobs.request import Request
+from lafz.runtime.components import Components
+
+Asked = TypeVar("Asked", bound=Request)
+Answer = TypeVar("Answer")
+
+# Work on a list of requests. At each pause it gives the outcomes that are newly done, by place.
+Slices = Iterator[Mapping[int, Answer | Exception] | None]
+Answerer = Callable[[Sequence[Asked]], Slices[Answer]]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Job(Generic[Asked, Answer]):
+    name: str
+    summary: str
+    request: type[Asked]
+    answer: type[Answer]
+    is_offered_by: Callable[[Manifest], bool]
+    load: Callable[[Components], Answerer[Asked, Answer]]
+    # Requests that run each of its graphs, so that a bad bundle fails at load and not for a caller.
+    warm_up: Callable[[Components], Sequence[Asked]] = lambda _: ()
+    # Where the first model that offers the job will not do. It also gets what to call them.
+    choose: Callable[[Sequence[Manifest], Asked, str], Manifest] | None = None
+    per_keystroke: bool = False  # then other work waits for it
+    command: str = ""  # if not `name`
+    lines: Callable[[Answer], Iterable[str]] | None = None  # that it prints; by default JSON
+
+
+def outcomes_of(slices: Slices[Answer]) -> list[Answer | Exception]:
+    """In the order of the requests, with no pause."""
+    done = {at: outcome for some in slices if some for at, outcome in some.items()}
+    return [done[at] for at in range(len(done))]

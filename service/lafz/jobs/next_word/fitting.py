@@ -1,0 +1,61 @@
+"""What training needs of this job."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from lafz.arrays import Floats
+from lafz.jobs.next_word.features import Shortlister
+from lafz.jobs.next_word.network_scorer import Query
+from lafz.jobs.next_word.reranker import Reranker
+from lafz.jobs.next_word.schema import NEXT_WORD_RANKER, NextWordConfig
+from lafz.runtime.components import Components
+from lafz.runtime.ranker import stack
+from lafz.slices import runs_of
+from lafz.text.tokens import Keys
+
+__all__ = ["NEXT_WORD_RANKER", "Case", "NextWordConfig", "describe", "ranks"]
+
+_CASES_A_RUN = 64
+
+
+class Case(NamedTuple):
+    before: Keys
+    prefix: str
+    truth: str
+
+
+def describe(
+    components: Components, history: int, cases: Sequence[Case]
+) -> tuple[list[str], list[tuple[Floats, int]]]:
+    """The features' names, and for each case its rows of them and which is the truth's.
+
+    A truth that is not shortlisted is among the rest, whose row is the last.
+    """
+    shortlister, lexicon = Shortlister(components, history), components.vocabulary.lexicon
+    names, described = [], []
+    for run in runs_of(cases, _CASES_A_RUN):
+        queries = [
+            Query(c.before, shortlister.completer(c.prefix) if c.prefix else None) for c in run
+        ]
+        listed, truths = shortlister(queries), lexicon.rows(case.truth for case in run)
+        features = stack(listed.columns, names := list(listed.columns))
+        rows = np.append(listed.candidates.rows[listed.places], truths)
+        for at, truth in enumerate(truths):
+            own = listed.owners == at
+            described.append((features[own], int(np.argmax(rows[own] == truth))))
+    return names, described
+
+
+def ranks(components: Components, cases: Sequence[Case]) -> list[float]:
+    """How many words the finished model puts before each truth, with no prefix."""
+    reranker, lexicon = Reranker(components), components.vocabulary.lexicon
+    found = []
+    for run in runs_of(cases, _CASES_A_RUN):
+        scored = reranker([Query(case.before) for case in run])
+        for at, truth in enumerate(lexicon.rows(case.truth for case in run)):
+            own = scored.owners == at
+            order = scored.rows[own][np.argsort(-scored.chances[own], kind="stable")].tolist()
+            found.append(order.index(truth) if truth in order else np.inf)
+    return found

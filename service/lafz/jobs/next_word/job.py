@@ -1,0 +1,19 @@
+"""/predict-next"""
+
+from lafz.jobs.job import Job
+from lafz.jobs.next_word.predictor import NextWordPredictor
+from lafz.jobs.next_word.schema import NextWordConfig, PredictNextRequest
+from lafz.jobs.predictions import NextWords, prediction_lines
+
+PREDICT_NEXT: Job[PredictNextRequest, NextWords] = Job(
+    name="predict-next",
+    summary="The likeliest next words, or the likeliest completions of `prefix`.",
+    request=PredictNextRequest,
+    answer=NextWords,
+    is_offered_by=NextWordConfig.is_in,
+    load=NextWordPredictor,
+    warm_up=lambda components: [PredictNextRequest(text=components.vocabulary.sample_text())],
+    per_keystroke=True,
+    command="predict",
+    lines=prediction_lines,
+)

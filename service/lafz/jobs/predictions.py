@@ -1,0 +1,21 @@
+"""The answer of the jobs that offer words."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Prediction:
+    word: str
+    probability: float
+
+
+@dataclass(frozen=True)
+class NextWords:
+    language: str
+    model: str
+    predictions: list[Prediction]
+
+
+def prediction_lines(answer: NextWords) -> Iterator[str]:
+    return (f"{offer.word}\t{offer.probability:.3f}" for offer in answer.predictions)

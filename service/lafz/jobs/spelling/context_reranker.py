@@ -1,0 +1,48 @@
+"""Weigh a text's suspects in their context."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lafz.arrays import log_softmax
+from lafz.jobs.spelling.context_features import ContextFeatures
+from lafz.jobs.spelling.known_words import KnownWords
+from lafz.jobs.spelling.schema import CONTEXT_RANKER, SpellingConfig
+from lafz.jobs.spelling.suspects import Suspect
+from lafz.runtime.components import Components
+from lafz.slices import Steps, runs_of
+from lafz.text.tokens import Keys
+
+_SUSPECTS_A_RUN = 8
+
+
+class ContextReranker:
+    def __init__(self, components: Components) -> None:
+        features = components.bundle.config(SpellingConfig).context_features
+        self._features = ContextFeatures(components)
+        self._ranker = components.ranker(CONTEXT_RANKER, features)
+        self._run_size = components.runtime.run_size(_SUSPECTS_A_RUN)
+
+    def __call__(
+        self, keys: Keys, rare: Sequence[Suspect], known: KnownWords
+    ) -> Steps[list[Suspect]]:
+        passage = yield from self._features.read(keys)
+        suspects = yield from self._features.suspects(passage, rare, known)
+        reranked: list[Suspect] = []
+        for run in runs_of(suspects, self._run_size):
+            listed = self._features(passage, run)
+            gains = self._ranker.logits(listed.columns) - listed.columns["prior"]
+            for suspect, span in zip(run, listed.spans, strict=True):
+                own, hypotheses = gains[span], listed.hypotheses[span][:-1].tolist()
+                reranked.append(revised(suspect, hypotheses, own[:-1], own[-1]))
+            yield
+        return reranked
+
+
+def revised(suspect: Suspect, listed: list[int], gains: NDArray[Any], of_rest: float) -> Suspect:
+    """`gains` are in log-odds, for the `listed` hypotheses."""
+    all_gains = np.full(len(suspect.log_chances), of_rest, float)
+    all_gains[listed] = gains
+    return suspect._replace(log_chances=log_softmax(suspect.log_chances + all_gains))

@@ -1,0 +1,121 @@
+"""What training needs of this job."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from lafz.arrays import Floats
+from lafz.jobs.job import outcomes_of
+from lafz.jobs.spelling.candidates import CandidateFinder
+from lafz.jobs.spelling.checker import SpellChecker
+from lafz.jobs.spelling.context_features import ContextFeatures
+from lafz.jobs.spelling.context_reranker import revised
+from lafz.jobs.spelling.decisions import is_flagged
+from lafz.jobs.spelling.edit_costs import EditCosts
+from lafz.jobs.spelling.known_words import NO_KNOWN_WORDS
+from lafz.jobs.spelling.phonetic import PhoneticEncoder
+from lafz.jobs.spelling.schema import (
+    CONFUSIONS,
+    CONTEXT_RANKER,
+    EDIT_RULES,
+    WORD_RANKER,
+    Misspelling,
+    SpellcheckRequest,
+    SpellingConfig,
+)
+from lafz.jobs.spelling.suspects import AS_TYPED, NOT_FOUND, Candidates, Suspect
+from lafz.jobs.spelling.word_features import WordFeatures
+from lafz.jobs.spelling.word_ranker import WordRanker, in_text
+from lafz.runtime.components import Components
+from lafz.runtime.ranker import stack
+from lafz.slices import finish, runs_of
+from lafz.text.edits import EditRules
+from lafz.text.tokens import Keys
+
+__all__ = [
+    "AS_TYPED",
+    "CONFUSIONS",
+    "CONTEXT_RANKER",
+    "EDIT_RULES",
+    "WORD_RANKER",
+    "ContextDescriber",
+    "EditCosts",
+    "InContext",
+    "PhoneticEncoder",
+    "SpellingConfig",
+    "Suspect",
+    "WordDescriber",
+    "check",
+    "is_flagged",
+]
+
+_A_RUN = 32
+
+
+class WordDescriber:
+    """Gives the word ranker's features. It needs no spell checker in the bundle."""
+
+    def __init__(
+        self, components: Components, sounds: Mapping[str, str], trusted_count: int
+    ) -> None:
+        encoder, lexicon = PhoneticEncoder(sounds), components.vocabulary.lexicon
+        self._finder = CandidateFinder(components, encoder)
+        self._features = WordFeatures(lexicon, encoder, EditCosts({}), trusted_count)
+        self.names: list[str] = []  # of the features last given
+
+    def __call__(
+        self, words: Keys, error_models: Mapping[str, EditRules]
+    ) -> Iterator[tuple[Floats, Candidates]]:
+        """For each word, a row for each hypothesis."""
+        features = replace(self._features, edit_costs=EditCosts(error_models))
+        for run in runs_of(words, _A_RUN):
+            found = self._finder.find(run, NO_KNOWN_WORDS)
+            self._finder.measure(found)
+            self.names = list(columns := features.columns(found, NO_KNOWN_WORDS))
+            rows = stack(columns, self.names)
+            yield from ((rows[span], found.candidates(span)) for span in found.spans())
+
+
+class InContext(NamedTuple):
+    suspect: Suspect
+    listed: list[int]  # the hypotheses that have a row; NOT_FOUND's stands for the others too
+    features: Floats  # the first is the prior
+
+    def row_of(self, hypothesis: int) -> int:
+        return self.listed.index(hypothesis if hypothesis in self.listed else NOT_FOUND)
+
+    def reranked(self, logits: Floats) -> Suspect:
+        gains = logits - self.features[:, 0]
+        return revised(self.suspect, self.listed, gains, gains[NOT_FOUND])
+
+
+class ContextDescriber:
+    """Gives the context reranker's features. It needs the word ranker in the bundle."""
+
+    def __init__(self, components: Components) -> None:
+        self._word_ranker, self._features = WordRanker(components), ContextFeatures(components)
+        self.names: list[str] = []  # of the features last given
+
+    def __call__(self, keys: Keys, cuts: Sequence[int]) -> Iterator[InContext]:
+        """Each stretch between two cuts is a text of its own. Positions count in `keys`."""
+        ranked = finish(self._word_ranker(keys, NO_KNOWN_WORDS))
+        for start, end in pairwise(cuts):
+            passage = finish(self._features.read(keys[start:end]))
+            rare = finish(in_text(passage.keys, ranked))
+            suspects = finish(self._features.suspects(passage, rare, NO_KNOWN_WORDS))
+            for run in runs_of(suspects, _A_RUN):
+                listed = self._features(passage, run)
+                self.names = [name for name in listed.columns if name != "rest"]
+                rows = stack(listed.columns, self.names)
+                for suspect, span in zip(run, listed.spans, strict=True):
+                    hypotheses = listed.hypotheses[span][:-1].tolist()
+                    yield InContext(
+                        suspect.at(start + suspect.position), hypotheses, rows[span][:-1]
+                    )
+
+
+def check(components: Components, texts: Sequence[str]) -> list[list[Misspelling]]:
+    """By the finished spell checker. A text that it refuses has no errors."""
+    checks = outcomes_of(SpellChecker(components)([SpellcheckRequest(text=t) for t in texts]))
+    return [[] if isinstance(found, Exception) else found.errors for found in checks]

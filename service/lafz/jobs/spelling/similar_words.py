@@ -1,0 +1,85 @@
+"""Choose, of the hundreds of words with a like phonetic key, the few that are worth ranking."""
+
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import cpdist
+
+from lafz.arrays import distinct
+from lafz.bundles.lexicon import Lexicon
+from lafz.jobs.spelling.phonetic import PhoneticEncoder, PhoneticIndex, code_points
+from lafz.text.tokens import Keys
+
+_Numbers = NDArray[np.integer]
+
+_COMPARED = 120
+_KEPT = 24
+_EDIT_COST = 2.5  # a word's promise is the log of its count, less this for each edit
+_SIGHTINGS_TO_OFFER = 2  # a word seen once, and in no word list, is as likely a typo itself
+
+
+def offered_rows(lexicon: Lexicon) -> NDArray[np.intp]:
+    in_a_list = (lexicon.per_billion > 0) | lexicon.listed
+    return np.flatnonzero((lexicon.counts >= _SIGHTINGS_TO_OFFER) | in_a_list)
+
+
+class SimilarWords:
+    def __init__(self, lexicon: Lexicon, encoder: PhoneticEncoder) -> None:
+        self._lexicon = lexicon
+        rows = offered_rows(lexicon)
+        self._rows = rows[np.argsort(-lexicon.counts[rows], kind="stable")].astype(np.int32)
+        words = [lexicon.words[row] for row in self._rows.tolist()]
+        self._log_counts = np.log1p(lexicon.counts[self._rows], dtype=np.float32)
+        self._lengths, self._letters = _shapes(words)
+        self._index = PhoneticIndex(words, encoder)
+
+    def __call__(self, typed: Keys, floors: NDArray[np.float64]) -> list[list[int]]:
+        """The rows of each typed word's similar words that promise more than its floor."""
+        owners: _Numbers
+        places: _Numbers
+        owners, places = self._index.near(typed)
+        lengths, letters = _shapes(typed)
+        own, others = letters[owners], self._letters[places]
+        fewest_edits = np.maximum(
+            np.maximum(np.bitwise_count(own & ~others), np.bitwise_count(others & ~own)),
+            np.abs(lengths[owners] - self._lengths[places]).clip(min=1),
+        )
+        owners, places, _ = self._best(owners, places, fewest_edits, floors, _COMPARED)
+
+        words = self._lexicon.words
+        edits = cpdist(
+            [typed[at] for at in owners.tolist()],
+            [words[row] for row in self._rows[places].tolist()],
+            scorer=OSA.distance,
+            dtype=np.int32,
+        )
+        differ = edits > 0
+        owners, places, _ = self._best(owners[differ], places[differ], edits[differ], floors, _KEPT)
+        found, bounds = self._rows[places].tolist(), owners.searchsorted(range(len(typed) + 1))
+        return [found[bounds[at] : bounds[at + 1]] for at in range(len(typed))]
+
+    def _best(
+        self,
+        owners: _Numbers,
+        places: _Numbers,
+        edits: _Numbers,
+        floors: NDArray[np.float64],
+        most: int,
+    ) -> tuple[_Numbers, _Numbers, _Numbers]:
+        """Each owner's most promising, once each, by one sort of numbers that hold all four."""
+        promises = self._log_counts[places] - np.float32(_EDIT_COST) * edits
+        ranks = ((32 - promises) * 256).astype(np.int64)
+        packed = owners.astype(np.int64) << 48 | ranks << 32 | places.astype(np.int64) << 8 | edits
+        packed = distinct(packed[promises > floors[owners]])
+        owners = packed >> 48
+        packed = packed[
+            np.arange(len(owners)) - owners.searchsorted(range(len(floors)))[owners] < most
+        ]
+        return packed >> 48, packed >> 8 & 2**24 - 1, packed & 2**8 - 1
+
+
+def _shapes(words: Keys) -> tuple[NDArray[np.int16], NDArray[np.uint64]]:
+    """Each word's length, and a bit for each letter that it has. One edit changes each by one."""
+    lengths = np.fromiter(map(len, words), np.int16, len(words))
+    bits = np.uint64(1) << (code_points("".join(words)) % 61).astype(np.uint8)
+    return lengths, np.bitwise_or.reduceat(bits, lengths.cumsum() - lengths)

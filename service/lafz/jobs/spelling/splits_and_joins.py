@@ -1,0 +1,83 @@
+"""Suspect the spaces: a word that may be two, and two words that may be one."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lafz.arrays import Ids, best_first, log_softmax
+from lafz.bundles.lexicon import ABSENT
+from lafz.jobs.spelling.known_words import KnownWords
+from lafz.jobs.spelling.suspects import AS_TYPED, IMPOSSIBLE, Candidates, Suspect, Suspicion
+from lafz.runtime.components import Components
+from lafz.slices import Steps, runs_of
+from lafz.text.tokens import UNKNOWN_ID, Keys
+
+_MOST_CUTS = 2
+_WORDS_A_RUN = 512
+
+
+class SplitsAndJoins:
+    def __init__(self, components: Components, error_chance: float) -> None:
+        self._ngrams, self._vocabulary = components.ngrams, components.vocabulary
+        self._lexicon, self._error_chance = self._vocabulary.lexicon, error_chance
+
+    def suspects(
+        self, keys: Keys, ids: Ids, rare: Sequence[Suspect], known: KnownWords
+    ) -> Steps[list[Suspect]]:
+        """The rare words, each also as two words, and then the pairs that may be one word."""
+        if not self._error_chance:
+            return list(rare)
+        suspects, cut = [], {}
+        for run in runs_of(rare, _WORDS_A_RUN // 16):
+            for suspect in run:
+                if (typed := suspect.candidates.typed) not in cut:
+                    cut[typed] = self._with_cuts(suspect)
+                suspects.append(cut[typed].at(suspect.position))
+            yield
+        for positions in runs_of(range(len(keys) - 1), _WORDS_A_RUN):
+            suspects += self._splits(keys, ids, positions, known)
+            yield
+        return suspects
+
+    def _with_cuts(self, suspect: Suspect) -> Suspect:
+        candidates, typed = suspect.candidates, suspect.candidates.typed
+        cuts = [(typed[:at], typed[at:]) for at in range(1, len(typed))]
+        if not (cuts := [cut for cut in cuts if all(map(self._lexicon.count, cut))]):
+            return suspect
+        ids = self._vocabulary.ids([typed, *(part for cut in cuts for part in cut)])
+        odds = np.log(self._error_chance) + self._odds_of_pair(ids[1:].reshape(-1, 2), ids[0])
+        best, old = best_first(odds, _MOST_CUTS), suspect.log_chances
+        return suspect._replace(
+            candidates=Candidates(
+                typed,
+                [*candidates.keys, *(" ".join(cuts[i]) for i in best)],
+                np.append(candidates.similarities, np.ones(len(best), np.float32)),
+            ),
+            log_chances=log_softmax(np.append(old, old[AS_TYPED] + odds[best])),
+        )
+
+    def _splits(
+        self, keys: Keys, ids: Ids, positions: Sequence[int], known: KnownWords
+    ) -> Iterator[Suspect]:
+        positions = [
+            position
+            for position in positions
+            if self._lexicon.row(keys[position] + keys[position + 1]) != ABSENT
+            and known.forms.keys().isdisjoint(keys[position : position + 2])
+        ]
+        wholes = [keys[position] + keys[position + 1] for position in positions]
+        pairs = ids[np.array(positions, np.intp)[:, None] + np.arange(2)]
+        odds = np.log(self._error_chance) - self._odds_of_pair(pairs, self._vocabulary.ids(wholes))
+        for position, whole, logit in zip(positions, wholes, odds, strict=True):
+            typed = " ".join(keys[position : position + 2])
+            candidates = Candidates(typed, [whole], np.ones(1, np.float32))
+            log_chances = log_softmax(np.array([0, IMPOSSIBLE, logit]))
+            yield Suspect(position, candidates, log_chances, Suspicion.SPLIT)
+
+    def _odds_of_pair(self, pairs: Ids, wholes: Ids) -> NDArray[np.float64]:
+        """The log of how much commoner each pair of words is than the one word of their letters."""
+        ngrams = self._ngrams
+        odds = ngrams.shares(pairs[:, 0]) * ngrams.chances(pairs) / ngrams.shares(wholes)
+        # The words that a lexicon lacks are many, so each is far rarer than one that it has.
+        return np.asarray(np.log(odds) - np.log(self._error_chance) * (wholes == UNKNOWN_ID))

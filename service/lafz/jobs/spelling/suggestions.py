@@ -1,0 +1,82 @@
+"""Word each flagged suspect as an error, with its suggestions."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from lafz.bundles.lexicon import Lexicon
+from lafz.jobs.spelling.candidates import CandidateFinder
+from lafz.jobs.spelling.decisions import least_to_apply
+from lafz.jobs.spelling.known_words import KnownWords
+from lafz.jobs.spelling.schema import Misspelling, SpellcheckRequest, Suggestion
+from lafz.jobs.spelling.suspects import Suspect, Suspicion
+from lafz.text.forms import match_capitals
+from lafz.text.tokens import Token
+
+_Ranked = list[tuple[str, float, float]]  # key, score, similarity
+
+_SPARE_NEIGHBOURS = 50  # so that a list is still full once offensive words have left it
+
+
+@dataclass(frozen=True)
+class Suggester:
+    """For one text."""
+
+    request: SpellcheckRequest
+    tokens: Sequence[Token]
+    known: KnownWords
+    lexicon: Lexicon
+    finder: CandidateFinder
+    apply_above: float
+
+    def __call__(self, suspects: Sequence[Suspect]) -> list[Misspelling]:
+        offers = [self._offer(suspect) for suspect in suspects]
+        unmeasured = [
+            (suspect.candidates.typed, key)
+            for suspect, (ranked, _) in zip(suspects, offers, strict=True)
+            for key, _, similarity in ranked
+            if math.isnan(similarity)
+        ]
+        late = dict(zip(unmeasured, self.finder.similarities(unmeasured), strict=True))
+        errors = []
+        for suspect, (ranked, applied) in zip(suspects, offers, strict=True):
+            start, end = self.tokens[suspect.position].start, self.tokens[suspect.end - 1].end
+            typed = self.request.text[start:end]
+            suggestions = [
+                Suggestion(
+                    self._as_written(key, typed),
+                    score,
+                    late.get((suspect.candidates.typed, key), similarity),
+                )
+                for key, score, similarity in ranked
+            ]
+            errors.append(Misspelling(typed, start, end, applied, suggestions))
+        return errors
+
+    def _offer(self, suspect: Suspect) -> tuple[_Ranked, bool]:
+        """The suggestions, and whether to apply the first."""
+        request, (typed, keys, similarities) = self.request, suspect.candidates
+        rows = zip(keys, suspect.candidate_chances.tolist(), similarities.tolist(), strict=True)
+        ranked = sorted(rows, key=lambda row: -row[1])
+        # Decided before any word is withheld, so that no runner-up is applied in its place.
+        certain = [
+            key
+            for key, chance, _ in ranked[:1]
+            if chance > least_to_apply(typed, key, self.apply_above)
+        ]
+        if request.method == "cosine" and suspect.suspicion is not Suspicion.SPLIT:
+            ranked = self._by_cosine(typed)
+        withheld = frozenset() if request.allow_offensive else self.lexicon.offensive
+        ranked = [row for row in ranked if row[0] not in withheld or row[0] in self.known.forms]
+        return ranked[: request.top_k], bool(ranked) and ranked[0][0] in certain
+
+    def _by_cosine(self, typed: str) -> _Ranked:
+        nearest = self.finder.nearest(typed, self.known, self.request.top_k + _SPARE_NEIGHBOURS)
+        return [
+            (key, max(0.0, similarity), similarity)
+            for key, similarity in zip(nearest.keys, nearest.similarities.tolist(), strict=True)
+        ]
+
+    def _as_written(self, key: str, typed: str) -> str:
+        words = [self.known.forms.get(w) or self.lexicon.display(w) for w in key.split(" ")]
+        return match_capitals(" ".join(words), typed)

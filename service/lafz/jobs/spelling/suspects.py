@@ -1,0 +1,67 @@
+"""A span of text that may be wrong, and the chance of each hypothesis about it."""
+
+import math
+from enum import Enum
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lafz.arrays import Floats
+
+# A suspect's hypotheses, in the order of a ranker's rows.
+AS_TYPED = 0
+NOT_FOUND = 1  # it is wrong, and the word that was meant is not among the candidates
+FIRST_CANDIDATE = 2
+
+IMPOSSIBLE = -12.0  # the logit of a hypothesis that a kind of suspect does not have
+
+_WORTH_A_LOOK = 0.01  # a known word less likely than this to be wrong is not read in context
+
+
+class Suspicion(Enum):
+    RARE_WORD = "a rare word"
+    REAL_WORD = "a common word that does not fit"
+    SPLIT = "two words that may be one"
+
+
+class Candidates(NamedTuple):
+    """Where the typed text or a candidate is two words, a space parts them."""
+
+    typed: str
+    keys: list[str]
+    similarities: Floats  # NaN where none has been needed yet
+
+    @property
+    def hypotheses(self) -> list[str]:
+        return [self.typed] * FIRST_CANDIDATE + self.keys
+
+    def hypothesis_of(self, meant: str) -> int:
+        return self.hypotheses.index(meant) if meant in self.hypotheses else NOT_FOUND
+
+
+class Suspect(NamedTuple):
+    position: int  # of its first token
+    candidates: Candidates
+    log_chances: NDArray[np.float64]  # one for each hypothesis
+    suspicion: Suspicion = Suspicion.RARE_WORD
+    always_flagged: bool = False
+
+    def at(self, position: int) -> "Suspect":
+        return Suspect(position, *self[1:])
+
+    @property
+    def end(self) -> int:
+        return self.position + 1 + (self.suspicion is Suspicion.SPLIT)
+
+    @property
+    def chance_wrong(self) -> float:
+        return 1 - math.exp(self.log_chances[AS_TYPED])
+
+    @property
+    def candidate_chances(self) -> NDArray[np.float64]:
+        return np.exp(self.log_chances[FIRST_CANDIDATE:])
+
+    @property
+    def is_worth_a_look(self) -> bool:
+        return self.always_flagged or self.chance_wrong >= _WORTH_A_LOOK

@@ -1,0 +1,89 @@
+"""Weigh keeping a rare word against each of its candidates. No context is read."""
+
+import json
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from lafz.arrays import Floats, log_softmax
+from lafz.bundles.lexicon import ABSENT
+from lafz.jobs.spelling.candidates import CandidateFinder, Hypotheses
+from lafz.jobs.spelling.edit_costs import EditCosts
+from lafz.jobs.spelling.known_words import KnownWords
+from lafz.jobs.spelling.phonetic import PhoneticEncoder
+from lafz.jobs.spelling.schema import EDIT_RULES, WORD_RANKER, SpellingConfig
+from lafz.jobs.spelling.suspects import Suspect
+from lafz.jobs.spelling.variants import as_if_unseen, rare_variants
+from lafz.jobs.spelling.word_features import WordFeatures
+from lafz.runtime.components import Components
+from lafz.runtime.ranker import Columns
+from lafz.slices import Steps, gather, runs_of
+from lafz.text.scripts import is_word_in
+from lafz.text.tokens import Keys
+
+_WORDS_A_RUN = 32
+_HIGH_COSINE, _MIDDLING_COSINE = 0.95, 0.75
+_LEAST_LOG_ODDS = -3
+
+
+class WordRanker:
+    def __init__(self, components: Components) -> None:
+        config, lexicon = components.bundle.config(SpellingConfig), components.vocabulary.lexicon
+        self._script, self._lexicon = components.manifest.script, lexicon
+        trusted = np.flatnonzero(lexicon.counts >= config.trusted_count)
+        self._trusted = {lexicon.words[row] for row in trusted.tolist()}
+        self.phonetic_encoder = encoder = PhoneticEncoder(config.sounds)
+        self.candidates = CandidateFinder(components, encoder)
+        edit_costs = EditCosts(json.loads(components.bundle.text(EDIT_RULES)))
+        self._features = WordFeatures(lexicon, encoder, edit_costs, config.trusted_count)
+        self._ranker = components.ranker(WORD_RANKER, config.features)
+        self._run_size = components.runtime.run_size(_WORDS_A_RUN)
+
+    def __call__(self, keys: Iterable[str], known: KnownWords) -> Steps[dict[str, Suspect]]:
+        """Each rare word among `keys`, once."""
+        rare = yield from gather(
+            key
+            for key in dict.fromkeys(keys)
+            if key not in self._trusted and key not in known.forms and is_word_in(key, self._script)
+        )
+        listed = yield from gather(key for key in rare if self._lexicon.row(key) != ABSENT)
+        screened = yield from self._weigh(listed, known, self.candidates.find_strongest)
+        cleared = {key: found for key, found in screened.items() if not found.is_worth_a_look}
+        others = [key for key in rare if key not in cleared]
+        return cleared | (yield from self._weigh(others, known, self.candidates.find))
+
+    def _weigh(
+        self, words: Keys, known: KnownWords, find: Callable[[Keys, KnownWords], Hypotheses]
+    ) -> Steps[dict[str, Suspect]]:
+        suspects = {}
+        for run in runs_of(words, self._run_size):
+            hypotheses = find(run, known)
+            columns = self._features.columns(hypotheses, known)
+            variants = rare_variants(hypotheses, columns)
+            logits = self._rank(hypotheses, as_if_unseen(hypotheses, columns, variants))
+            sure = variants | (hypotheses.rows[hypotheses.bounds[:-1]] == ABSENT)
+            for key, span, is_sure in zip(run, hypotheses.spans(), sure.tolist(), strict=True):
+                candidates, log_chances = hypotheses.candidates(span), log_softmax(logits[span])
+                suspects[key] = Suspect(0, candidates, log_chances, always_flagged=is_sure)
+            yield
+        return suspects
+
+    def _rank(self, hypotheses: Hypotheses, columns: Columns) -> Floats:
+        """A rare word's CNNvec is dear, so it is computed only where a high cosine could count."""
+
+        def assuming(cosine: float) -> Floats:
+            measured = hypotheses.similarities
+            similarities = np.where(np.isnan(measured), cosine, measured)
+            return self._ranker.logits({**columns, "similarity": similarities})
+
+        at_best, bounds = assuming(_HIGH_COSINE), hypotheses.bounds
+        if hypotheses.directions is None:
+            return at_best
+        best = np.maximum.reduceat(at_best, bounds[:-1]).repeat(np.diff(bounds))
+        self.candidates.measure(hypotheses, at_best > best + _LEAST_LOG_ODDS)
+        return assuming(_MIDDLING_COSINE)
+
+
+def in_text(keys: Keys, ranked: dict[str, Suspect]) -> Steps[list[Suspect]]:
+    """Each use of a ranked word."""
+    return gather(ranked[key].at(at) for at, key in enumerate(keys) if key in ranked)

@@ -1,0 +1,82 @@
+"""The components of a bundle that its jobs share. Each loads when it is first used."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, Protocol
+
+from lafz.bundles.bundle import Bundle
+from lafz.bundles.components import SubwordsConfig
+from lafz.runtime.bundle_graphs import BundleGraphs
+from lafz.runtime.cache import CnnvecCache
+from lafz.runtime.cocnn import Cocnn
+from lafz.runtime.graphs import ON_THE_CPU, Runtime
+from lafz.runtime.language_model import LanguageModel
+from lafz.runtime.nearest import Nearest
+from lafz.runtime.ngrams import Ngrams
+from lafz.runtime.ranker import Ranker
+from lafz.runtime.subwords import Subwords
+from lafz.runtime.vocabulary import Vocabulary
+from lafz.runtime.word_encoder import CnnvecSource, WordEncoder
+from lafz.slices import Steps, gather
+from lafz.text.tokens import Keys, Token
+
+
+class TextEncoder(Protocol):
+    """What either kind of vocabulary can do."""
+
+    def count(self, key: str) -> int:
+        """In the corpus."""
+
+    def classifier_inputs(self, rows: Sequence[Keys]) -> tuple[dict[str, Any], Sequence[bool]]:
+        """A classifier graph's inputs, and for each row whether they leave some of it out."""
+
+    def sample_text(self) -> str:
+        """One that takes every path of a network."""
+
+
+class Components:
+    def __init__(
+        self, bundle: Bundle, runtime: Runtime = ON_THE_CPU, cache: CnnvecCache | None = None
+    ) -> None:
+        self.bundle, self.manifest, self.tokeniser = bundle, bundle.manifest, bundle.tokeniser
+        self.runtime, self._cache = runtime, cache or CnnvecCache()
+        self.graphs = BundleGraphs(bundle, self.runtime)
+        self.cnnvec_source: CnnvecSource | None = None  # until the word encoder has loaded
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.bundle)
+
+    @cached_property
+    def subwords(self) -> Subwords:
+        return Subwords(self.bundle)
+
+    @cached_property
+    def text_encoder(self) -> TextEncoder:
+        return self.subwords if SubwordsConfig.is_in(self.manifest) else self.vocabulary
+
+    @cached_property
+    def word_encoder(self) -> WordEncoder:
+        encoder = WordEncoder(self.graphs, self.vocabulary, self._cache)
+        self.cnnvec_source = encoder.source
+        return encoder
+
+    @cached_property
+    def nearest(self) -> Nearest:
+        return Nearest(self.graphs, self.vocabulary, self.word_encoder.top_cnnvecs)
+
+    @cached_property
+    def language_model(self) -> LanguageModel:
+        return Cocnn(self.graphs, self.vocabulary, self.word_encoder)
+
+    @cached_property
+    def ngrams(self) -> Ngrams:
+        return Ngrams(self.bundle, self.vocabulary)
+
+    def ranker(self, name: str, features: Sequence[str]) -> Ranker:
+        return Ranker(self.graphs.open(name), features)
+
+    def tokens(self, text: str) -> Steps[list[Token]]:
+        """The text as this model reads it."""
+        scanned = yield from gather(self.tokeniser.scan(text))
+        return (yield from gather(self.tokeniser.resolve(scanned, self.text_encoder.count)))

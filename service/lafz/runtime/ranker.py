@@ -1,0 +1,31 @@
+"""Run a small network that scores each of several candidates from its features."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lafz.arrays import Floats
+from lafz.bundles.stand_ins import Run
+
+# By name, because each bundle lists those that its rankers were trained on. A number stands for
+# the same value in every row.
+Columns = Mapping[str, NDArray[Any]]
+
+
+@dataclass(frozen=True)
+class Ranker:
+    graph: Run
+    features: Sequence[str]
+
+    def logits(self, columns: Columns) -> Floats:
+        return self.graph(features=stack(columns, self.features))[0]
+
+
+def stack(columns: Columns, names: Sequence[str]) -> Floats:
+    features = np.empty((len(columns[names[0]]), len(names)), np.float32)
+    for place, name in enumerate(names):
+        features[:, place] = columns[name]
+    return features

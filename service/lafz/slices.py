@@ -1,0 +1,38 @@
+"""Long work as a generator, which pauses after each slice of a few milliseconds.
+
+Whoever runs it may turn to other work at a pause, or never come back.
+"""
+
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import TypeVar
+
+Item = TypeVar("Item")
+
+Steps = Generator[None, None, Item]  # `item = yield from steps` passes the pauses on
+
+_CHEAP_ITEMS_A_SLICE = 512
+
+
+def gather(items: Iterable[Item], size: int = _CHEAP_ITEMS_A_SLICE) -> Steps[list[Item]]:
+    """`list(items)`, with a pause after each `size` of them."""
+    gathered: list[Item] = []
+    waiting = iter(items)
+    while len(some := list(islice(waiting, size))) == size:
+        gathered += some
+        yield
+    return gathered + some
+
+
+def runs_of(items: Sequence[Item], size: int) -> Iterator[Sequence[Item]]:
+    return (items[first : first + size] for first in range(0, len(items), size))
+
+
+def finish(steps: Steps[Item]) -> Item:
+    """The result, with no pause."""
+    while True:
+        try:
+            next(steps)
+        except StopIteration as end:
+            result: Item = end.value
+            return result

@@ -1,0 +1,73 @@
+"""A word's lookup key and its display form, by one version of the languages' rules."""
+
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import regex
+
+from lafz.languages import LANGUAGES, known_tag
+from lafz.languages.language import NormalFormRules
+
+ZWJ = "\u200d"
+# Characters that sit inside a word without being part of its spelling.
+INVISIBLE = "\u200c\u200d\u00ad\u2060\ufe0e\ufe0f"
+
+_WITHOUT_INVISIBLE = str.maketrans("\u2019", "'", INVISIBLE)
+_JOINERS = "[\u200c\u200d]+"
+_NOTHING = "(?!)"
+_FORMS_REMEMBERED = 2**13
+
+
+def rules_for(language: str | None, version: int | None = None) -> list[NormalFormRules]:
+    """By default the newest. With no language, only those that hold for every one."""
+    own = known_tag(language or "")
+    return [
+        rules
+        for tag, known in LANGUAGES.items()
+        for rules in known.normal_form
+        if (rules.for_every_language or tag == own) and rules.since <= (version or rules.since)
+    ]
+
+
+def newest_version(language: str) -> int:
+    return max(rules.since for rules in rules_for(language))
+
+
+class NormalForm:
+    def __init__(self, rules: Sequence[NormalFormRules]) -> None:
+        self._rules = rules
+        self._typed = [pair for some in rules for pair in some.typed.items()]
+        self._folds = [pair for some in rules for pair in some.folds.items()]
+        self._joined = {form.replace(ZWJ, ""): form for some in rules for form in some.joined}
+        typed = (_JOINERS.join(map(regex.escape, f.split(ZWJ))) for f in self._joined.values())
+        self._typed_with_joiner = regex.compile(f"({'|'.join(typed) or _NOTHING})")
+        self.display = lru_cache(_FORMS_REMEMBERED)(self._display)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Its cache cannot go to another process."""
+        return type(self), (self._rules,)
+
+    def key(self, word: str) -> str:
+        """The form in which a word is looked up and read by the models."""
+        if word.isascii():
+            return word.lower()
+        for typed, meant in self._typed:
+            word = word.replace(typed, meant)
+        key = unicodedata.normalize("NFKC", word.translate(_WITHOUT_INVISIBLE))
+        key = unicodedata.normalize("NFKC", key.lower())
+        for typed, meant in self._folds:
+            key = key.replace(typed, meant)
+        return key
+
+    def _display(self, word: str) -> str:
+        """The key, with the joiners that change how it is drawn."""
+        keys = list(map(self.key, self._typed_with_joiner.split(word, concurrent=False)))
+        keys[1::2] = [self._joined[key] for key in keys[1::2]]
+        form = "".join(keys)
+        # At a word's start the joiner belongs there even when the source lost it.
+        for plain, joined in self._joined.items():
+            if form.startswith(plain):
+                return joined + form.removeprefix(plain)
+        return form

@@ -1,0 +1,152 @@
+"""Split text into tokens, by a language's rules."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+
+import regex
+
+from lafz.languages.language import NormalFormRules
+from lafz.text.forms import unstretched
+from lafz.text.normal_form import INVISIBLE, NormalForm, rules_for
+from lafz.text.tokens import (
+    HANDLE,
+    LINE_START,
+    LINK,
+    LONGEST_WORD,
+    NUMBER,
+    UNKNOWN,
+    Kind,
+    Token,
+    WordCount,
+    keys_of,
+)
+
+_LETTER = rf"\p{{L}}\p{{M}}{INVISIBLE}"
+# No token reaches across the edge of one of these.
+_CHUNK = re.compile(r"[^ \n\r\u2028\u2029]+|[\n\r\u2028\u2029][^\S\x1c-\x1f]*")
+_THRICE = re.compile(r"(.)\1\1")
+_DIGIT = regex.compile(r"\p{Nd}")
+_PLAIN_SIGNS = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014\u2026", "''\"\"--.")
+_CLASS_OF = {"link": LINK, "handle": HANDLE, "line_break": LINE_START}
+_CHUNKS_REMEMBERED = 2**14
+
+
+def _token_pattern(marks: dict[str, str]) -> regex.Pattern[str]:
+    """`marks` has each mark's key, and the characters that are typed for it."""
+    stops = "".join(key for key in marks if not key.isascii())
+    url_tail = rf"""(?:[^\s<>"{stops}\u200b]*[^\s<>"{stops}\u200b.,;:!?')\]])?"""
+    mark = "|".join(f"[{regex.escape(typed)}]+" for typed in marks.values())
+    return regex.compile(
+        rf"""
+          (?P<link>
+              (?i:https?|www)\b{url_tail}
+            | [A-Za-z0-9][A-Za-z0-9._+-]{{0,63}}+@[A-Za-z0-9-]{{1,63}}+(?:\.[A-Za-z0-9-]{{1,63}}+)+
+            | (?:[A-Za-z0-9-]{{1,63}}+\.){{1,4}}(?:com|org|net|edu|gov|info|io|pk|bd|in|co|ly)\b
+              (?:/{url_tail})? )
+        | (?P<handle> @[{_LETTER}\p{{Nd}}_]+ )
+        | (?P<tag> \#[\p{{L}}\p{{Nd}}][{_LETTER}\p{{Nd}}_]* )
+        | (?P<word>
+              [\p{{L}}\p{{M}}\p{{Nd}}]
+              (?:[{_LETTER}\p{{Nd}}]++ | ['\u2019](?=\p{{L}}) | (?<=\p{{Nd}})[.,:/-](?=\p{{Nd}}))*+)
+        | (?P<line_break> [\n\r\u2028\u2029]\s* )
+        | (?P<mark> {mark} )
+        | (?P<symbol> (?P<sign>[^\s\p{{Cc}}\p{{Cf}}\p{{Cs}}])(?:(?P=sign)|[\u20e3{INVISIBLE}])*+ )
+        """,
+        regex.VERBOSE,
+    )
+
+
+class Tokeniser:
+    def __init__(self, rules: Sequence[NormalFormRules]) -> None:
+        form = NormalForm(rules)
+        self.normalise, self.display_form = form.key, form.display
+        # A word may be found with either of two; this order is part of the normal form.
+        self._visargas = sorted(some.visarga for some in rules if some.visarga)
+        marks: dict[str, str] = {}
+        for key, typed in (pair for some in rules for pair in some.marks.items()):
+            marks[key] = marks.get(key, "") + typed
+        self._mark_keys = {character: key for key in marks for character in marks[key]}
+        self._pattern = _token_pattern(marks)
+        self._remembered = lru_cache(_CHUNKS_REMEMBERED)(lambda chunk: list(self._split(chunk)))
+
+    def __call__(self, text: str, count: WordCount | None = None) -> list[Token]:
+        """The text's tokens, resolved if there are word counts."""
+        tokens = list(self.scan(text))
+        return list(self.resolve(tokens, count)) if count else tokens
+
+    def scan(self, text: str) -> Iterator[Token]:
+        """Tokens in order. Spaces and invisible characters between them belong to none."""
+        for match in _CHUNK.finditer(text):
+            chunk, offset = match[0], match.start()
+            tokens = self._remembered(chunk) if len(chunk) <= LONGEST_WORD else self._split(chunk)
+            for kind, key, start, end in tokens:
+                yield Token(kind, key, offset + start, offset + end)
+
+    def resolve(self, tokens: list[Token], count: WordCount) -> Iterable[Token]:
+        """Decide what only word counts can: whether a colon is typed for a visarga, and which
+        usual spelling a word with stretched letters stands for."""
+        keys = keys_of(tokens)
+        joined = self._join_visargas(tokens, count) if ":" in keys else tokens
+        if ":" not in keys and not _THRICE.search(" ".join(keys)):
+            return joined
+        return (_unstretch(token, count) if token.kind is Kind.WORD else token for token in joined)
+
+    def _split(self, chunk: str) -> Iterator[Token]:
+        # By default each match frees the interpreter's lock, then waits for it behind others.
+        matches = self._pattern.finditer(chunk, concurrent=False)
+        tokens = (Token(*self._read(match.lastgroup, match[0]), *match.span()) for match in matches)
+        return (token for token in tokens if token.key)
+
+    def _read(self, group: str | None, typed: str) -> tuple[Kind, str]:
+        if group in _CLASS_OF:
+            return Kind(group), _CLASS_OF[group]
+        if group == "mark":
+            return Kind.SYMBOL, self._mark_keys[typed[0]]
+        if group == "symbol":
+            return Kind.SYMBOL, typed[0].translate(_PLAIN_SIGNS)
+        if group == "word" and _DIGIT.search(typed, concurrent=False):
+            return Kind.NUMBER, NUMBER
+        if len(typed) > LONGEST_WORD:
+            return Kind.SYMBOL, UNKNOWN
+        return Kind(group), self.normalise(typed)
+
+    def _join_visargas(self, tokens: list[Token], count: WordCount) -> Iterator[Token]:
+        position = 0
+        while position < len(tokens):
+            token, used = self._with_visarga(tokens[position : position + 3], count)
+            yield token
+            position += used
+
+    def _with_visarga(self, run: list[Token], count: WordCount) -> tuple[Token, int]:
+        """The word that starts `run`, with its colon if that is a visarga, and the tokens taken."""
+        first = run[0]
+        if first.kind is not Kind.WORD or len(run) < 2:
+            return first, 1
+        colon, last = run[1], run[-1]
+        if colon.key != ":" or colon.start != first.end:
+            return first, 1
+        for visarga in self._visargas:
+            stem = first.key + visarga
+            if last.kind is Kind.WORD and last.start == colon.end and count(stem + last.key):
+                return Token(Kind.WORD, stem + last.key, first.start, last.end), 3
+            # Writers also type a visarga for a colon, so a final one must be the commoner spelling.
+            if count(stem) > count(first.key):
+                return Token(Kind.WORD, stem, first.start, colon.end), 2
+        return first, 1
+
+
+_TOKENISERS: dict[str, Tokeniser] = {}
+
+
+def tokeniser_for(language: str | None = None, version: int | None = None) -> Tokeniser:
+    """By default of the newest normal form. Equal rules share one tokeniser, and its cache."""
+    rules = rules_for(language, version)
+    if (name := repr(rules)) not in _TOKENISERS:
+        _TOKENISERS[name] = Tokeniser(rules)
+    return _TOKENISERS[name]
+
+
+def _unstretch(token: Token, count: WordCount) -> Token:
+    spellings = unstretched(token.key)
+    return token._replace(key=max(spellings, key=count)) if spellings else token

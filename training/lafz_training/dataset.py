@@ -1,0 +1,61 @@
+"""Everything that a recipe learns from, read before any training so that a bad file stops it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from lafz.bundles.lexicon import Entry
+from lafz.text.normal_form import newest_version
+from lafz.text.tokeniser import Tokeniser, tokeniser_for
+from lafz_training.data.corpus import Corpus, read_corpus, read_dev
+from lafz_training.data.labelled import LabelledTask, read_task
+from lafz_training.data.lexicon import build_lexicon
+from lafz_training.data.misspeller import Misspeller
+from lafz_training.data.offensive import offensive_words
+from lafz_training.data.spelling_pairs import Pair, learn_rules, read_pairs
+from lafz_training.data.vocabulary import Vocabulary, build_vocabulary
+from lafz_training.recipe import Recipe
+
+_SIGHTINGS_TO_IMITATE = 2
+
+
+@dataclass(frozen=True)
+class Dataset:
+    normal_form: int
+    tokeniser: Tokeniser
+    corpus: Corpus
+    dev: Corpus
+    vocabulary: Vocabulary
+    pairs: list[Pair]
+    dev_pairs: list[Pair]
+    misspeller: Misspeller
+    lexicon: list[Entry]
+    offensive: list[str]
+    tasks: dict[str, LabelledTask]
+
+
+def read_dataset(recipe: Recipe, data: Path, normal_form: int | None = None) -> Dataset:
+    """By default in the newest normal form. To go on with a bundle, give that bundle's."""
+    normal_form = normal_form or newest_version(recipe.language)
+    files, tokeniser = recipe.data, tokeniser_for(recipe.language, normal_form)
+    pairs, dev_pairs = (
+        read_pairs(data / files.spelling_pairs, tokeniser) if files.spelling_pairs else ([], [])
+    )
+    corpus = read_corpus((data / path for path in files.corpus), tokeniser)
+    vocabulary = build_vocabulary(corpus.counts, recipe.vocabulary)
+    script, count = vocabulary.script, corpus.counts.__getitem__
+    dev = read_dev(data / files.dev, tokeniser, script, count)
+    lexicon = build_lexicon(corpus, script, files, data, tokeniser)
+    words, lists = (entry.word for entry in lexicon), [data / p for p in files.offensive_lists]
+    return Dataset(
+        normal_form,
+        tokeniser,
+        corpus,
+        dev,
+        vocabulary,
+        pairs,
+        dev_pairs,
+        Misspeller(script, tokeniser, learn_rules(pairs, _SIGHTINGS_TO_IMITATE)),
+        lexicon,
+        offensive_words(words, recipe.language, lists, tokeniser),
+        {name: read_task(task, data, tokeniser, count) for name, task in recipe.tasks.items()},
+    )
