@@ -40,7 +40,7 @@ def questions(model):
             "fill-mask": [{"text": spell(f"{line} [MASK] {verb} .")}],
             "classify": [{"text": spell(line), "task": task} for task in model.tasks],
         }
-        for job in model.jobs:
+        for job in sorted(model.jobs):
             yield from ((job, {**fields, "model": model.name}) for fields in asked[job])
 
 
