@@ -1,12 +1,14 @@
 """Everything that a recipe learns from, read before any training so that a bad file stops it."""
 
+import random
 from dataclasses import dataclass
 from pathlib import Path
 
 from lafz.bundles.lexicon import Entry
 from lafz.text.normal_form import newest_version
 from lafz.text.tokeniser import Tokeniser, tokeniser_for
-from lafz_training.data.corpus import Corpus, read_corpus, read_dev
+from lafz_training.data.corpus import Corpus, build_corpus, joined, read_corpus, read_dev
+from lafz_training.data.files import built_in_lines
 from lafz_training.data.labelled import LabelledTask, read_task
 from lafz_training.data.lexicon import build_lexicon
 from lafz_training.data.misspeller import Misspeller
@@ -23,6 +25,7 @@ class Dataset:
     normal_form: int
     tokeniser: Tokeniser
     corpus: Corpus
+    network_text: Corpus  # the corpus, with the recipe's extra text
     dev: Corpus
     vocabulary: Vocabulary
     pairs: list[Pair]
@@ -50,6 +53,7 @@ def read_dataset(recipe: Recipe, data: Path, normal_form: int | None = None) -> 
         normal_form,
         tokeniser,
         corpus,
+        _with_extra_text(corpus, recipe, data, tokeniser),
         dev,
         vocabulary,
         pairs,
@@ -59,3 +63,15 @@ def read_dataset(recipe: Recipe, data: Path, normal_form: int | None = None) -> 
         offensive_words(words, recipe.language, lists, tokeniser),
         {name: read_task(task, data, tokeniser, count) for name, task in recipe.tasks.items()},
     )
+
+
+def _with_extra_text(corpus: Corpus, recipe: Recipe, data: Path, tokeniser: Tokeniser) -> Corpus:
+    count, parts = corpus.counts.__getitem__, [(corpus, 1)]
+    for path, times in recipe.data.extra_text.items():
+        parts.append((read_corpus([data / path], tokeniser, count), times))
+    if times := recipe.data.chat_repeats:
+        # In a new order each time, or the network would learn which message follows which.
+        lines, rng = built_in_lines(recipe.language, "chat.txt"), random.Random(recipe.seed)
+        shuffled = (line for _ in range(times) for line in rng.sample(lines, len(lines)))
+        parts.append((build_corpus(shuffled, tokeniser, count), 1))
+    return joined(parts) if len(parts) > 1 else corpus

@@ -33,7 +33,7 @@ def pretrain(recipe: Recipe, dataset: Dataset, work: Path, start: Weights = ()) 
     """The trained model. A finished run in `work` is only read back."""
     keras.utils.set_random_seed(recipe.seed)
     vocabulary = dataset.vocabulary
-    corpus = EncodedCorpus(dataset.corpus, vocabulary)
+    corpus = EncodedCorpus(dataset.network_text, vocabulary)
     batches = TrainingBatches(corpus, vocabulary, dataset.misspeller, recipe)
     with precision(recipe.training.bfloat16):
         model = LanguageModel(recipe, len(vocabulary.alphabet), len(vocabulary.top_words))
@@ -43,10 +43,13 @@ def pretrain(recipe: Recipe, dataset: Dataset, work: Path, start: Weights = ()) 
         include={"seed", "vocabulary", "learner", "coordinator", "training"},
         exclude={"training": {"checkpoint_every"}},
     )
-    settings |= {"corpus": dataset.corpus.digest(), "start": None}
+    settings |= {"corpus": dataset.network_text.digest(), "start": None}
     if start:
         settings["start"] = weights_digest(start)
         model.set_weights(start)
+        if recipe.training.self_normalising:
+            # This changes no chance, and spares the run most of its pull.
+            model.word_bias.assign_sub(ops.mean(model.log_sums(model.read(batches[0])[1])))
     with feeding(batches) as batch_at:
         train(
             model,
@@ -77,12 +80,13 @@ def dev_scores(model: LanguageModel, dev: EncodedCorpus, row_length: int) -> Sco
     offered = np.zeros(model.word_bias.shape[0], bool)
     offered[dev.word_ids[dev.is_native]] = True
     offered[UNKNOWN_ID] = False
-    losses, hits = [], []
+    losses, hits, log_sums = [], [], []
     for first in range(0, len(starts), _DEV_ROWS_A_BATCH):
         read, targets = dev.runs(starts[first : first + _DEV_ROWS_A_BATCH], row_length)
         batch = dev.clean_batch(read, targets)
         _, states = model.read(in_one_shape(batch, dev.spellings.shape[1]) if UNDER_JAX else batch)
         scores = ops.convert_to_numpy(model.log_probabilities(states)).reshape(targets.size, -1)
+        log_sums.append(ops.convert_to_numpy(model.log_sums(states)).ravel())
         ids = dev.word_ids[targets.ravel()]
         right = scores[np.arange(len(ids)), ids]
         ahead = ((scores > right[:, None]) & offered).sum(1)
@@ -91,4 +95,5 @@ def dev_scores(model: LanguageModel, dev: EncodedCorpus, row_length: int) -> Sco
     return {
         "dev_perplexity": float(np.exp(np.concatenate(losses).mean())),
         "dev_top3": 100 * float(np.concatenate(hits).mean()),
+        "dev_normaliser_error": float(np.abs(np.concatenate(log_sums)).mean()),
     }

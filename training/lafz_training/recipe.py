@@ -96,6 +96,8 @@ class TrainingRecipe(Section):
     noise: float = Field(0.0, ge=0, le=1)  # share of their occurrences that are read misspelt
     contrastive_weight: float = Field(0.0, ge=0)  # pulls an error's CNNvec to its word's
     word_dropout: float = Field(0.0, ge=0, lt=1)  # share of words read by their letters alone
+    # Pulls the log of the softmax's sum to 0, so that one word's logit is near its log chance.
+    self_normalising: float = Field(0.0, ge=0)
     bfloat16: bool = False  # faster only on processors that have it
     checkpoint_every: PositiveInt = 500  # steps
 
@@ -129,6 +131,9 @@ class SpellingRecipe(Section):
 
 
 class DataRecipe(TextRecipe):
+    # The network alone reads these, each so many times in a pass. They add no word to the model.
+    extra_text: dict[str, PositiveInt] = {}
+    chat_repeats: NonNegativeInt = 0  # of the language's own chat.txt
     spelling_pairs: str | None = None
     dictionaries: list[str] = []
     frequency_lists: dict[str, str] = {}  # each file, and its column of counts

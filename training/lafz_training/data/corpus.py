@@ -93,6 +93,19 @@ def build_corpus(
     return Corpus(list(key_ids), stream, counts, display_forms, continues)
 
 
+def joined(parts: Iterable[tuple[Corpus, int]]) -> Corpus:
+    """One stream, in which each corpus comes so many times."""
+    ids: dict[str, int] = {}
+    streams = []
+    for corpus, times in parts:
+        own = np.array([ids.setdefault(key, len(ids)) for key in corpus.keys], np.int32)
+        streams += [own[corpus.stream]] * times
+    stream = np.concatenate(streams)
+    return Corpus(
+        list(ids), stream, Counter(dict(zip(ids, np.bincount(stream).tolist(), strict=True))), {}
+    )
+
+
 def _survey(
     chunk_counts: dict[str, int], tokeniser: Tokeniser
 ) -> tuple[Counter[str], dict[str, str]]:

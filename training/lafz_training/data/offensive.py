@@ -8,9 +8,8 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from lafz.languages import language_file
 from lafz.text.tokeniser import Tokeniser
-from lafz_training.data.files import read_columns, read_lines
+from lafz_training.data.files import built_in_lines, read_columns
 
 
 def offensive_words(
@@ -18,8 +17,7 @@ def offensive_words(
 ) -> list[str]:
     """Lafz's own list for the language, where it has one, joins `lists`."""
     entries = [entry for path in lists for (entry,) in read_columns(path, "word")]
-    if own := language_file(language, "offensive.txt"):
-        entries += [entry for line in read_lines(own) for entry in line.partition("#")[0].split()]
+    entries += " ".join(built_in_lines(language, "offensive.txt")).split()
     entries = list(map(tokeniser.normalise, entries))
     offensive = _pattern([entry for entry in entries if not entry.startswith("-")])
     innocent = _pattern([entry[1:] for entry in entries if entry.startswith("-")])

@@ -35,6 +35,7 @@ class LanguageModel(SelfScoringModel):
         super().__init__(name="model", autocast=False)
         self.reads_word_table = recipe.coordinator.word_table
         self.contrastive_weight = recipe.training.contrastive_weight
+        self.self_normalising = recipe.training.self_normalising
         self.learner, self.coordinator = self.readers(recipe, alphabet_size)
         self.word_table = self.add_weight(
             (top_words, recipe.coordinator.state_size),
@@ -68,6 +69,9 @@ class LanguageModel(SelfScoringModel):
     def log_probabilities(self, states: Tensor) -> Tensor:
         return ops.log_softmax(word_logits(states, self.word_table, self.word_bias))
 
+    def log_sums(self, states: Tensor) -> Tensor:
+        return ops.logsumexp(word_logits(states, self.word_table, self.word_bias), -1)
+
     def read(self, batch: dict[str, Any], training: bool = False) -> tuple[Tensor, Tensor]:
         """The CNNvec of each distinct spelling of a batch, and the state after each word."""
         groups = [self.learner(group, training=training) for group in batch["spellings"]]
@@ -78,7 +82,8 @@ class LanguageModel(SelfScoringModel):
         cnnvecs, states = self.read(batch, training)
         states = ops.reshape(states, (-1, states.shape[-1]))
         targets = ops.reshape(batch["targets"], (-1,))
-        loss = ops.mean(word_losses(states, targets, self.word_table, self.word_bias, batch))
+        output = self.word_table, self.word_bias
+        loss = ops.mean(word_losses(states, targets, *output, batch, self.self_normalising))
         if self.contrastive_weight:
             loss += self.contrastive_weight * _contrastive_loss(cnnvecs, batch)
         return loss

@@ -20,16 +20,24 @@ def word_logits(states: Tensor, table: Tensor, bias: Tensor) -> Tensor:
 
 
 def word_losses(
-    states: Tensor, targets: Tensor, table: Tensor, bias: Tensor, batch: dict[str, Any]
+    states: Tensor,
+    targets: Tensor,
+    table: Tensor,
+    bias: Tensor,
+    batch: dict[str, Any],
+    self_normalising: float = 0.0,
 ) -> Tensor:
     """Each target's cross-entropy. Where the batch has negatives, they estimate the normaliser."""
-    if "sampled" not in batch:
+    if "sampled" in batch:
+        sampled = batch["sampled"]
+        corrected_bias = rows(bias, sampled) - batch["sampled_log_chances"]
+        others = word_logits(states, rows(table, sampled), corrected_bias)
+        others = ops.where(ops.equal(targets[:, None], sampled), EXCLUDED, others)
+        own = ops.sum(ops.cast(states, "float32") * rows(table, targets), -1) + rows(bias, targets)
+        logits, targets = ops.concatenate([own[:, None], others], -1), ops.zeros_like(targets)
+    else:
         logits = word_logits(states, table, bias)
-        return ops.sparse_categorical_crossentropy(targets, logits, from_logits=True)
-    sampled = batch["sampled"]
-    corrected_bias = rows(bias, sampled) - batch["sampled_log_chances"]
-    others = word_logits(states, rows(table, sampled), corrected_bias)
-    others = ops.where(ops.equal(targets[:, None], sampled), EXCLUDED, others)
-    target = ops.sum(ops.cast(states, "float32") * rows(table, targets), -1) + rows(bias, targets)
-    logits = ops.concatenate([target[:, None], others], -1)
-    return ops.sparse_categorical_crossentropy(ops.zeros_like(targets), logits, from_logits=True)
+        own = ops.take_along_axis(logits, targets[:, None], -1)[:, 0]
+    losses = ops.sparse_categorical_crossentropy(targets, logits, from_logits=True)
+    # A loss is the log of the normaliser, less the target's logit.
+    return losses + self_normalising * ops.square(losses + own) if self_normalising else losses
