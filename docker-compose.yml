@@ -2,6 +2,8 @@
 services:
   lafz:
     build: .
+    image: lafz:cuda
+    pull_policy: build  # no registry has it
     ports:
       - "${LAFZ_PUBLISH:-127.0.0.1:8000}:8000"
     environment:

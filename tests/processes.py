@@ -14,6 +14,7 @@ import httpx2
 import pytest
 import redis
 import uvicorn
+from prometheus_client.parser import text_string_to_metric_families
 
 _PATIENCE_SECONDS = 120
 # TensorFlow's threads add in any order, and training magnifies the rounding.
@@ -60,13 +61,13 @@ def eventually(condition):
 
 class RedisServer:
     def __init__(self, folder):
-        self._folder, self._port = folder, free_port()
-        self.url = f"redis://127.0.0.1:{self._port}/0"
+        self._folder, self.port = folder, free_port()
+        self.url = f"redis://127.0.0.1:{self.port}/0"
         self.client = redis.Redis.from_url(self.url)
         self.start()
 
     def start(self):
-        folder, port = self._folder, self._port
+        folder, port = self._folder, self.port
         self.process = subprocess.Popen(
             ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""],
             cwd=folder,
@@ -77,6 +78,29 @@ class RedisServer:
     def kill(self):
         self.process.kill()
         self.process.wait()
+
+
+@contextmanager
+def slow_link(target, bytes_a_second):
+    """The port of a relay to the port `target`."""
+
+    def carry(source, sink):
+        with suppress(OSError), source, sink:
+            while chunk := source.recv(2**16):
+                sink.sendall(chunk)
+                time.sleep(len(chunk) / bytes_a_second)
+
+    def relay():
+        with suppress(OSError):
+            while True:
+                ends = listener.accept()[0], socket.create_connection(("127.0.0.1", target))
+                for pair in (ends, ends[::-1]):
+                    threading.Thread(target=carry, args=pair, daemon=True).start()
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2**16)
+        threading.Thread(target=relay, daemon=True).start()
+        yield listener.getsockname()[1]
 
 
 @contextmanager
@@ -119,3 +143,23 @@ def serving(folder, **variables):
     finally:
         process.terminate()
         process.wait()
+
+
+def metric(client, name, **labels):
+    answer = client.get("/metrics", headers={"Connection": "close"})
+    return sum(
+        sample.value
+        for family in text_string_to_metric_families(answer.text)
+        for sample in family.samples
+        if sample.name == name and labels.items() <= sample.labels.items()
+    )
+
+
+def connect(client):
+    return socket.create_connection((client.base_url.host, client.base_url.port), timeout=60)
+
+
+def is_listening(client):
+    with suppress(ConnectionError), connect(client):
+        return True
+    return False

@@ -1,5 +1,6 @@
 """Text for tests. Code points are spelt out where an editor might normalise the glyphs."""
 
+import random
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,8 @@ SHIPPED_NAMES = ["bn-cocnn", "hi-cocnn", "ur-Latn-cocnn", "ur-Latn-bert"]
 ROMAN_URDU = ["ur-Latn-cocnn", "ur-Latn-bert"]
 FIRST_FORMAT_BUNDLE = Path(__file__).parent / "bundles/first-format"
 THIRD_FORMAT_BUNDLES = Path(__file__).parent / "bundles/third-format"
+ONE_MODEL = {"LAFZ_EXCLUDE": ",".join(name for name in SHIPPED_NAMES if name != "ur-Latn-cocnn")}
+TINY = {"LAFZ_MODELS": str(FIRST_FORMAT_BUNDLE), "LAFZ_EXCLUDE": ",".join(SHIPPED_NAMES)}
 
 tokenise = tokeniser_for()
 normalise = tokenise.normalise
@@ -34,6 +37,11 @@ def alike(answer, tolerance=1e-4):
     if isinstance(answer, list):
         return [alike(value, tolerance) for value in answer]
     return pytest.approx(answer, abs=tolerance) if isinstance(answer, float) else answer
+
+
+def nonsense(words, letters=6):
+    rng = random.Random(words)
+    return " ".join("".join(rng.choices("abdhiklmnrstu", k=letters)) for _ in range(words))
 
 
 def points(listing):

@@ -1,6 +1,8 @@
+import multiprocessing
 import pickle
 import subprocess
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import asdict
 
 import pytest
@@ -8,7 +10,8 @@ import pytest
 from lafz import Lafz, LafzError, NextWords, RequestError
 from lafz.engine.jobs import JOBS
 from lafz.runtime import components
-from tests.samples import FIRST_FORMAT_BUNDLE, SENTENCES, alike
+from tests.samples import FIRST_FORMAT_BUNDLE, SENTENCES, SHIPPED_NAMES, alike
+from tests.tiny_language import VERB_OF
 
 
 @pytest.mark.parametrize(
@@ -74,3 +77,35 @@ def test_a_model_that_cannot_load_is_tried_once(monkeypatch):
     with pytest.raises(LafzError, match="cannot be loaded"):
         Lafz().predict_next(["wo"] * 3)
     assert len(tries) == 1
+
+
+@pytest.mark.parametrize("bad", [None, "12", "a" * 100_001], ids=["none", "no words", "long"])
+def test_an_error_in_a_list_names_its_place(library, bad):
+    with pytest.raises(RequestError, match="At index 1 of the list"):
+        library.classify(["acha", bad, None])
+
+
+def test_a_process_pool_loads_a_pickled_instance_once_for_each_worker():
+    lafz = Lafz(FIRST_FORMAT_BUNDLE, exclude=SHIPPED_NAMES)
+    assert pickle.loads(pickle.dumps(lafz)) is pickle.loads(pickle.dumps(lafz))
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        assert list(pool.map(lafz.predict_next, VERB_OF)) == list(map(lafz.predict_next, VERB_OF))
+
+
+FORKING = """
+import os, sys, threading, time
+from lafz import Lafz
+
+lafz = Lafz(threads=2, device="cpu")
+threading.Thread(target=lafz.classify, args=("acha hai",)).start()
+time.sleep(float(sys.argv[1]))
+if child := os.fork():
+    sys.exit(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
+print(lafz.classify("bohat acha " * 300).model)
+"""
+
+
+@pytest.mark.parametrize("seconds", ["0.1", "4"], ids=["while loading", "after a run"])
+def test_a_forked_child_answers_and_ends(seconds):
+    run = subprocess.run([sys.executable, "-c", FORKING, seconds], capture_output=True, timeout=60)
+    assert (run.returncode, run.stdout) == (0, b"ur-Latn-cocnn\n")

@@ -9,7 +9,8 @@ from lafz.engine.engine import Engine
 from lafz.jobs.classification.schema import ClassifyRequest
 from lafz.jobs.next_word.schema import PredictNextRequest
 from lafz.jobs.request import Request
-from lafz.runtime.graphs import CUDA, Device, choose_runtime
+from lafz.runtime.devices import Device, choose_runtime
+from lafz.runtime.graphs import CUDA
 from lafz.settings import Settings
 
 _SIZES = (1, 8, 64)

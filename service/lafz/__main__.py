@@ -1,4 +1,12 @@
-from lafz.cli import app
+from lafz.signals import unwind_on_sigterm
 
-if __name__ == "__main__":  # a worker process imports this file too
-    app(prog_name="lafz")
+
+def main() -> None:
+    unwind_on_sigterm()
+    from lafz.cli import app  # it takes a second, in which the signal may come
+
+    app()
+
+
+if __name__ == "__main__":
+    main()

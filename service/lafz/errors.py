@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-_MOST_FAULTS = 5
+MOST_FAULTS = 5
 _LONGEST_FIELD_NAME = 80
 
 
@@ -52,6 +52,11 @@ class FileError(LafzError):
     """A user's file cannot be used; the message names the file and the cause."""
 
 
+def answer_too_large(limit: str) -> TooLargeError:
+    remedy = "Send less at a time, or ask for a lower `top_k`."
+    return TooLargeError("answer_too_large", f"The answer would have over {limit}. {remedy}")
+
+
 def listing(names: Iterable[str]) -> str:
     return ", ".join(dict.fromkeys(names)) or "none"
 
@@ -65,7 +70,7 @@ def invalid_request(faults: Sequence[Mapping[str, Any]]) -> RequestError:
 def describe_faults(faults: Sequence[Mapping[str, Any]]) -> str:
     """pydantic's errors on one line, by field name and without the values."""
     parts = []
-    for fault in faults[:_MOST_FAULTS]:
+    for fault in faults[:MOST_FAULTS]:
         field = ".".join(map(str, fault["loc"]))[:_LONGEST_FIELD_NAME]
         unknown = fault["type"] == "extra_forbidden"
         message = "unknown field" if unknown else fault["msg"].removeprefix("Value error, ")

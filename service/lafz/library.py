@@ -1,24 +1,29 @@
 """The jobs as Python calls, with no server. `lafz` exports the names in `__all__`."""
 
+import pickle
 from collections.abc import Iterable
+from functools import lru_cache
 from os import PathLike
 from typing import Any, TypedDict, Unpack, overload
 
 from pydantic import ValidationError
 
-from lafz.engine.engine import Engine
+from lafz.engine.engine import Engine, Outcome
 from lafz.engine.listing import ModelEntry
 from lafz.errors import LafzError, RequestError, invalid_request
+from lafz.forking import no_fork
 from lafz.jobs.classification.schema import Classification, ClassifyRequest
 from lafz.jobs.fill_mask.schema import FillMaskRequest
 from lafz.jobs.next_word.schema import PredictNextRequest
 from lafz.jobs.predictions import NextWords, Prediction
 from lafz.jobs.request import Request
 from lafz.jobs.spelling.schema import Method, Misspelling, SpellCheck, SpellcheckRequest, Suggestion
-from lafz.runtime.graphs import Device
-from lafz.settings import read_settings
+from lafz.jobs.warnings import AnswerWarning
+from lafz.runtime.devices import Device
+from lafz.settings import Settings, read_settings
 
 __all__ = [
+    "AnswerWarning",
     "Classification",
     "Lafz",
     "LafzError",
@@ -32,6 +37,8 @@ __all__ = [
 
 Folder = str | PathLike[str]
 Texts = list[str] | tuple[str, ...]
+
+_SETTINGS_REMEMBERED = 4
 
 
 class _Choice(TypedDict, total=False):
@@ -75,7 +82,15 @@ class Lafz:
         """`models` are further model folders. What is left out comes from its LAFZ_* variable."""
         folders = [models] if isinstance(models, str | PathLike) else models
         settings = read_settings(models=folders, exclude=exclude, device=device, threads=threads)
-        self._engine = Engine(settings, defer=True)
+        self._open(settings.model_copy(update={"models": [f.absolute() for f in settings.models]}))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Only its settings travel. A process loads the models once, however often they come."""
+        return _unpickled, (type(self), pickle.dumps(self._engine.settings))
+
+    def _open(self, settings: Settings) -> None:
+        with no_fork():
+            self._engine = Engine(settings, defer=True)
 
     def models(self) -> list[ModelEntry]:
         return [ModelEntry.of(model) for model in self._engine.models]
@@ -120,18 +135,29 @@ class Lafz:
             return answer
         texts, answers, size = list(text), [], self._engine.settings.max_batch
         for first in range(0, len(texts), size):
-            requests = [_read(kind, text, fields) for text in texts[first : first + size]]
-            for at, outcome in enumerate(self._engine.answer(requests), first):
+            outcomes = self._outcomes(kind, texts[first : first + size], fields)
+            for at, outcome in enumerate(outcomes, first):
+                if isinstance(outcome, RequestError) and len(texts) > 1:
+                    raise type(outcome)(outcome.code, f"At index {at} of the list: {outcome}")
                 if isinstance(outcome, Exception):
-                    if len(texts) > 1:
-                        outcome.add_note(f"The text is at index {at} of the list.")
                     raise outcome
                 answers.append(outcome)
         return answers
 
+    def _outcomes(self, kind: type[Request], texts: Texts, fields: dict[str, Any]) -> list[Outcome]:
+        """Up to the first text that makes no request."""
+        requests, faults = [], []
+        try:
+            for text in texts:
+                requests.append(kind(text=text, **fields))
+        except ValidationError as error:
+            faults.append(invalid_request(error.errors()))
+        with no_fork():
+            return self._engine.answer(requests) + faults
 
-def _read(kind: type[Request], text: str, fields: dict[str, Any]) -> Request:
-    try:
-        return kind(text=text, **fields)
-    except ValidationError as error:
-        raise invalid_request(error.errors()) from None
+
+@lru_cache(_SETTINGS_REMEMBERED)
+def _unpickled(kind: type[Lafz], settings: bytes) -> Lafz:
+    lafz = kind.__new__(kind)
+    lafz._open(pickle.loads(settings))
+    return lafz

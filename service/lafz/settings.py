@@ -8,7 +8,7 @@ from pydantic import Field, PositiveInt, SecretStr, ValidationError, field_valid
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from lafz.errors import SettingError, describe_faults
-from lafz.runtime.graphs import GPU_MEGABYTES, Device
+from lafz.runtime.devices import GPU_MEGABYTES, Device
 
 
 class Settings(BaseSettings):
@@ -25,6 +25,9 @@ class Settings(BaseSettings):
     redis_url: SecretStr | None = None
     max_characters: PositiveInt = 100_000
     max_body_bytes: PositiveInt = 2 * 1024 * 1024
+    max_answer_bytes: PositiveInt = 32 * 1024 * 1024
+    patience_seconds: PositiveInt = 30
+    grace_seconds: PositiveInt = 45
     max_batch: PositiveInt = 256
     max_queue: PositiveInt = 1024
     api_key: SecretStr | None = None

@@ -2,24 +2,18 @@
 
 import json
 import os
-import random
 import signal
-import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 
 import httpx2
 import pytest
-from prometheus_client.parser import text_string_to_metric_families
 
-from tests.processes import eventually, serving
-from tests.samples import FIRST_FORMAT_BUNDLE, SHIPPED_NAMES, alike
+from tests.processes import connect, eventually, is_listening, metric, serving
+from tests.samples import ONE_MODEL, TINY, alike, nonsense
 from tests.tiny_language import VERB_OF, misspell
 
-ONE_MODEL = {"LAFZ_EXCLUDE": ",".join(name for name in SHIPPED_NAMES if name != "ur-Latn-cocnn")}
-TINY = {"LAFZ_MODELS": str(FIRST_FORMAT_BUNDLE), "LAFZ_EXCLUDE": ",".join(SHIPPED_NAMES)}
 HEAD = "POST /spellcheck HTTP/1.1\r\nHost: lafz\r\nContent-Type: application/json\r\n"
 
 
@@ -27,31 +21,6 @@ HEAD = "POST /spellcheck HTTP/1.1\r\nHost: lafz\r\nContent-Type: application/jso
 def server(tmp_path_factory):
     with serving(tmp_path_factory.mktemp("faults"), LAFZ_MAX_QUEUE="150", **ONE_MODEL) as client:
         yield client
-
-
-def nonsense(words):
-    rng = random.Random(0)
-    return " ".join("".join(rng.choices("abdhiklmnrstu", k=6)) for _ in range(words))
-
-
-def metric(client, name, **labels):
-    answer = client.get("/metrics", headers={"Connection": "close"})
-    return sum(
-        sample.value
-        for family in text_string_to_metric_families(answer.text)
-        for sample in family.samples
-        if sample.name == name and labels.items() <= sample.labels.items()
-    )
-
-
-def connect(client):
-    return socket.create_connection((client.base_url.host, client.base_url.port), timeout=60)
-
-
-def is_listening(client):
-    with suppress(ConnectionError), connect(client):
-        return True
-    return False
 
 
 def start_long_check(client):

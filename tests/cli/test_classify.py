@@ -2,9 +2,13 @@ import csv
 import io
 import json
 import re
+import subprocess
+import zipfile
 from pathlib import Path
 
 import pytest
+
+from tests.processes import LAFZ, eventually
 
 GOOD, BAD = "bohat acha mobile hai", "bilkul bakwas aur ghatiya cheez hai"
 
@@ -65,3 +69,26 @@ def test_what_would_fail_every_row_stops_at_once(lafz, content, options, cause):
     assert run.exit_code == 2
     assert re.search(cause, run.stderr)
     assert [path.read_text() for path in Path().iterdir()] == ["earlier"]
+
+
+@pytest.mark.parametrize("heading", ['"Reply\n(staff)"', '"a,text,b\r\n""c"",text"'])
+def test_a_line_break_in_a_heading_moves_no_column(lafz, heading):
+    table = f'"Our\nposts"\nid,{heading},text,city\n1,bohat acha shukriya,bakwas hai,\n'
+    *_, header, row = csv.reader(io.StringIO(lafz("classify", "-", stdin=table).stdout))
+    cells = dict(zip(header, row, strict=True))
+    assert (cells["city"], cells["label"]) == ("", "negative")
+
+
+def test_a_spreadsheet_is_to_be_saved_as_csv(lafz, tmp_path):
+    with zipfile.ZipFile(tmp_path / "posts.XLSX", "w") as book:
+        book.writestr("xl/workbook.xml", "<workbook/>")
+    assert "is a spreadsheet; save it as CSV" in lafz("classify", "posts.XLSX").stderr
+
+
+def test_sigterm_leaves_no_unfinished_file(tmp_path):
+    command = [*LAFZ, "classify", "-", "--output", "out.csv"]
+    with subprocess.Popen(command, cwd=tmp_path, stdin=subprocess.PIPE) as run:
+        eventually(lambda: list(tmp_path.glob(".lafz-*")))
+        run.terminate()
+        assert run.wait(60) == 143
+    assert not list(tmp_path.iterdir())

@@ -1,17 +1,21 @@
 import os
 import shutil
+import socket
 import subprocess
+import tempfile
 
 import pytest
 
+from lafz.api import server
+from lafz.errors import SettingError
 from lafz.settings import read_settings
-from tests.processes import LAFZ, serving
+from tests.processes import LAFZ, free_port, serving
 
 
 def refusal(**variables):
     run = subprocess.run(
-        [*LAFZ, "serve", "--port", "0"],
-        env={**os.environ, **variables},
+        [*LAFZ, "serve"],
+        env={**os.environ, "LAFZ_PORT": "0", **variables},
         capture_output=True,
         text=True,
         timeout=120,
@@ -58,3 +62,30 @@ def test_an_option_wins_over_its_variable(monkeypatch):
 
 def test_workers_that_cannot_start_stop_the_server():
     assert "LAFZ_EXCLUDE names nothing" in refusal(LAFZ_WORKERS="2", LAFZ_EXCLUDE="nothing")
+
+
+@pytest.mark.parametrize("workers", ["1", "2"])
+def test_a_busy_port_stops_the_start_before_any_model_loads(workers):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        said = refusal(LAFZ_PORT=str(taken.getsockname()[1]), LAFZ_WORKERS=workers)
+    assert "Cannot listen on 127.0.0.1" in said
+    assert "Loaded" not in said
+
+
+def test_workers_with_no_temporary_folder_say_so(monkeypatch, tmp_path):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "absent"))
+    with pytest.raises(SettingError, match="Set TMPDIR"):
+        server._supervise(None)
+
+
+@pytest.mark.parametrize("workers", ["1", "2"])
+def test_sigterm_ends_a_start_that_is_under_way(workers):
+    """A signal that is ignored at the start stands for being a container's first process."""
+    variables = {**os.environ, "LAFZ_WORKERS": workers, "LAFZ_PORT": str(free_port())}
+    ignoring = ["sh", "-c", 'trap "" TERM; exec "$@"', "sh"]
+    with subprocess.Popen(
+        [*ignoring, *LAFZ, "serve"], env=variables, stderr=subprocess.PIPE
+    ) as run:
+        next(line for line in run.stderr if b"Running on the" in line)
+        run.terminate()
+        assert b"startup complete" not in run.stderr.read()

@@ -1,6 +1,5 @@
 """A slice's work is bounded, whatever a request's length. Work is counted in calls, not timed."""
 
-import random
 import sys
 
 import pytest
@@ -9,11 +8,7 @@ from lafz.jobs.classification.schema import ClassifyRequest
 from lafz.jobs.fill_mask.schema import FillMaskRequest
 from lafz.jobs.next_word.schema import PredictNextRequest
 from lafz.jobs.spelling.schema import SpellcheckRequest
-
-
-def nonsense(words):
-    rng = random.Random(words)
-    return " ".join("".join(rng.choices("abdhiklmnrstu", k=5)) for _ in range(words))
+from tests.samples import nonsense
 
 
 def calls_in_each_slice(slices):

@@ -7,7 +7,7 @@ from lafz.bundles.bundle import read_bundle
 from lafz.errors import SettingError
 from lafz.runtime.cache import CnnvecCache
 from lafz.runtime.components import Components
-from tests.processes import eventually, serving
+from tests.processes import eventually, serving, slow_link
 from tests.samples import SHIPPED_NAMES
 
 
@@ -102,3 +102,29 @@ def test_a_bad_url_is_refused_without_repeating_its_password():
     with pytest.raises(SettingError) as refusal:
         CnnvecCache("user:hunter2@localhost")
     assert "hunter2" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("option", ["nonsense=1", "socket_timeout=soon", "protocol=9", "retry=x"])
+def test_a_bad_option_in_the_url_is_blamed_on_the_setting(redis_server, option):
+    with pytest.raises(SettingError, match="LAFZ_REDIS_URL"):
+        CnnvecCache(f"{redis_server.url}?{option}")
+
+
+def test_an_option_to_decode_answers_changes_nothing(tiny, redis_server):
+    url = f"{redis_server.url}?decode_responses=True"
+    assert [encoder(tiny, url).source for _ in "12"] == ["computed", "cache"]
+
+
+def test_an_entry_is_stored_over_a_slow_link(redis_server):
+    cnnvecs = np.ones((32_000, 128), np.float32)
+    with slow_link(redis_server.port, bytes_a_second=5e6) as port:
+        cache = CnnvecCache(f"redis://127.0.0.1:{port}")
+        cache.write("digest", cnnvecs)
+    assert cache.is_filled
+    assert redis_server.client.strlen("lafz:cnnvecs:digest") > cnnvecs.nbytes
+
+
+def test_a_redis_that_answers_but_will_not_store_is_not_called_filled(redis_server):
+    redis_server.client.config_set("maxmemory", 1)
+    (cache := CnnvecCache(redis_server.url)).write("digest", np.ones((2, 2), np.float32))
+    assert (cache.state(), cache.is_filled) == ("connected", False)

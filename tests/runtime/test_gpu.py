@@ -13,7 +13,8 @@ from lafz.jobs.fill_mask.schema import FillMaskRequest
 from lafz.jobs.next_word.schema import PredictNextRequest
 from lafz.jobs.spelling.schema import SpellcheckRequest
 from lafz.runtime.cache import CnnvecCache
-from lafz.runtime.graphs import CUDA, Runtime, choose_runtime
+from lafz.runtime.devices import choose_runtime
+from lafz.runtime.graphs import CUDA, Runtime
 from lafz.settings import Settings
 from tests.samples import SENTENCES, alike
 
@@ -28,7 +29,7 @@ class AsOnAGpu(Runtime):
 
 @pytest.fixture
 def _cuda():
-    if choose_runtime("auto", 1).provider != CUDA:
+    if choose_runtime("auto").provider != CUDA:
         pytest.skip("CUDA does not work here")
 
 

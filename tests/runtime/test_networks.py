@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from lafz.errors import DeviceError
-from lafz.runtime.graphs import CPU, choose_runtime
+from lafz.runtime.devices import choose_runtime
+from lafz.runtime.graphs import CPU
 
 WORDS = [
     "kal",

@@ -3,9 +3,11 @@ import shutil
 import numpy as np
 import pytest
 from scipy.special import softmax
+from typer.testing import CliRunner
 
 from lafz.bundles.bundle import read_bundle
 from lafz.bundles.manifest import FORMAT_VERSION
+from lafz_training.cli import app
 from lafz_training.data.labelled import Examples
 from lafz_training.dataset import read_dataset
 from lafz_training.export.restoring import restore_language_model
@@ -68,3 +70,8 @@ def test_refit_refuses_a_recipe_that_did_not_train_the_networks(tiny, tmp_path):
     with pytest.raises(RecipeError, match="another seed"):
         refit(recipe, read_dataset(recipe, tiny.folder), old.folder)
     assert read_bundle(old.folder) == old
+
+
+def test_refit_says_that_a_missing_model_is_missing(tmp_path):
+    result = CliRunner().invoke(app, ["refit", "hi", "--out", str(tmp_path)])
+    assert "hi-cocnn does not exist" in str(result.exception)

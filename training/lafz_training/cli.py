@@ -13,6 +13,7 @@ from lafz.bundles.bundle import read_bundle
 from lafz.bundles.manifest import Manifest
 from lafz.errors import LafzError
 from lafz.files.output import print_in_utf8
+from lafz.signals import unwind_on_sigterm
 from lafz_training.bert.comparison import ARMS, arm_scores, markdown_table
 from lafz_training.bert.recipe import BertRecipe
 from lafz_training.dataset import Dataset, read_dataset
@@ -225,6 +226,7 @@ def main() -> None:
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     os.environ.setdefault("TRANSFORMERS_NO_ADVISORY_WARNINGS", "1")  # that PyTorch is absent
     print_in_utf8()
+    unwind_on_sigterm()
     try:
         app()
     except (LafzError, OSError) as error:

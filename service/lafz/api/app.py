@@ -47,7 +47,7 @@ def create_app(engine: Engine) -> FastAPI:
     add_playground(app)
 
     # Each wraps those before it.
-    app.add_middleware(BodyLimit, limit=settings.max_body_bytes)
+    app.add_middleware(BodyLimit, limit=settings.max_body_bytes, seconds=settings.patience_seconds)
     if key:
         app.add_middleware(RequireKey, key=key)
         document = app.openapi()  # FastAPI keeps it, so /docs then has a place for the key
@@ -74,7 +74,9 @@ def _add_status_routes(app: FastAPI, engine: Engine) -> None:
     def ready() -> Ready:
         """A worker answers only once its models are warm. Redis is reported, never required."""
         sources = {m.name: own for m in engine.models if (own := m.components.cnnvec_source)}
-        return Ready(cache=engine.cache.state(), cnnvecs=sources)
+        state = engine.cache.state()
+        is_filled = state == "connected" and engine.cache.is_filled
+        return Ready(cache=state, cache_filled=is_filled, cnnvecs=sources)
 
     @app.get("/models")
     async def models() -> Models:

@@ -1,8 +1,9 @@
-"""Refuse a body past its limit while it streams in.
+"""Refuse a body that is too large or too slow, while it streams in.
 
 Starlette's own middleware for this answers in plain text, not in the API's form for errors.
 """
 
+import asyncio
 from http import HTTPStatus
 
 from starlette.datastructures import Headers
@@ -22,21 +23,39 @@ class BodyTooLargeError(HTTPException):
         )
 
 
+class BodyTimeoutError(HTTPException):
+    code = "body_timeout"
+
+    def __init__(self, seconds: float) -> None:
+        detail = f"The body did not arrive within {seconds} seconds."
+        super().__init__(HTTPStatus.REQUEST_TIMEOUT, detail, {"Connection": "close"})
+
+
 class BodyLimit:
-    def __init__(self, app: ASGIApp, limit: int) -> None:
-        self._app, self._limit = app, limit
+    def __init__(self, app: ASGIApp, limit: int, seconds: float) -> None:
+        self._app, self._limit, self._seconds = app, limit, seconds
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        received = 0
+        received, deadline = 0, asyncio.get_running_loop().time() + self._seconds
+        has_more = True
 
-        async def receive_within_limit() -> Message:
-            nonlocal received
+        async def receive_within_limits() -> Message:
+            nonlocal received, has_more
+            if not has_more:
+                return await receive()
             if int(Headers(scope=scope).get("content-length", 0)) > self._limit:
                 raise BodyTooLargeError(self._limit)
-            message = await receive()
-            received += len(message.get("body", b""))
+            try:
+                async with asyncio.timeout_at(deadline):
+                    message = await receive()
+            except TimeoutError:
+                raise BodyTimeoutError(self._seconds) from None
+            received, has_more = (
+                received + len(message.get("body", b"")),
+                message.get("more_body", False),
+            )
             if received > self._limit:
                 raise BodyTooLargeError(self._limit)
             return message
 
-        await self._app(scope, receive_within_limit if scope["type"] == "http" else receive, send)
+        await self._app(scope, receive_within_limits if scope["type"] == "http" else receive, send)

@@ -1,6 +1,7 @@
 """The one place where errors become statuses. No answer repeats what the caller sent."""
 
 import logging
+from asyncio import CancelledError
 from collections.abc import Mapping
 from http import HTTPStatus
 
@@ -62,7 +63,7 @@ def is_languagetool(scope: Scope) -> bool:
     return bool(scope["path"].startswith(f"{LANGUAGETOOL}/"))
 
 
-def refusal(scope: Scope, cause: Exception) -> Response:
+def refusal(scope: Scope, cause: BaseException) -> Response:
     """In the form of the protocol that the caller speaks."""
     error, headers = as_error(cause), getattr(cause, "headers", None)
     if not is_languagetool(scope):
@@ -73,7 +74,7 @@ def refusal(scope: Scope, cause: Exception) -> Response:
     )
 
 
-def as_error(error: Exception) -> Error:
+def as_error(error: BaseException) -> Error:
     """An error that was not raised on purpose is logged."""
     match error:
         case RequestError():
@@ -89,6 +90,9 @@ def as_error(error: Exception) -> Error:
         case HTTPException():
             default = getattr(error, "code", "http_error"), error.detail
             return _error(error.status_code, *_FRAMEWORK_ERRORS.get(error.status_code, default))
+        case CancelledError():
+            detail = "The server stopped before the answer was done. Send the request again."
+            return _error(HTTPStatus.SERVICE_UNAVAILABLE, "shutting_down", detail)
         case ClientDisconnect():
             return _error(_CALLER_LEFT, "caller_left", "The connection closed before the answer.")
     logger.error("A request failed.", exc_info=error)

@@ -3,13 +3,13 @@
 from functools import partial
 from typing import Any
 
-from fastapi import FastAPI
+from fastapi import FastAPI, Response
 from fastapi import Request as Http
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from lafz.api.dispatch import Dispatcher
 from lafz.api.errors import as_error
-from lafz.api.quick_route import QuickRoute
+from lafz.api.quick_route import JSON, QuickRoute
 from lafz.api.schemas import Batch, Error, batch_of, results_of
 from lafz.engine.jobs import JOBS, AnyJob
 from lafz.errors import TooLargeError
@@ -19,9 +19,11 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
     400: {"model": Error, "description": "The body is not a JSON object"},
     401: {"model": Error, "description": "The server has a key, and the request does not"},
     404: {"model": Error, "description": "No such model or task"},
-    413: {"model": Error, "description": "The text, the batch or the body is past its limit"},
+    408: {"model": Error, "description": "The body did not arrive in time"},
+    413: {"model": Error, "description": "A text, batch, body or answer is past its limit"},
     422: {"model": Error, "description": "A field or its value cannot be used"},
     429: {"model": Error, "description": "The queue is full; try again after `Retry-After`"},
+    503: {"model": Error, "description": "The server stopped first; try again"},
 }
 
 
@@ -32,10 +34,12 @@ def add_job_routes(app: FastAPI, dispatcher: Dispatcher, limit: int) -> None:
 
 
 def _add_routes(app: FastAPI, job: AnyJob, dispatcher: Dispatcher, limit: int) -> None:
-    async def one(request: Request, http: Http) -> Any:
-        return await dispatcher.one(request, http.receive)
+    write = TypeAdapter(job.answer).dump_json
 
-    async def each(batch: Batch, http: Http) -> Any:
+    async def one(request: Request, http: Http) -> Response:
+        return Response(await dispatcher.one(request, http.receive, write), media_type=JSON)
+
+    async def each(batch: Batch, http: Http) -> Response:
         if len(batch.requests) > limit:
             raise TooLargeError(
                 "batch_too_large",
@@ -43,8 +47,12 @@ def _add_routes(app: FastAPI, job: AnyJob, dispatcher: Dispatcher, limit: int) -
                 "Send fewer at a time, or raise LAFZ_MAX_BATCH.",
             )
         items = [_read(job.request, item) for item in batch.requests]
-        outcomes = await dispatcher.many(items, http.receive)
-        return {"results": [as_error(o) if isinstance(o, Exception) else o for o in outcomes]}
+        outcomes = await dispatcher.many(items, http.receive, write)
+        results = b",".join(
+            as_error(one).model_dump_json().encode() if isinstance(one, Exception) else one
+            for one in outcomes
+        )
+        return Response(b'{"results":[%s]}' % results, media_type=JSON)
 
     # FastAPI reads the body's schema from these.
     one.__annotations__["request"], each.__annotations__["batch"] = job.request, batch_of(job)

@@ -33,7 +33,13 @@ class Call:
 
     done: asyncio.Future[None]
     size: int
+    pack: Callable[[Outcome], Outcome]  # run by the lane on each outcome; an error ends the call
     outcomes: dict[int, Outcome] = field(default_factory=dict)
+    error: Exception | None = None
+
+    @property
+    def is_wanted(self) -> bool:
+        return not (self.error or self.done.done())
 
 
 class _Entry(NamedTuple):
@@ -76,8 +82,10 @@ class Lane:
         self._depth = metrics.QUEUE_DEPTH.labels(name)
         self._sizes, self._dropped = metrics.BATCH_SIZE.labels(name), metrics.DROPPED.labels(name)
 
-    def submit(self, requests: Sequence[Request]) -> Call:
-        call = Call(asyncio.get_running_loop().create_future(), len(requests))
+    def submit(
+        self, requests: Sequence[Request], pack: Callable[[Outcome], Outcome] = lambda o: o
+    ) -> Call:
+        call = Call(asyncio.get_running_loop().create_future(), len(requests), pack)
         entries = [
             _Entry(call, at, one, _places(one), _kind(one)) for at, one in enumerate(requests)
         ]
@@ -149,7 +157,7 @@ class Lane:
     def _take_turn(self, batch: _Batch) -> bool:
         """Whether work is left that some caller still waits for."""
         end = time.monotonic() + _TURN_SECONDS
-        while any(not entry.call.done.cancelled() for entry in batch.unanswered.values()):
+        while any(entry.call.is_wanted for entry in batch.unanswered.values()):
             if time.monotonic() > end:
                 return True
             if self._ahead:
@@ -163,8 +171,11 @@ def _deliver(batch: _Batch, outcomes: Mapping[int, Outcome]) -> None:
     finished: dict[asyncio.AbstractEventLoop, list[Call]] = {}
     for at, outcome in outcomes.items():
         call, place, *_ = batch.unanswered.pop(at)
-        call.outcomes[place] = outcome
-        if len(call.outcomes) == call.size:
+        try:
+            call.outcomes[place] = call.pack(outcome)
+        except Exception as error:
+            call.error = error
+        if call.error or len(call.outcomes) == call.size:
             finished.setdefault(call.done.get_loop(), []).append(call)
     for loop, calls in finished.items():
         with suppress(RuntimeError):  # the loop has closed

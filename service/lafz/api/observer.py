@@ -4,6 +4,7 @@ import logging
 import re
 import secrets
 import time
+from asyncio import CancelledError
 
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -41,7 +42,7 @@ class Observer:
         earlier = request_id.set(own_id)
         try:
             await self._app(scope, receive, send_with_id)
-        except Exception as error:
+        except (Exception, CancelledError) as error:  # uvicorn cancels what outlasts the grace
             response = refusal(scope, error)
             if not status:
                 await response(scope, receive, send_with_id)

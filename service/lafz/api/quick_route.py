@@ -8,26 +8,26 @@ from typing import Any, get_type_hints
 
 from fastapi import Request, Response
 from fastapi.routing import APIRoute
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 
-_JSON = "application/json"
+JSON = "application/json"
 
 
 class QuickRoute(APIRoute):
-    """For an endpoint `(request, http)`."""
+    """For an endpoint `(request, http)` that gives a response."""
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         in_general = super().get_route_handler()
         read = get_type_hints(self.endpoint)["request"].model_validate_json
-        write = TypeAdapter(self.response_model).dump_json
 
         async def handle(http: Request) -> Response:
-            if http.headers.get("content-type", _JSON).partition(";")[0] != _JSON:
+            if http.headers.get("content-type", JSON).partition(";")[0] != JSON:
                 return await in_general(http)
             try:
                 request = read(await http.body())
             except ValidationError:
                 return await in_general(http)
-            return Response(write(await self.endpoint(request, http)), media_type=_JSON)
+            response: Response = await self.endpoint(request, http)
+            return response
 
         return handle

@@ -2,10 +2,11 @@
 
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, SkipValidation, create_model
+from pydantic import BaseModel, SkipValidation, create_model
 
 from lafz.engine.jobs import AnyJob
 from lafz.engine.listing import ModelEntry
+from lafz.jobs.request import Body
 from lafz.runtime.cache import CacheState
 from lafz.runtime.word_encoder import CnnvecSource
 
@@ -16,10 +17,8 @@ class Error(BaseModel):
     detail: str
 
 
-class Batch(BaseModel):
+class Batch(Body):
     """Its requests are validated one by one later, so that a bad one fails alone."""
-
-    model_config = ConfigDict(extra="forbid", strict=True)
 
     requests: list[Any]
 
@@ -48,4 +47,5 @@ class Live(BaseModel):
 class Ready(BaseModel):
     status: Literal["ready"] = "ready"
     cache: CacheState
+    cache_filled: bool
     cnnvecs: dict[str, CnnvecSource]

@@ -82,6 +82,8 @@ def find_bundles(folders: Iterable[Path]) -> list[Path]:
 
 def read_bundle(folder: Path) -> Bundle:
     """The manifest alone is read here; `verify` reads the rest."""
+    if not folder.is_dir():
+        raise BundleError(f"The model folder {folder} does not exist.")
     try:
         content = (folder / MANIFEST).read_bytes()
         fields = json.loads(content)

@@ -12,7 +12,8 @@ from lafz.errors import TooLargeError
 from lafz.jobs.job import Answer, Asked, Job, Slices, outcomes_of
 from lafz.jobs.request import Request
 from lafz.runtime.cache import CnnvecCache
-from lafz.runtime.graphs import choose_runtime
+from lafz.runtime.devices import choose_runtime, share_gpu_memory
+from lafz.runtime.graphs import CUDA
 from lafz.settings import Settings
 from lafz.slices import Steps, finish, gather
 from lafz.text.scripts import main_script
@@ -29,10 +30,13 @@ class Engine:
         self.settings = settings
         url = settings.redis_url
         self.cache = CnnvecCache(url.get_secret_value() if url else None)
-        runtime = choose_runtime(settings.device, settings.threads, settings.gpu_megabytes)
+        runtime = choose_runtime(settings.device, settings.threads)
         self.models = open_models(
             [SHIPPED, *settings.models], settings.exclude, runtime, self.cache
         )
+        if runtime.provider == CUDA:
+            weights = sum(map(_weight_bytes, self.models))
+            share_gpu_memory(settings.gpu_megabytes * 2**20 + weights)
         self._catalogue, self._in_any_language = Catalogue(self.models), tokeniser_for()
         if not defer:
             load_every_job(self.models)
@@ -81,6 +85,13 @@ class Engine:
             sample = request.language_sample()
             script = main_script(sample, (yield from gather(self._in_any_language.scan(sample))))
         return self._catalogue.choose(JOB_OF[type(request)], request, script)
+
+
+def _weight_bytes(model: Model) -> int:
+    """At most: a weight is stored in one byte, and a graph may hold it in four."""
+    bundle = model.components.bundle
+    graphs = (name for name in bundle.manifest.files if name.endswith((".onnx", ".bin")))
+    return 4 * sum(bundle.path(name).stat().st_size for name in graphs)
 
 
 def _run(model: Model, job: AnyJob, requests: dict[int, Request]) -> Slices[Outcome]:

@@ -8,6 +8,8 @@ from lafz.errors import BundleError, LafzError
 from lafz.jobs.job import Answer, Answerer, Asked, Job, outcomes_of
 from lafz.runtime.components import Components
 
+_LONGEST_CAUSE = 500
+
 
 class Model:
     def __init__(self, components: Components) -> None:
@@ -38,5 +40,7 @@ class Model:
             return error
         except Exception as error:  # ONNX Runtime's errors share no other base
             folder = components.bundle.folder
-            return BundleError(f"The model in {folder} cannot be loaded: {error!r}")
+            return BundleError(
+                f"The model in {folder} cannot be loaded: {repr(error)[:_LONGEST_CAUSE]}"
+            )
         return answerer

@@ -3,7 +3,8 @@
 import csv
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 from lafz.errors import FileError
@@ -15,6 +16,8 @@ LINES_SEARCHED = 1000  # for the header
 _SEPARATORS = "\t,;|"
 _LONGEST_CELL = 2**24  # also how far a quotation mark that is never closed is followed
 _LONGEST_HINT = 200
+_MOST_HEADER_LINES = 50
+_SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 
 
 class Row(NamedTuple):
@@ -32,16 +35,16 @@ class Table:
         csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
         self._lines = iter(lines)
         self._put_back: deque[str] = deque()
-        self.head: list[str] = []  # the lines down to the header's own
-        self.separator, self.header = self._find_header([n.strip().lower() for n in names], source)
-        self.columns = [self.header.index(name.strip().lower()) for name in names]
+        self.head: list[str] = []  # the lines above the header, and then all of the header
+        self.separator, self.header = self._find_header(list(map(_heading, names)), source)
+        self.columns = [self.header.index(_heading(name)) for name in names]
         if len(self.header) == 1 and not source.lower().endswith((".tsv", ".tsv.xz")):
             self.separator = ","
         # Tab-separated data sets hold bare quotation marks, unless the header is quoted too.
         self._has_bare_quotes = self.separator == "\t" and '"' not in self.head[-1]
 
     def __iter__(self) -> Iterator[Row]:
-        number = len(self.head) + 1
+        number = len(self.head) + self._header_lines
         while (line := self._next_line()) is not None:
             lines, cells, fault = self._record(line)
             if len(self.header) == 1:
@@ -56,14 +59,21 @@ class Table:
         return tuple(row.cells[at].strip() if at < len(row.cells) else "" for at in self.columns)
 
     def _find_header(self, names: Sequence[str], source: str) -> tuple[str, list[str]]:
-        for line in islice(self._lines, LINES_SEARCHED):
-            self.head.append(line)
+        while len(self.head) < LINES_SEARCHED and (line := self._next_line()) is not None:
+            lines = [line]
+            # A quoted heading may hold line breaks.
+            while '"' in line and len(lines) < _MOST_HEADER_LINES and (more := self._next_line()):
+                lines.append(more)
             for separator in _SEPARATORS:
-                start = [line[:_LONGEST_CELL].lstrip(BOM)]
-                cells = next(csv.reader(start, delimiter=separator, skipinitialspace=True), [])
-                header = [cell.strip().lower() for cell in cells]
+                cells, used = _first_record(lines, separator)
+                header = list(map(_heading, cells))
                 if all(header.count(name) == 1 for name in names):
+                    self.head.append("".join(lines[:used]))
+                    self._header_lines = used
+                    self._put_back.extendleft(reversed(lines[used:]))
                     return separator, header
+            self.head.append(line)
+            self._put_back.extendleft(reversed(lines[1:]))
         first = next(filter(None, (line.lstrip(BOM).strip() for line in self.head)), None)
         if first is None:
             raise FileError(f"{source} is empty, so it has no header.")
@@ -117,5 +127,22 @@ class Table:
         return self._put_back.popleft() if self._put_back else next(self._lines, None)
 
 
+def _heading(cell: str) -> str:
+    return " ".join(cell.lower().split())
+
+
+def _first_record(lines: Sequence[str], separator: str) -> tuple[list[str], int]:
+    """Its cells, and how many lines it takes."""
+    first = lines[0][:_LONGEST_CELL].lstrip(BOM)
+    read = partial(csv.reader, delimiter=separator, skipinitialspace=True)
+    try:
+        reader = read([first, *lines[1:]], strict=True)
+        return next(reader, []), reader.line_num
+    except csv.Error:
+        return next(read([first]), []), 1
+
+
 def not_utf8(source: object) -> FileError:
-    return FileError(f"{source} is not UTF-8 text; save it as UTF-8.")
+    if str(source).lower().endswith(_SPREADSHEETS):
+        return FileError(f"{source} is a spreadsheet; save it as CSV, in UTF-8.")
+    return FileError(f"{source} is not UTF-8 text; save it as UTF-8, or a spreadsheet as CSV.")

@@ -1,7 +1,9 @@
 """The answer of the jobs that offer words."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from lafz.jobs.warnings import AnswerWarning
 
 
 @dataclass(frozen=True)
@@ -15,6 +17,7 @@ class NextWords:
     language: str
     model: str
     predictions: list[Prediction]
+    warnings: list[AnswerWarning] = field(default_factory=list)
 
 
 def prediction_lines(answer: NextWords) -> Iterator[str]:

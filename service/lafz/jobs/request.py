@@ -1,8 +1,11 @@
 """What every job is asked."""
 
-from typing import Annotated
+from itertools import islice
+from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+
+from lafz.errors import MOST_FAULTS
 
 AUTO = "auto"
 
@@ -17,14 +20,37 @@ def _whole_characters(value: str) -> str:
     return value
 
 
+def _whole_words(words: list[str]) -> list[str]:
+    _whole_characters("".join(words))
+    return words
+
+
+def size_of(words: list[str]) -> int:
+    """In characters. An empty word costs work too, so it counts as one."""
+    return sum(map(len, words)) + words.count("")
+
+
 Text = Annotated[str, AfterValidator(_whole_characters)]
+Words = Annotated[list[str], Field(fail_fast=True), AfterValidator(_whole_words)]
 TopK = Annotated[int, Field(ge=1, le=50, description="How many words to offer, up to 50.")]
 AllowOffensive = Annotated[bool, Field(description="Offer offensive words too.")]
 
 
-class Request(BaseModel):
+class Body(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _with_few_unknown_fields(cls, given: Any) -> Any:
+        """pydantic would word an error for each of thousands, and a refusal names only a few."""
+        known = cls.model_fields
+        if not isinstance(given, dict) or len(given) <= len(known) + MOST_FAULTS:
+            return given
+        unknown = islice((name for name in given if name not in known), MOST_FAULTS)
+        return {name: given[name] for name in (*known, *unknown) if name in given}
+
+
+class Request(Body):
     text: Text
     language: Text = Field(AUTO, description="A loaded model's language; auto goes by the script.")
     model: Text | None = Field(None, description="A loaded model's name.")

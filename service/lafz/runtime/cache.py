@@ -10,6 +10,7 @@ from typing import Literal
 import numpy as np
 import redis
 from redis.backoff import NoBackoff
+from redis.connection import parse_url
 from redis.retry import Retry
 
 from lafz.arrays import Floats
@@ -19,6 +20,7 @@ from lafz.metrics import REDIS_READS
 CacheState = Literal["off", "connected", "unreachable"]
 
 _TIMEOUT_SECONDS = 0.5
+_WRITE_SECONDS = 300
 _KEEP_SECONDS = 30 * 24 * 3600  # so that a retired model's entry goes away
 _CHECK_SECONDS = 5
 _STORED_FLOAT = np.dtype("<f4")
@@ -30,8 +32,15 @@ logger = logging.getLogger(__name__)
 
 class CnnvecCache:
     def __init__(self, url: str | None = None) -> None:
-        self._redis = _client(url) if url else None
+        self._redis = _client(url, _TIMEOUT_SECONDS) if url else None
+        # A timeout covers all of a write, so an entry needs a longer one than a command.
+        self._writer = _client(url, _WRITE_SECONDS) if url else None
         self._held: dict[str, Floats] = {}
+        self._unstored: set[str] = set()
+        try:
+            self.state()
+        except Exception:  # an option is first used on connecting, and may then raise anything
+            raise _bad_url() from None
 
     def state(self) -> CacheState:
         if self._redis is None:
@@ -69,10 +78,12 @@ class CnnvecCache:
         if self._redis is None:
             return
         self._held[digest] = cnnvecs
-        try:
-            _store(self._redis, digest, cnnvecs)
-        except redis.RedisError as error:
-            logger.warning("Cannot write CNNvecs to Redis (%s).", type(error).__name__)
+        self._store(digest)
+
+    @property
+    def is_filled(self) -> bool:
+        """False while the last try to store some model's entry has failed."""
+        return not self._unstored
 
     @contextmanager
     def kept_filled(self) -> Iterator[None]:
@@ -87,28 +98,44 @@ class CnnvecCache:
 
     def _refill(self, client: redis.Redis, stop: threading.Event) -> None:
         while not stop.wait(_CHECK_SECONDS):
-            for digest, cnnvecs in self._held.items():
+            for digest in list(self._held):
                 with suppress(redis.RedisError):
-                    if not client.expire(_key(digest), _KEEP_SECONDS):
-                        _store(client, digest, cnnvecs)
+                    if digest in self._unstored or not client.expire(_key(digest), _KEEP_SECONDS):
+                        self._store(digest)
+
+    def _store(self, digest: str) -> None:
+        assert self._redis
+        assert self._writer
+        try:
+            self._redis.ping()  # a hung server shows here, before the long timeout
+            payload = self._held[digest].astype(_STORED_FLOAT, copy=False).tobytes()
+            self._writer.set(_key(digest), _seal(digest, payload) + payload, ex=_KEEP_SECONDS)
+            self._unstored.discard(digest)
+        except redis.RedisError as error:
+            if digest not in self._unstored:
+                logger.warning("Cannot write CNNvecs to Redis (%s).", type(error).__name__)
+            self._unstored.add(digest)
 
 
-def _store(client: redis.Redis, digest: str, cnnvecs: Floats) -> None:
-    payload = cnnvecs.astype(_STORED_FLOAT, copy=False).tobytes()
-    client.set(_key(digest), _seal(digest, payload) + payload, ex=_KEEP_SECONDS)
-
-
-def _client(url: str) -> redis.Redis:
+def _client(url: str, timeout: float) -> redis.Redis:
+    """The URL may lengthen a timeout. An entry is bytes, whatever it says of decoding."""
+    defaults = {"socket_timeout": timeout, "socket_connect_timeout": _TIMEOUT_SECONDS}
     try:
-        return redis.Redis.from_url(
-            url,
-            socket_timeout=_TIMEOUT_SECONDS,
-            socket_connect_timeout=_TIMEOUT_SECONDS,
-            retry=Retry(NoBackoff(), 0),  # the default retries turn a hung server into seconds
-        )
-    except ValueError:
-        # Neither the URL nor the cause is repeated: either may hold a password.
-        raise SettingError("LAFZ_REDIS_URL must look like redis://host:6379/0.") from None
+        options = defaults | parse_url(url) | {"decode_responses": False}  # type: ignore[no-untyped-call]
+        options["socket_timeout"] = max(timeout, options["socket_timeout"])
+        # The default retries turn a hung server into seconds.
+        pool = redis.ConnectionPool(**options, retry=Retry(NoBackoff(), 0))
+        pool.make_connection()
+    except (ValueError, TypeError, redis.RedisError):
+        raise _bad_url() from None
+    return redis.Redis.from_pool(pool)
+
+
+def _bad_url() -> SettingError:
+    """Neither the URL nor the cause is repeated: either may hold a password."""
+    return SettingError(
+        "LAFZ_REDIS_URL must look like redis://host:6379/0, with only options that redis-py takes."
+    )
 
 
 def _key(digest: str) -> str:

@@ -18,7 +18,7 @@ from lafz.text.tokens import Keys
 class Cocnn:
     def __init__(self, graphs: BundleGraphs, vocabulary: Vocabulary, encoder: WordEncoder) -> None:
         self.context_words = graphs.bundle.config(LanguageModelConfig).context_words
-        self._vocabulary, self._encoder = vocabulary, encoder
+        self._vocabulary, self._encoder, self._padded = vocabulary, encoder, graphs.runtime.padded
         self._coordinator, self._head = graphs.open(COORDINATOR), OutputHead(graphs, vocabulary)
 
     def states(self, rows: Sequence[Keys], count: int) -> Floats:
@@ -29,11 +29,12 @@ class Cocnn:
         present = np.arange(width, 0, -1) <= np.array([len(row) for row in rows])[:, None]
         words = np.zeros(present.shape, np.int32)
         words[present] = places
+        words, present = self._padded(words), self._padded(present)
         return self._coordinator(
             cnnvecs=self._encoder(distinct)[words],
             word_ids=self._vocabulary.top_ids(distinct)[words],
             present=present.astype(np.float32),
-        )[0]
+        )[0][: len(rows)]
 
     def read_out(self, states: Floats, owners: Indexes, ids: Indexes, count: int = 0) -> LogChances:
         return self._head(states, owners, ids, count)

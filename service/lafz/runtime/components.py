@@ -74,7 +74,7 @@ class Components:
         return Ngrams(self.bundle, self.vocabulary)
 
     def ranker(self, name: str, features: Sequence[str]) -> Ranker:
-        return Ranker(self.graphs.open(name), features)
+        return Ranker(self.graphs.open(name), features, self.runtime)
 
     def tokens(self, text: str) -> Steps[list[Token]]:
         """The text as this model reads it."""

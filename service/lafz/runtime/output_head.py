@@ -15,14 +15,23 @@ class OutputHead:
     def __init__(self, graphs: BundleGraphs, vocabulary: Vocabulary) -> None:
         name = FLOAT_READOUT if graphs.runtime.is_gpu else INTEGER_READOUT
         self._graph = graphs.open(name, mask=vocabulary.word_mask)
-        self._vocabulary, self._run_size = vocabulary, graphs.runtime.run_size(_STATES_A_RUN)
+        self._vocabulary, self._runtime = vocabulary, graphs.runtime
 
     def __call__(self, states: Floats, owners: Indexes, ids: Indexes, count: int = 0) -> LogChances:
-        size = np.array([min(count, self._vocabulary.top_word_count)], np.int64)
-        runs = []
-        for first in range(0, len(states), self._run_size):
-            end = first + self._run_size
-            own = slice(*owners.searchsorted([first, end]))
+        runs, size = [], self._runtime.run_size(_STATES_A_RUN)
+        for first in range(0, len(states), size):
+            own = slice(*owners.searchsorted([first, first + size]))
             places = (owners[own] - first).astype(np.int64) * self._vocabulary.top_size + ids[own]
-            runs.append(self._graph(states=states[first:end], places=places, count=size))
+            runs.append(self._run(states[first : first + size], places, int(count)))
         return LogChances(*map(np.concatenate, zip(*runs, strict=True)))
+
+    def _run(self, states: Floats, places: Indexes, count: int) -> LogChances:
+        runtime = self._runtime
+        wanted = min(runtime.padded_size(count), self._vocabulary.top_word_count)
+        asked, best, best_ids = self._graph(
+            states=runtime.padded(states),
+            places=runtime.padded(places),
+            count=np.array([wanted], np.int64),
+        )
+        kept = slice(len(states)), slice(count)
+        return LogChances(asked[: len(places)], best[kept], best_ids[kept])

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from lafz.arrays import Floats
 from lafz.bundles.stand_ins import Run
+from lafz.runtime.graphs import Runtime
 
 # By name, because each bundle lists those that its rankers were trained on. A number stands for
 # the same value in every row.
@@ -19,9 +20,11 @@ Columns = Mapping[str, NDArray[Any]]
 class Ranker:
     graph: Run
     features: Sequence[str]
+    runtime: Runtime
 
     def logits(self, columns: Columns) -> Floats:
-        return self.graph(features=stack(columns, self.features))[0]
+        features = stack(columns, self.features)
+        return self.graph(features=self.runtime.padded(features))[0][: len(features)]
 
 
 def stack(columns: Columns, names: Sequence[str]) -> Floats:

@@ -24,7 +24,7 @@ _AT_HAND, _COMPUTED = CNNVECS.labels("hit"), CNNVECS.labels("miss")
 class WordEncoder:
     def __init__(self, graphs: BundleGraphs, vocabulary: Vocabulary, cache: CnnvecCache) -> None:
         self._vocabulary, self._learner = vocabulary, graphs.open(LEARNER)
-        self._run_size = graphs.runtime.run_size(_WORDS_A_RUN)
+        self._runtime = graphs.runtime
         digest, top_words = graphs.bundle.digest, vocabulary.top_words
         sample = self._compute(top_words[::_SAMPLE_STRIDE])
         cached = cache.read(digest, len(top_words), sample, _SAMPLE_STRIDE)
@@ -53,8 +53,9 @@ class WordEncoder:
         """Words of like length run together, so that little time goes on padding."""
         order = np.argsort([len(key) for key in keys], kind="stable")
         spellings = self._vocabulary.alphabet.encode(keys)[order]
-        runs = [
-            self._learner(characters=trim_padding(spellings[first : first + self._run_size]))[0]
-            for first in range(0, len(keys), self._run_size)
-        ]
+        runs, size = [], self._runtime.run_size(_WORDS_A_RUN)
+        for first in range(0, len(keys), size):
+            characters = trim_padding(spellings[first : first + size])
+            (vectors,) = self._learner(characters=self._runtime.padded(characters, 2))
+            runs.append(vectors[: len(characters)])
         return np.concatenate(runs)[np.argsort(order)]

@@ -6,8 +6,11 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from typing import Any
 
+from pydantic_core import to_json
+
 from lafz.api.languagetool.form import CATEGORY, RULE
 from lafz.api.languagetool.markup import Document
+from lafz.errors import answer_too_large
 from lafz.jobs.spelling.schema import Misspelling
 from lafz.languages import SENTENCE_MARKS, english_name
 
@@ -39,8 +42,13 @@ def language_entry(tag: str) -> Json:
 
 
 def report(
-    document: Document, tag: str, errors: Sequence[Misspelling], unread_because: str | None
-) -> Json:
+    document: Document,
+    tag: str,
+    errors: Sequence[Misspelling],
+    unread_because: str | None,
+    limit: int,
+) -> bytes:
+    """As JSON of at most about `limit` bytes."""
     astral = [match.start() for match in _ASTRAL.finditer(document.source)]
     sentences = [match.span() for match in _SENTENCE.finditer(document.plain)]
 
@@ -73,19 +81,26 @@ def report(
     ranges = [in_units(*document.source_span(*span)) for span in sentences]
     rates = [{"language": tag.partition("-")[0], "rate": 1.0}]
     reason = {"incompleteResultsReason": unread_because} if unread_because else {}
-    return {
+    fields = {
         "software": _SOFTWARE,
         "warnings": {"incompleteResults": bool(reason), **reason},
         "language": {
             **language,
             "detectedLanguage": {**language, "confidence": 1.0, "source": "script"},
         },
-        "matches": [match(error) for error in errors if document.has_text(error.start, error.end)],
         "sentenceRanges": ranges,
         "extendedSentenceRanges": [
             {"from": first, "to": last, "detectedLanguages": rates} for first, last in ranges
         ],
     }
+    written, matches = to_json(fields), []
+    room = limit - len(written)
+    for error in errors:
+        if document.has_text(error.start, error.end):
+            matches.append(to_json(match(error)))
+            if (room := room - len(matches[-1])) < 0:
+                raise answer_too_large(f"{limit:,} bytes")
+    return b'%s,"matches":[%s]}' % (written.removesuffix(b"}"), b",".join(matches))
 
 
 def _sentence(text: str, sentences: Sequence[tuple[int, int]], error: Misspelling) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 from fastapi import APIRouter, FastAPI, Response
 from fastapi import Request as Http
 from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import JSONResponse, PlainTextResponse
+from fastapi.responses import PlainTextResponse
 from starlette.exceptions import HTTPException
 
 from lafz.api.dispatch import Dispatcher
@@ -36,6 +36,7 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
     for status, cause in {
         400: "the field at fault",
         403: "that the key is missing",
+        408: "that the body came too slowly",
         413: "the limit that was passed",
         503: "that the queue is full",
     }.items()
@@ -84,9 +85,11 @@ def add_languagetool_routes(
             unread_because = str(error) if error.code == "wrong_script" else None
         assert isinstance(answer, SpellCheck)
         tag, errors = answer.language, answer.errors if asked.wants_spelling else []
-        return await run_in_threadpool(
-            lambda: JSONResponse(report(asked.document, tag, errors, unread_because))
+        limit = engine.settings.max_answer_bytes
+        written = await run_in_threadpool(
+            report, asked.document, tag, errors, unread_because, limit
         )
+        return Response(written, media_type="application/json")
 
     @router.get("/maxtextlength", response_class=PlainTextResponse)
     async def max_text_length(http: Http) -> str:

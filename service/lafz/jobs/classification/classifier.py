@@ -19,13 +19,14 @@ class Classifier:
     def __init__(self, components: Components, name: str) -> None:
         self._task = task = components.manifest.tasks[name]
         self._encoder, self._graph = components.text_encoder, components.graphs.open(task.graph)
-        path = components.bundle.path
+        self._padded, path = components.runtime.padded, components.bundle.path
         self.sparse = SparseBranch.read(path(task.blend.file)) if task.blend else None
 
     def network_logits(self, rows: Sequence[Keys]) -> tuple[Floats, Sequence[bool]]:
         """Each row's, and whether the network left some of the row unread."""
         inputs, cut = self._encoder.classifier_inputs(rows)
-        return self._graph(**inputs)[0], cut
+        padded = {name: self._padded(values, 2) for name, values in inputs.items()}
+        return self._graph(**padded)[0][: len(rows)], cut
 
     def scores(self, keys: Keys, network_logits: Floats) -> dict[str, float]:
         """Best first."""

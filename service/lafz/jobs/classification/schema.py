@@ -1,11 +1,12 @@
 """The request and its answer."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pydantic import ConfigDict
 
 from lafz.errors import RequestError
 from lafz.jobs.request import Request, Text
+from lafz.jobs.warnings import AnswerWarning
 from lafz.text.scripts import letters_by_script
 
 
@@ -29,3 +30,4 @@ class Classification:
     label: str
     scores: dict[str, float]
     truncated: bool
+    warnings: list[AnswerWarning] = field(default_factory=list)

@@ -34,12 +34,13 @@ class MaskFiller:
             rows.append(row)
             masks.append(mask)
             yield None
-        room = components.runtime.run_size(_PIECES_A_RUN)
+        room, padded = components.runtime.run_size(_PIECES_A_RUN), components.runtime.padded
         for run in runs_of_like_length([len(row) for row in rows], room):
-            inputs = encoder_inputs([rows[at] for at in run])
+            bare = encoder_inputs([rows[at] for at in run])
+            inputs = {name: padded(values, 2) for name, values in bare.items()}
             places = np.arange(len(run)) * inputs["ids"].shape[1] + [masks[at] for at in run]
-            (filled,) = self._graph(**inputs, places=places.astype(np.int32))
-            yield {at: self._offer(requests[at], own) for at, own in zip(run, filled, strict=True)}
+            (filled,) = self._graph(**inputs, places=padded(places.astype(np.int32)))
+            yield {at: self._offer(requests[at], own) for at, own in zip(run, filled, strict=False)}
 
     def _offer(self, request: FillMaskRequest, log_chances: Floats) -> NextWords:
         """One mask stands for one piece, so only words of one piece are offered."""

@@ -6,6 +6,7 @@ from itertools import chain
 from lafz.arrays import places_by
 from lafz.errors import RequestError
 from lafz.jobs.job import Slices
+from lafz.jobs.spelling.budget import Budget
 from lafz.jobs.spelling.context_reranker import ContextReranker
 from lafz.jobs.spelling.decisions import apply_corrections, flagged
 from lafz.jobs.spelling.known_words import KnownWords
@@ -48,9 +49,11 @@ class SpellChecker:
                 yield {at: fault}
             else:
                 texts[at] = yield from self._components.tokens(request.text)
-        ranked = yield from self._word_ranker(chain(*map(keys_of, texts.values())), known)
+        # Texts that are short enough to be together are too short to use it up.
+        budget = Budget(sum(len(request.text) for request in requests.values()))
+        ranked = yield from self._word_ranker(chain(*map(keys_of, texts.values())), known, budget)
         for at, tokens in texts.items():
-            yield {at: (yield from self._check(requests[at], tokens, ranked, known))}
+            yield {at: (yield from self._check(requests[at], tokens, ranked, known, budget))}
 
     def _check(
         self,
@@ -58,20 +61,22 @@ class SpellChecker:
         tokens: Sequence[Token],
         ranked: dict[str, Suspect],
         known: KnownWords,
+        budget: Budget,
     ) -> Steps[SpellCheck]:
         keys, config, components = keys_of(tokens), self._config, self._components
         suspects = yield from in_text(keys, ranked)
         if request.context:
-            suspects = yield from self._reranker(keys, suspects, known)
+            suspects = yield from self._reranker(keys, suspects, known, budget)
         lexicon, finder = components.vocabulary.lexicon, self._word_ranker.candidates
         suggest = Suggester(request, tokens, known, lexicon, finder, config.apply_above)
         errors: list[Misspelling] = []
         size = components.runtime.run_size(_ERRORS_A_RUN)
         for run in runs_of((yield from flagged(suspects, config.flag_above)), size):
-            errors += suggest(run)
+            errors += (worded := suggest(run))
+            budget.count_suggestions(sum(len(error.suggestions) for error in worded))
             yield
         corrected, model = apply_corrections(request.text, errors), components.manifest
-        return SpellCheck(model.language, model.name, corrected, errors)
+        return SpellCheck(model.language, model.name, corrected, errors, list(budget.warnings))
 
     def _known(self, entries: Sequence[str]) -> Steps[KnownWords]:
         """They are read as text is, so they match however they are encoded or capitalised."""

@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lafz.arrays import log_softmax
+from lafz.jobs.spelling.budget import Budget
 from lafz.jobs.spelling.context_features import ContextFeatures
 from lafz.jobs.spelling.known_words import KnownWords
 from lafz.jobs.spelling.schema import CONTEXT_RANKER, SpellingConfig
-from lafz.jobs.spelling.suspects import Suspect
+from lafz.jobs.spelling.suspects import Suspect, Suspicion
 from lafz.runtime.components import Components
 from lafz.slices import Steps, runs_of
 from lafz.text.tokens import Keys
@@ -26,19 +27,20 @@ class ContextReranker:
         self._run_size = components.runtime.run_size(_SUSPECTS_A_RUN)
 
     def __call__(
-        self, keys: Keys, rare: Sequence[Suspect], known: KnownWords
+        self, keys: Keys, rare: Sequence[Suspect], known: KnownWords, budget: Budget
     ) -> Steps[list[Suspect]]:
         passage = yield from self._features.read(keys)
         suspects = yield from self._features.suspects(passage, rare, known)
         reranked: list[Suspect] = []
-        for run in runs_of(suspects, self._run_size):
+        for run in runs_of(budget.to_read_in_context(suspects), self._run_size):
             listed = self._features(passage, run)
             gains = self._ranker.logits(listed.columns) - listed.columns["prior"]
             for suspect, span in zip(run, listed.spans, strict=True):
                 own, hypotheses = gains[span], listed.hypotheses[span][:-1].tolist()
                 reranked.append(revised(suspect, hypotheses, own[:-1], own[-1]))
             yield
-        return reranked
+        unread = suspects[len(reranked) :]
+        return reranked + [one for one in unread if one.suspicion is Suspicion.RARE_WORD]
 
 
 def revised(suspect: Suspect, listed: list[int], gains: NDArray[Any], of_rest: float) -> Suspect:

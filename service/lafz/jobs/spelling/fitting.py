@@ -1,5 +1,6 @@
 """What training needs of this job."""
 
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -7,6 +8,7 @@ from typing import NamedTuple
 
 from lafz.arrays import Floats
 from lafz.jobs.job import outcomes_of
+from lafz.jobs.spelling.budget import Budget
 from lafz.jobs.spelling.candidates import CandidateFinder
 from lafz.jobs.spelling.checker import SpellChecker
 from lafz.jobs.spelling.context_features import ContextFeatures
@@ -99,7 +101,7 @@ class ContextDescriber:
 
     def __call__(self, keys: Keys, cuts: Sequence[int]) -> Iterator[InContext]:
         """Each stretch between two cuts is a text of its own. Positions count in `keys`."""
-        ranked = finish(self._word_ranker(keys, NO_KNOWN_WORDS))
+        ranked = finish(self._word_ranker(keys, NO_KNOWN_WORDS, Budget(sys.maxsize)))
         for start, end in pairwise(cuts):
             passage = finish(self._features.read(keys[start:end]))
             rare = finish(in_text(passage.keys, ranked))

@@ -1,12 +1,13 @@
 """The request, its answer, and the bundle's component."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from pydantic import ConfigDict, Field, PositiveInt
 
 from lafz.bundles.manifest import Config
-from lafz.jobs.request import AllowOffensive, Request, Text, TopK
+from lafz.jobs.request import AllowOffensive, Request, TopK, Words, size_of
+from lafz.jobs.warnings import AnswerWarning
 
 Method = Literal["hybrid", "cosine"]
 
@@ -35,13 +36,11 @@ class SpellcheckRequest(Request):
     method: Method = "hybrid"
     context: bool = Field(True, description="Whether neighbouring words count.")
     top_k: TopK = 5
-    known_words: list[Text] = Field(
-        [], fail_fast=True, description="Never flagged, and offered as suggestions."
-    )
+    known_words: Words = Field([], description="Never flagged, and offered as suggestions.")
     allow_offensive: AllowOffensive = False
 
     def sizes(self) -> dict[str, int]:
-        return {"text": len(self.text), "known_words": sum(map(len, self.known_words))}
+        return {"text": len(self.text), "known_words": size_of(self.known_words)}
 
 
 @dataclass(frozen=True)
@@ -68,3 +67,4 @@ class SpellCheck:
     model: str
     corrected: str
     errors: list[Misspelling]
+    warnings: list[AnswerWarning] = field(default_factory=list)

@@ -64,7 +64,7 @@ class Suggester:
             for key, chance, _ in ranked[:1]
             if chance > least_to_apply(typed, key, self.apply_above)
         ]
-        if request.method == "cosine" and suspect.suspicion is not Suspicion.SPLIT:
+        if request.method == "cosine" and keys and suspect.suspicion is not Suspicion.SPLIT:
             ranked = self._by_cosine(typed)
         withheld = frozenset() if request.allow_offensive else self.lexicon.offensive
         ranked = [row for row in ranked if row[0] not in withheld or row[0] in self.known.forms]

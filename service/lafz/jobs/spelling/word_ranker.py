@@ -7,12 +7,13 @@ import numpy as np
 
 from lafz.arrays import Floats, log_softmax
 from lafz.bundles.lexicon import ABSENT
+from lafz.jobs.spelling.budget import Budget
 from lafz.jobs.spelling.candidates import CandidateFinder, Hypotheses
 from lafz.jobs.spelling.edit_costs import EditCosts
 from lafz.jobs.spelling.known_words import KnownWords
 from lafz.jobs.spelling.phonetic import PhoneticEncoder
 from lafz.jobs.spelling.schema import EDIT_RULES, WORD_RANKER, SpellingConfig
-from lafz.jobs.spelling.suspects import Suspect
+from lafz.jobs.spelling.suspects import Candidates, Suspect
 from lafz.jobs.spelling.variants import as_if_unseen, rare_variants
 from lafz.jobs.spelling.word_features import WordFeatures
 from lafz.runtime.components import Components
@@ -24,6 +25,7 @@ from lafz.text.tokens import Keys
 _WORDS_A_RUN = 32
 _HIGH_COSINE, _MIDDLING_COSINE = 0.95, 0.75
 _LEAST_LOG_ODDS = -3
+_UNRANKED = np.log([0.5, 0.5])
 
 
 class WordRanker:
@@ -39,18 +41,33 @@ class WordRanker:
         self._ranker = components.ranker(WORD_RANKER, config.features)
         self._run_size = components.runtime.run_size(_WORDS_A_RUN)
 
-    def __call__(self, keys: Iterable[str], known: KnownWords) -> Steps[dict[str, Suspect]]:
+    def __call__(
+        self, keys: Iterable[str], known: KnownWords, budget: Budget
+    ) -> Steps[dict[str, Suspect]]:
         """Each rare word among `keys`, once."""
         rare = yield from gather(
             key
             for key in dict.fromkeys(keys)
             if key not in self._trusted and key not in known.forms and is_word_in(key, self._script)
         )
-        listed = yield from gather(key for key in rare if self._lexicon.row(key) != ABSENT)
+        within = budget.to_rank(rare)
+        beyond = yield from gather(
+            (
+                key,
+                Suspect(
+                    0, Candidates(key, [], np.empty(0, np.float32)), _UNRANKED, always_flagged=True
+                ),
+            )
+            for key in rare[len(within) :]
+            if self._lexicon.row(key) == ABSENT
+        )
+        listed = yield from gather(key for key in within if self._lexicon.row(key) != ABSENT)
         screened = yield from self._weigh(listed, known, self.candidates.find_strongest)
         cleared = {key: found for key, found in screened.items() if not found.is_worth_a_look}
-        others = [key for key in rare if key not in cleared]
-        return cleared | (yield from self._weigh(others, known, self.candidates.find))
+        others = [key for key in within if key not in cleared]
+        return (
+            dict(beyond) | cleared | (yield from self._weigh(others, known, self.candidates.find))
+        )
 
     def _weigh(
         self, words: Keys, known: KnownWords, find: Callable[[Keys, KnownWords], Hypotheses]
