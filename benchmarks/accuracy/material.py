@@ -7,6 +7,7 @@ from pathlib import Path
 
 import regex
 
+from lafz.slices import runs_of
 from lafz.text.tokeniser import Tokeniser, tokeniser_for
 from lafz_training.data.corpus import Corpus, read_corpus
 from lafz_training.data.files import read_columns, read_lines
@@ -21,6 +22,7 @@ _LETTERS = {"bn": "[\u0980-\u09e5]+", "hi": "[\u0900-\u0963]+", "ur-Latn": "[a-z
 _POSITIONS = 4000
 _CHARACTERS_BEFORE = 200
 _WORDS_A_LINE = 40
+_EDITED_LINES, _LINES_A_PASSAGE = 1200, 15
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,19 @@ class Material:
             return read_pairs(self._path("spelling/train.tsv"), self.tokeniser)[1]
         rows = read_columns(self._path("spelling/test.tsv"), "wrong", "right")
         return [Pair(wrong, self.tokeniser.normalise(right)) for wrong, right in rows]
+
+    def has_edited_text(self) -> bool:
+        return self._path("edited").is_dir()
+
+    def corrected_sentences(self) -> list[tuple[str, ...]]:
+        return list(read_columns(self._path(f"errors/{self.split}.tsv"), "wrong", "right"))
+
+    def common_misspellings(self) -> list[tuple[str, ...]]:
+        return list(read_columns(self._path(f"spelling/common.{self.split}.tsv"), "wrong", "right"))
+
+    def edited_passages(self) -> list[str]:
+        lines = list(filter(str.strip, read_lines(self._path(f"edited/{self.split}.txt.xz"))))
+        return ["\n".join(run) for run in runs_of(lines[:_EDITED_LINES], _LINES_A_PASSAGE)]
 
     def tasks(self) -> list[str]:
         return list(load_recipe(self.language).tasks)

@@ -10,8 +10,8 @@ from benchmarks.accuracy.figures import Figure, mean_of
 from lafz_training.tables import markdown
 
 NEXT_WORD, SPELLING = "Next word", "Spelling of single words and clean text"
-CONTEXT, CLASSIFICATION = "Spelling in sentences", "Classification"
-LAFZ = "Lafz"
+CONTEXT, CLASSIFICATION = "Spelling with planted errors", "Classification"
+EDITING, LAFZ = "Spelling of real text", "Lafz"
 
 _CHARTED = {NEXT_WORD: "In the first 3", SPELLING: "Right word first", CLASSIFICATION: "Macro-F1"}
 _PEER_COLOURS = {

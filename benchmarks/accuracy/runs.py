@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from functools import cache, partial
+from itertools import product
 from typing import NamedTuple
 
-from benchmarks.accuracy import classification, context, next_word, spelling
+from benchmarks.accuracy import classification, context, editing, next_word, spelling
 from benchmarks.accuracy.figures import Figures
 from benchmarks.accuracy.material import Material
-from benchmarks.accuracy.report import CLASSIFICATION, CONTEXT, LAFZ, NEXT_WORD, SPELLING
+from benchmarks.accuracy.report import CLASSIFICATION, CONTEXT, EDITING, LAFZ, NEXT_WORD, SPELLING
 from lafz.engine.engine import Engine
 from lafz.jobs.next_word.schema import PredictNextRequest
 
@@ -23,6 +24,9 @@ def lafz_runs(engine: Engine, material: Material) -> Iterator[Run]:
     language = material.language
     models = [model for model in engine.models if model.language == language]
     model = engine.model_for(PredictNextRequest(language=language))
+    check, plain = spelling.lafz(model), cache(spelling.lafz(model, context=False))
+    if material.has_edited_text():
+        yield Run(EDITING, LAFZ, language, partial(editing.score, check, material))
     predictors = {
         LAFZ: next_word.lafz(model),
         "… network alone": next_word.lafz(model, reranked=False),
@@ -30,7 +34,6 @@ def lafz_runs(engine: Engine, material: Material) -> Iterator[Run]:
     for system, predict in predictors.items():
         yield Run(NEXT_WORD, system, language, partial(next_word.score, predict, material))
 
-    check, plain = spelling.lafz(model), cache(spelling.lafz(model, context=False))
     yield Run(
         SPELLING, LAFZ, language, partial(spelling.score, check, material, is_calibrated=True)
     )
@@ -69,21 +72,23 @@ def peer_runs(material: Material) -> Iterator[Run]:
     yield Run(
         NEXT_WORD, "KenLM", language, lambda: next_word.score(next_word.Kenlm(material), material)
     )
-    yield Run(
-        SPELLING,
-        "SymSpell",
-        language,
-        lambda: spelling.score(spelling.symspell(material), material),
-    )
+    spellers = {"SymSpell": spelling.symspell}
     if language in spelling.HUNSPELL_DICTIONARIES:
-        yield Run(
-            SPELLING,
-            "Hunspell",
-            language,
-            lambda: spelling.score(spelling.hunspell(material), material),
-        )
+        spellers["Hunspell"] = spelling.hunspell
+    scorers = {SPELLING: spelling.score, EDITING: editing.score}
+    for (system, build), (job, score) in product(spellers.items(), scorers.items()):
+        if job != EDITING or material.has_edited_text():
+            yield Run(job, system, language, partial(_speller, score, build, material))
     for task in material.tasks():
         yield Run(CLASSIFICATION, "TF-IDF", f"{language} {task}", partial(_tf_idf, material, task))
+
+
+def _speller(
+    score: Callable[[spelling.Check, Material], Figures],
+    build: Callable[[Material], spelling.Check],
+    material: Material,
+) -> Figures:
+    return score(build(material), material)
 
 
 def _tf_idf(material: Material, task: str) -> Figures:

@@ -57,6 +57,11 @@ def answer_too_large(limit: str) -> TooLargeError:
     return TooLargeError("answer_too_large", f"The answer would have over {limit}. {remedy}")
 
 
+def malformed_document(kind: str, cause: str) -> RequestError:
+    remedy = "Mend it, or check it in the format `text`."
+    return RequestError("malformed_document", f"The text is not {kind}: {cause}. {remedy}")
+
+
 def listing(names: Iterable[str]) -> str:
     return ", ".join(dict.fromkeys(names)) or "none"
 

@@ -12,6 +12,7 @@ from lafz.engine.engine import Engine, Outcome
 from lafz.engine.listing import ModelEntry
 from lafz.errors import LafzError, RequestError, invalid_request
 from lafz.forking import no_fork
+from lafz.formats import Format
 from lafz.jobs.classification.schema import Classification, ClassifyRequest
 from lafz.jobs.fill_mask.schema import FillMaskRequest
 from lafz.jobs.next_word.schema import PredictNextRequest
@@ -56,6 +57,8 @@ class _Prediction(_Offers, total=False):
 
 
 class _Spelling(_Offers, total=False):
+    format: Format
+    strict: bool
     method: Method
     context: bool
     known_words: Iterable[str]

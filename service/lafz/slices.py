@@ -3,7 +3,7 @@
 Whoever runs it may turn to other work at a pause, or never come back.
 """
 
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import TypeVar
 
@@ -22,6 +22,12 @@ def gather(items: Iterable[Item], size: int = _CHEAP_ITEMS_A_SLICE) -> Steps[lis
         gathered += some
         yield
     return gathered + some
+
+
+def select(items: Iterable[Item], is_wanted: Callable[[Item], bool]) -> Steps[list[Item]]:
+    """`filter`, with pauses however few items are wanted."""
+    judged = yield from gather((item, is_wanted(item)) for item in items)
+    return [item for item, is_kept in judged if is_kept]
 
 
 def runs_of(items: Sequence[Item], size: int) -> Iterator[Sequence[Item]]:

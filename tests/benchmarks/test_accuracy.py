@@ -3,7 +3,7 @@ import lzma
 import numpy as np
 import pytest
 
-from benchmarks.accuracy import classification, context, figures, next_word, spelling
+from benchmarks.accuracy import classification, context, editing, figures, next_word, spelling
 from benchmarks.accuracy.material import Material
 from benchmarks.accuracy.report import CLASSIFICATION, Result, write_page
 
@@ -14,6 +14,9 @@ def material(tmp_path):
         "corpus/test.txt.xz": "प्रधानमंत्री नरेंद्र मोदी ने कहा कि भारत सरकार काम कर रही है।\n" * 20,
         "spelling/train.tsv": "wrong\tright\nसरकर\tसरकार\n",
         "spelling/test.tsv": "wrong\tright\nधन्यावद\tधन्यवाद\nभारत\tमहाभारत\n",
+        "spelling/common.test.tsv": "wrong\tright\nमिडिया\tमीडिया\nभारत\tभरत\n",
+        "errors/test.tsv": "wrong\tright\nमैं कल जाउंगा और वह भी\tमैं कल जाऊँगा और वे सब भी\n",
+        "edited/test.txt.xz": "भारत सरकार काम कर रही है।\n\nयह नई योजणा है।\n",
         "classify/sentiment/test.tsv": "text\tlabel\nयह फोन बहुत शानदार है\tpositive\n",
     }
     for name, text in files.items():
@@ -44,6 +47,11 @@ def test_the_service_is_scored_on_each_job(material, engine, shipped):
         classification.lafz(engine, "hi", "sentiment"), material, "sentiment"
     )
     assert labelled[classification.CLEAN].value == 100
+
+
+def test_an_accepted_variant_of_the_editors_word_is_right(material, shipped):
+    scores = editing.score(spelling.lafz(shipped["hi-cocnn"]), material)
+    assert [figure.value for figure in scores.values()] == [100, 100, 0, 50, 0, 10, 10]
 
 
 def test_the_page_has_a_mean_only_where_every_task_was_scored(tmp_path):

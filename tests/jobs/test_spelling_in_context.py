@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from lafz.arrays import log_softmax
-from lafz.jobs.spelling.decisions import flagged, least_to_apply
+from lafz.jobs.spelling.decisions import Limits, flagged, least_to_apply
 from lafz.jobs.spelling.suspects import Candidates, Suspect, Suspicion
 from lafz.slices import finish
 
@@ -65,5 +65,7 @@ def test_flags_never_overlap():
 
     singles = [suspect(position, 99, Suspicion.RARE_WORD) for position in range(5)]
     pairs = [suspect(at, odds, Suspicion.SPLIT) for at, odds in ((0, 2), (1, 3), (3, 0.9))]
-    spans = sorted((d.position, d.end) for d in finish(flagged(singles + pairs, 0.2)))
+    spans = sorted(
+        (d.position, d.end) for d in finish(flagged(singles + pairs, Limits(0.2, 0.1, 0.75)))
+    )
     assert spans == [(0, 1), (1, 3), (3, 4), (4, 5)]

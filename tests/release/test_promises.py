@@ -23,12 +23,23 @@ def test_the_routes_outside_the_schema_still_answer(client):
         assert client.get(path).is_success
 
 
+def fields_of(then, now):
+    """`now`, less the fields that were added since."""
+    if isinstance(then, dict):
+        return {field: fields_of(value, now[field]) for field, value in then.items()}
+    if isinstance(then, list) and len(then) == len(now):
+        return list(map(fields_of, then, now))
+    return now
+
+
 @pytest.mark.parametrize("name", FORMATS)
 def test_a_bundle_of_each_format_answers_as_it_did(name):
     rows = map(json.loads, (FOLDER / "answers.jsonl").read_text("utf-8").splitlines())
     recorded, lafz = [given for own, given in rows if own == name], open_format(name)
     asked = [question for model in lafz.models() for question in questions(model)]
     for question, then in zip(asked, recorded, strict=True):
-        now = answer(lafz, *question)
+        job, fields = question
+        # That release reported every unknown word.
+        now = answer(lafz, job, fields | {"strict": True} if job == "spellcheck" else fields)
         # A state that lies between two steps of the readout may round otherwise on another CPU.
-        assert {field: now[field] for field in then} == alike(then, 2e-3)
+        assert fields_of(then, now) == alike(then, 2e-3)

@@ -28,7 +28,7 @@ def test_calibration_error_is_the_mean_gap_in_each_bin():
 
 def test_where_the_budget_leaves_room_the_recipe_sets_the_least_chance_to_flag():
     limits = thresholds([], 1000, SpellingRecipe(least_to_flag=0.3))
-    assert limits == {"apply_above": 0.75, "flag_above": 0.3}
+    assert limits == {"apply_above": 0.75, "flag_above": 0.3, "suggest_above": 0.1}
 
 
 def test_a_blend_tempers_an_overconfident_branch_and_drops_a_useless_one():
@@ -56,7 +56,12 @@ def test_refit_brings_a_first_format_bundle_up_to_date_and_keeps_its_networks(ti
     assert new.components.keys() == old.manifest.components.keys()
     assert not read_bundle(old.folder).stand_ins.graphs
     changed = {name for name, digest in old.manifest.files.items() if new.files[name] != digest}
-    assert changed <= {"spelling-ranker.onnx", "edit-rules.json.xz", *EXPORTED_AGAIN}
+    assert changed <= {
+        "spelling-ranker.onnx",
+        "edit-rules.json.xz",
+        "lexicon.tsv.xz",
+        *EXPORTED_AGAIN,
+    }
     before, after = (restore_language_model(b)[2] for b in (first, read_bundle(old.folder)))
     for weight, kept in zip(before.get_weights(), after.get_weights(), strict=True):
         np.testing.assert_allclose(kept, weight, rtol=1e-6)

@@ -14,7 +14,7 @@ def test_no_recipe_reads_a_test_file(name):
     assert "test" not in repr(paths)
 
 
-@pytest.mark.parametrize("name", ["bn", "hi", "ur-Latn", "ur-Latn-bert"])
+@pytest.mark.parametrize("name", ["bn-everyday", "hi-everyday", "ur-Latn-everyday", "ur-Latn-bert"])
 def test_each_shipped_model_was_made_by_its_recipe(name):
     recipe = load_recipe(name)
     manifest = read_bundle(SHIPPED / recipe.name).manifest

@@ -2,9 +2,11 @@
 
 import random
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from lafz.bundles.lexicon import Entry
+from lafz.languages import spelling_rules
 from lafz.text.normal_form import newest_version
 from lafz.text.tokeniser import Tokeniser, tokeniser_for
 from lafz_training.data.corpus import Corpus, build_corpus, joined, read_corpus, read_dev
@@ -12,12 +14,14 @@ from lafz_training.data.files import built_in_lines
 from lafz_training.data.labelled import LabelledTask, read_task
 from lafz_training.data.lexicon import build_lexicon
 from lafz_training.data.misspeller import Misspeller
+from lafz_training.data.misspellings import listed_corrections, mark_misspellings
 from lafz_training.data.offensive import offensive_words
+from lafz_training.data.real_errors import RealErrors, read_real_errors
 from lafz_training.data.spelling_pairs import Pair, learn_rules, read_pairs
 from lafz_training.data.vocabulary import Vocabulary, build_vocabulary
 from lafz_training.recipe import Recipe
 
-_SIGHTINGS_TO_IMITATE = 2
+SIGHTINGS_TO_IMITATE = 2
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,7 @@ class Dataset:
     vocabulary: Vocabulary
     pairs: list[Pair]
     dev_pairs: list[Pair]
+    errors: RealErrors
     misspeller: Misspeller
     lexicon: list[Entry]
     offensive: list[str]
@@ -47,7 +52,13 @@ def read_dataset(recipe: Recipe, data: Path, normal_form: int | None = None) -> 
     vocabulary = build_vocabulary(corpus.counts, recipe.vocabulary)
     script, count = vocabulary.script, corpus.counts.__getitem__
     dev = read_dev(data / files.dev, tokeniser, script, count)
-    lexicon = build_lexicon(corpus, script, files, data, tokeniser)
+    rules, listed = spelling_rules(recipe.language), listed_corrections(recipe.language, tokeniser)
+    right_words = [*listed.values(), *map(tokeniser.normalise, rules.real_words.split())]
+    lexicon = build_lexicon(corpus, script, files, data, tokeniser, right_words)
+    lexicon, corrections = mark_misspellings(lexicon, listed, rules)
+    errors = read_real_errors(
+        files, data, partial(tokeniser, count=count), rules, listed, corrections
+    )
     words, lists = (entry.word for entry in lexicon), [data / p for p in files.offensive_lists]
     return Dataset(
         normal_form,
@@ -58,7 +69,8 @@ def read_dataset(recipe: Recipe, data: Path, normal_form: int | None = None) -> 
         vocabulary,
         pairs,
         dev_pairs,
-        Misspeller(script, tokeniser, learn_rules(pairs, _SIGHTINGS_TO_IMITATE)),
+        errors,
+        Misspeller(script, tokeniser, learn_rules(pairs, SIGHTINGS_TO_IMITATE)),
         lexicon,
         offensive_words(words, recipe.language, lists, tokeniser),
         {name: read_task(task, data, tokeniser, count) for name, task in recipe.tasks.items()},

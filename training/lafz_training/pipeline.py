@@ -5,13 +5,9 @@ from pathlib import Path
 import numpy as np
 
 from lafz.bundles.components import (
-    LEXICON,
-    OFFENSIVE_WORDS,
     TOP_WORDS,
-    LanguageModelConfig,
     VocabularyConfig,
 )
-from lafz.bundles.lexicon import Entry
 from lafz.bundles.manifest import Manifest
 from lafz_training.data.batches import EncodedCorpus
 from lafz_training.data.labelled import LabelledTask
@@ -20,7 +16,7 @@ from lafz_training.export.bundling import add_classifiers, in_float32
 from lafz_training.export.draft import Draft, check_destination, drafting, new_manifest
 from lafz_training.export.networks import export_classifier, export_language_model
 from lafz_training.fine_tuning import fine_tune, new_classifier
-from lafz_training.fitting.stages import add_word_jobs
+from lafz_training.fitting.stages import add_word_jobs, write_lexicon
 from lafz_training.networks.language_model import LanguageModel
 from lafz_training.pretraining import Weights, dev_scores, pretrain
 from lafz_training.recipe import Recipe
@@ -49,8 +45,9 @@ def build_bundle(
         _add_vocabulary(draft, dataset)
         sizes = len(vocabulary.alphabet), len(vocabulary.top_words)
         model = in_float32(pretrained, LanguageModel(recipe, *sizes))
-        export_language_model(model, recipe, vocabulary, dataset.dev, draft.folder)
-        draft.add_component(LanguageModelConfig(context_words=recipe.coordinator.context_words))
+        draft.add_component(
+            export_language_model(model, recipe, vocabulary, dataset.dev, draft.folder)
+        )
         scores = dev_scores(
             model, EncodedCorpus(dataset.dev, vocabulary), recipe.training.row_length
         )
@@ -65,6 +62,5 @@ def _add_vocabulary(draft: Draft, dataset: Dataset) -> None:
     ids = vocabulary.word_ids(corpus.keys)[corpus.stream]
     counts = np.bincount(ids, minlength=len(vocabulary.top_words))
     draft.write_table(TOP_WORDS, ("word", "count"), zip(vocabulary.top_words, counts, strict=True))
-    draft.write_table(LEXICON, Entry._fields, dataset.lexicon)
-    draft.write_text(OFFENSIVE_WORDS, "\n".join(dataset.offensive))
+    write_lexicon(draft, dataset)
     draft.add_component(VocabularyConfig(alphabet=alphabet.characters, word_width=alphabet.width))

@@ -124,6 +124,9 @@ class SpellingRecipe(Section):
     most_flagged: float = Field(0.03, gt=0, lt=1)  # of the dev text
     most_changed: float = Field(0.007, gt=0, lt=1)
     least_to_flag: float = Field(0.2, gt=0, lt=1)  # a chance, however much room the budget leaves
+    least_to_suggest: float = Field(0.1, gt=0, lt=1)  # the same, for the first suggestion
+    # A wrong change is taken to cost three times what a right one gains, so one pays above 3 in 4.
+    least_to_apply: float = Field(0.75, gt=0, lt=1)
     trusted_per_million: PositiveFloat = 10  # a commoner word is no suspect by itself
     examples: PositiveInt = 6000  # of each kind, for the ranker
     steps: PositiveInt = 1500
@@ -135,7 +138,13 @@ class DataRecipe(TextRecipe):
     extra_text: dict[str, PositiveInt] = {}
     chat_repeats: NonNegativeInt = 0  # of the language's own chat.txt
     spelling_pairs: str | None = None
+    error_sentences: list[str] = []  # tables of whole sentences, wrong and right, to learn from
+    calibration_sentences: str | None = None  # another, which sets three numbers and no weight
+    edited_text: str | None = None  # sets the thresholds, in the place of `dev`
     dictionaries: list[str] = []
+    validated_dictionaries: list[str] = []  # that hold no misspelling
+    names: list[str] = []
+    english: list[str] = []  # words that a language in Latin letters mixes in
     frequency_lists: dict[str, str] = {}  # each file, and its column of counts
 
 

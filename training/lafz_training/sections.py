@@ -52,6 +52,7 @@ class CommonRecipe(Section):
     language: LanguageTag
     licence: str = "Not stated."
     sources: list[Source] = []
+    precedence: int = 0  # a lower one is listed first, and so answers by default
     seed: NonNegativeInt = 0
     fine_tuning: FineTuningRecipe = FineTuningRecipe()
     tasks: dict[Name, TaskRecipe] = {}

@@ -35,12 +35,14 @@ COORDINATOR = "coordinator.onnx"
 OUTPUT = "output.onnx"  # the unrounded output layer, from which training reads its weights back
 INTEGER_READOUT = "readout-integer.onnx"
 FLOAT_READOUT = "readout-float.onnx"
+WORD_SCORES = "word-scores.onnx"
 
 
 class LanguageModelConfig(Config):
     key = "language_model"
 
     context_words: PositiveInt
+    self_normalised: bool = False  # then it has WORD_SCORES
 
 
 NGRAMS = "ngrams.npz"

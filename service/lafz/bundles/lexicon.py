@@ -4,6 +4,7 @@ import sys
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -17,13 +18,23 @@ ABSENT = -1
 _BLOCK_SIZE = 2**17  # characters
 
 
+class Mark(IntEnum):
+    """Bits of what is known about a word."""
+
+    LISTED = 1  # some word list has it
+    VALIDATED = 2  # a checked dictionary has it
+    NAME = 4
+    ENGLISH = 8
+    MISSPELT = 16  # however often the corpus has it; it is never offered
+
+
 class Entry(NamedTuple):
     """A row of the lexicon's file."""
 
     word: str
     in_corpus: int  # times seen
     per_billion: int  # in frequency lists made from other text
-    listed: int  # 1 if a dictionary has it
+    marks: int
     display: str  # empty where the word shows as it is looked up
 
 
@@ -37,7 +48,7 @@ class Lexicon:
     words: list[str]
     counts: NDArray[np.int32]
     per_billion: NDArray[np.int32]
-    listed: NDArray[np.bool_]
+    marks: NDArray[np.uint8]
     display_forms: dict[str, str]
     offensive: frozenset[str]
     default_form: Callable[[str], str]  # of a word that has no display form of its own
@@ -52,9 +63,9 @@ class Lexicon:
             numbers.append(np.array(list(map(_numbers, counts)), np.int32))
             display_forms |= {word: form for word, form in zip(own, displays, strict=True) if form}
         table = np.hstack([*numbers, np.zeros((3, 1), np.int32)])
-        in_corpus, per_billion, listed = table[0].copy(), table[1].copy(), table[2] > 0
+        in_corpus, per_billion, marks = table[0].copy(), table[1].copy(), table[2].astype(np.uint8)
         offensive, default_form = read_offensive_words(bundle), bundle.tokeniser.display_form
-        return cls(words, in_corpus, per_billion, listed, display_forms, offensive, default_form)
+        return cls(words, in_corpus, per_billion, marks, display_forms, offensive, default_form)
 
     def row(self, key: str) -> int:
         at = bisect_left(self.words, key)
@@ -69,6 +80,13 @@ class Lexicon:
 
     def count(self, key: str) -> int:
         return int(self.counts[self.row(key)])
+
+    def marked(self, marks: int) -> NDArray[np.bool_]:
+        """For each row, whether it has any of them."""
+        return self.marks & marks > 0
+
+    def has(self, key: str, marks: int) -> bool:
+        return bool(self.marks[self.row(key)] & marks)
 
     def display(self, key: str) -> str:
         return self.display_forms.get(key) or self.default_form(key)

@@ -1,5 +1,6 @@
 """`lafz spellcheck`"""
 
+import difflib
 import json
 import re
 import sys
@@ -30,10 +31,15 @@ from lafz.engine.documents import check_document
 from lafz.engine.engine import Engine
 from lafz.errors import FileError, RequestError
 from lafz.files.output import replacing
+from lafz.files.project import Project, find_project
 from lafz.files.tables import BOM, not_utf8
+from lafz.formats import Format, format_of, read_prose
+from lafz.formats.prose import Prose
 from lafz.jobs.request import AUTO
-from lafz.jobs.spelling.decisions import apply_corrections
+from lafz.jobs.spelling.job import SPELLCHECK
 from lafz.jobs.spelling.schema import Misspelling, SpellcheckRequest
+from lafz.slices import finish
+from lafz.text.scripts import letters_by_script
 
 Finding = dict[str, Any]
 
@@ -41,13 +47,23 @@ _LINE_END = re.compile(r"\r\n?|\n")
 
 
 def spellcheck(
-    files: Annotated[
-        list[Path] | None, Argument(metavar="[FILE]...", help="By default, standard input.")
+    paths: Annotated[
+        list[Path] | None,
+        Argument(metavar="[PATH]...", help="Files or folders. By default, standard input."),
     ] = None,
     words: Annotated[
         list[Path] | None, Option(metavar="FILE", help="Your own words, one a line.")
     ] = None,
     write: Annotated[bool, Option("--write", help="Apply the confident corrections.")] = False,
+    diff: Annotated[bool, Option("--diff", help="Print what --write would change.")] = False,
+    kind: Annotated[
+        Format | None, Option("--format", help="By default, each file's extension decides.")
+    ] = None,
+    strict: Annotated[bool, Option("--strict", help="Report merely unknown words too.")] = False,
+    no_context: Annotated[bool, Option("--no-context", help="Judge each word alone.")] = False,
+    force_exclude: Annotated[
+        bool, Option("--force-exclude", help="Treat named files as if found in a folder.")
+    ] = False,
     top_k: TopK = 3,
     language: Language = AUTO,
     model: ModelName = None,
@@ -56,53 +72,103 @@ def spellcheck(
     as_json: AsJson = False,
 ) -> None:
     """Print each misspelt word's place and suggestions. Exits 1 if any is left, 2 on a failure."""
-    paths = files or [STANDARD_INPUT]
+    paths = paths or [STANDARD_INPUT]
     with failing_plainly():
-        engine = open_engine(models)
-        request = SpellcheckRequest(
+        if diff and (write or as_json):
+            raise FileError("--diff goes with neither --write nor --json.")
+        engine, project = open_engine(models), find_project(Path())
+        settings = project.settings
+        lists = [*(words or ()), *(project.root / path for path in settings.word_files)]
+        options = SpellcheckRequest(
             text="",
-            known_words=[word for path in words or () for word in _read_words(path)],
+            known_words=[*settings.words, *(word for path in lists for word in _read_words(path))],
+            strict=strict,
+            context=not no_context,
             top_k=top_k,
-            language=language,
+            language=settings.language or AUTO if language == AUTO and not model else language,
             model=model,
             allow_offensive=allow_offensive,
         )
-        if not request.leaves_language_open:
-            engine.model_for(request)  # a wrong name is no fault of a file's
-        report = sys.stderr if write and STANDARD_INPUT in paths else sys.stdout
-        status, listed = 0, []
-        for path in paths:
+        if not options.leaves_language_open:
+            engine.model_for(options)  # a wrong name is no fault of a file's
+        report = sys.stderr if diff or (write and STANDARD_INPUT in paths) else sys.stdout
+        status = 0
+        listed: list[Finding] = []
+        for path, is_named in _documents(paths, project, force_exclude):
             try:
-                findings = _check(engine, request, path, write)
+                old = _read(path)
+                new, findings = _check(engine, options, path, old, kind, is_named)
+                if write:
+                    _write(path, old, new)
             except (FileError, OSError) as error:
                 complain(error)
                 status = FAILED
                 continue
+            findings = [finding | {"written": write and finding["applied"]} for finding in findings]
             status = max(status, any(not finding["written"] for finding in findings))
-            if as_json:
-                listed += findings
-            else:
-                report.writelines(map(_line, findings))
+            listed += findings if as_json else ()
+            report.writelines(() if as_json else map(_line, findings))
+            sys.stdout.writelines(_differences(name_of(path), old, new) if diff else ())
         if as_json:
             print(json.dumps(listed, ensure_ascii=False), file=report)
     raise typer.Exit(int(status))
 
 
-def _check(engine: Engine, request: SpellcheckRequest, path: Path, write: bool) -> list[Finding]:
-    whole = _read(path)
-    text = whole.removeprefix(BOM)
+def _documents(
+    paths: Sequence[Path], project: Project, force_exclude: bool
+) -> Iterator[tuple[Path, bool]]:
+    """Each with whether the user chose that very file."""
+    for path in paths:
+        if path.is_dir():
+            yield from ((found, False) for found in project.documents_in(path))
+        elif not force_exclude:
+            yield path, True
+        elif format_of(path) and not project.excludes(path):
+            yield path, False
+
+
+def _check(
+    engine: Engine,
+    options: SpellcheckRequest,
+    path: Path,
+    source: str,
+    kind: Format | None,
+    is_named: bool,
+) -> tuple[str, list[Finding]]:
+    """The corrected source, and what was found."""
+    text = source.removeprefix(BOM)
     try:
-        errors = check_document(engine, request.model_copy(update={"text": text}))
+        prose = finish(read_prose(text, kind or format_of(path) or "text"))
+        if not letters_by_script(prose.text) or not (is_named or _is_ours(engine, options, prose)):
+            return source, []
+        checked = check_document(engine, options, prose)
     except RequestError as error:
+        if not is_named and text.isascii() and "\\u" not in text:
+            return source, []  # such as a JSON file of settings, with comments
         raise FileError(f"{name_of(path)}: {error}") from None
-    if write:
-        _write(path, whole, BOM * whole.startswith(BOM) + apply_corrections(text, errors))
-    return [
-        {"file": name_of(path), "line": line, "column": column}
-        | asdict(error)
-        | {"written": write and error.applied}
-        for error, (line, column) in zip(errors, _places(text, errors), strict=True)
+    for warning in checked.warnings:
+        print(f"lafz: {name_of(path)}: {warning.detail}", file=sys.stderr)
+    places = _places(text, checked.errors)
+    return source[: len(source) - len(text)] + checked.corrected, [
+        {"file": name_of(path), "line": line, "column": column} | asdict(error)
+        for error, (line, column) in zip(checked.errors, places, strict=True)
     ]
+
+
+def _is_ours(engine: Engine, options: SpellcheckRequest, prose: Prose) -> bool:
+    """A project has files in many languages. Latin letters alone do not show which."""
+    script = letters_by_script(prose.text).most_common(1)[0][0]
+    if options.leaves_language_open:
+        spellers = (model for model in engine.models if SPELLCHECK in model.jobs)
+        return script != "Latin" and any(model.manifest.script == script for model in spellers)
+    return script == engine.model_for(options).manifest.script
+
+
+def _differences(name: str, old: str, new: str) -> Iterator[str]:
+    """As `patch` reads them: only a line feed ends a line."""
+    lines = (re.findall(r".*\n|.+", text) for text in (old, new))
+    for line in difflib.unified_diff(next(lines), next(lines), name, name):
+        yield line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"
 
 
 def _read(path: Path) -> str:

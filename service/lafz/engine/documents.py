@@ -1,35 +1,40 @@
-"""Spell-check a text of any length, a part at a time."""
+"""Spell-check a document of any length, a part of its prose at a time."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 from lafz.engine.engine import Engine
+from lafz.formats.prose import Prose
+from lafz.jobs.spelling.documents import in_source
 from lafz.jobs.spelling.job import SPELLCHECK
-from lafz.jobs.spelling.schema import Misspelling, SpellcheckRequest
+from lafz.jobs.spelling.schema import SpellCheck, SpellcheckRequest
 from lafz.text.scripts import letters_by_script
 
 _SAMPLES = 100
 
 
-def check_document(engine: Engine, request: SpellcheckRequest) -> list[Misspelling]:
-    """One language holds for the whole text. A text with no letters has no errors."""
-    text, size = request.text, engine.settings.max_characters
-    if not (scripts := letters_by_script(text)):
-        return []
-    if len(text) <= size:
-        return engine.ask(SPELLCHECK, request).errors
-    stride = len(text) // _SAMPLES + 1
-    sample = " ".join(text[at : at + size // _SAMPLES + 1] for at in range(0, len(text), stride))
-    model = engine.model_for(request.model_copy(update={"text": sample}))
-    script, errors = model.manifest.script, []
-    for start, part in parts_of(text, size):
+def check_document(engine: Engine, options: SpellcheckRequest, prose: Prose) -> SpellCheck:
+    """One language holds for the whole document."""
+    size = engine.settings.max_characters
+    model = engine.model_for(options.model_copy(update={"text": _sample(prose.text, size)}))
+    script, errors, warnings = model.manifest.script, [], []
+    has_script = script in letters_by_script(prose.text)
+    for start, part in parts_of(prose.text, size):
         # Where no part has the script, the engine's refusal stands.
-        if script in letters_by_script(part) or script not in scripts:
-            checked = engine.ask(
-                SPELLCHECK, request.model_copy(update={"text": part, "model": model.name})
-            )
+        if script in letters_by_script(part) or not has_script:
+            request = options.model_copy(update={"text": part, "model": model.name})
+            checked = engine.ask(SPELLCHECK, request)
             errors += [replace(e, start=start + e.start, end=start + e.end) for e in checked.errors]
-    return errors
+            warnings += checked.warnings
+    placed, corrected = in_source(prose, errors)
+    return SpellCheck(model.language, model.name, corrected, placed, list(dict.fromkeys(warnings)))
+
+
+def _sample(text: str, size: int) -> str:
+    """Stretches from all over it, to show its language."""
+    stride = len(text) // _SAMPLES + 1
+    stretches = (text[at : at + size // _SAMPLES + 1] for at in range(0, len(text), stride))
+    return text if len(text) <= size else " ".join(stretches)
 
 
 def parts_of(text: str, size: int) -> Iterator[tuple[int, str]]:

@@ -4,10 +4,11 @@ A language with no folder still works: it has the rules that hold for every lang
 """
 
 import tomllib
+import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
-from lafz.languages.language import Language, TypingErrors
+from lafz.languages.language import Language, SpellingRules, TypingErrors
 
 _FOLDER = Path(__file__).parent
 
@@ -45,6 +46,12 @@ def english_name(tag: str) -> str:
         if name := {known: language.name, **language.also_serves}.get(tag):
             return name
     return tag
+
+
+def spelling_rules(tag: str) -> SpellingRules:
+    path = language_file(tag, "spelling.toml")
+    written = unicodedata.normalize("NFC", path.read_text("utf-8")) if path else ""
+    return SpellingRules.model_validate(tomllib.loads(written))
 
 
 def typing_errors(script: str) -> TypingErrors:

@@ -27,6 +27,7 @@ class Language(_Data):
     own_name: str
     script: str  # as Unicode's character names spell it
     sentence_marks: str = ""  # beside . ! and ?
+    right_to_left: bool = False
     also_serves: dict[str, str] = {}  # tags that have no model of their own, with their names
     normal_form: list[NormalFormRules] = []
     samples: dict[str, str] = {}  # for the playground
@@ -39,3 +40,26 @@ class TypingErrors(_Data):
     sounds: list[str] = []  # groups of spellings that writers confuse; any may replace any other
     phonetic_groups: list[str] = []  # letters that count as their group's first in a phonetic key
     keyboard: list[list[str]] = []  # the rows of a layout, plain and then shifted
+
+
+class Inflection(_Data):
+    """One class of words, such as nouns."""
+
+    lemma_endings: list[str]  # a stem is in the class if it makes a known word with one of these
+    endings: str  # a regular expression for what may follow the stem
+
+
+class SpellingRules(_Data):
+    """spelling.toml. A bundle keeps its own copy, so a change takes effect with `refit`."""
+
+    inflections: list[Inflection] = []
+    noun_markers: list[str] = []  # endings that show a noun; two nouns may be written as one word
+    compound_tails: list[str] = []  # other words that may end a compound
+    # A regular expression, and its replacement in the other accepted spelling.
+    variants: dict[str, str] = {}
+    confused: list[str] = []  # groups of real words that writers take for one another
+    # Training reads the next four, to find the misspellings in a corpus.
+    patterns: dict[str, str] = {}  # a regular expression that is always wrong, and its remedy
+    lookalikes: list[str] = []  # groups of letters, of which only a dictionary knows the right one
+    unjoined_letters: str = ""  # after which a missing space does not show, so writers skip it
+    real_words: str = ""  # right words that look like slips, and that the dictionaries lack

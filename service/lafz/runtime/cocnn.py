@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from lafz.arrays import Floats
-from lafz.bundles.components import COORDINATOR, LanguageModelConfig
+from lafz.bundles.components import COORDINATOR, WORD_SCORES, LanguageModelConfig
 from lafz.runtime.bundle_graphs import BundleGraphs
 from lafz.runtime.language_model import Indexes, LogChances
 from lafz.runtime.output_head import OutputHead
@@ -17,7 +17,9 @@ from lafz.text.tokens import Keys
 
 class Cocnn:
     def __init__(self, graphs: BundleGraphs, vocabulary: Vocabulary, encoder: WordEncoder) -> None:
-        self.context_words = graphs.bundle.config(LanguageModelConfig).context_words
+        config = graphs.bundle.config(LanguageModelConfig)
+        self.context_words = config.context_words
+        self._scorer = graphs.open(WORD_SCORES) if config.self_normalised else None
         self._vocabulary, self._encoder, self._padded = vocabulary, encoder, graphs.runtime.padded
         self._coordinator, self._head = graphs.open(COORDINATOR), OutputHead(graphs, vocabulary)
 
@@ -35,6 +37,12 @@ class Cocnn:
             word_ids=self._vocabulary.top_ids(distinct)[words],
             present=present.astype(np.float32),
         )[0][: len(rows)]
+
+    def scores(self, states: Floats, owners: Indexes, ids: Indexes) -> Floats:
+        if self._scorer is None:
+            return self._head(states, owners, ids).asked
+        padded_ids = self._padded(ids.astype(np.int64))
+        return self._scorer(states=self._padded(states[owners]), ids=padded_ids)[0][: len(ids)]
 
     def read_out(self, states: Floats, owners: Indexes, ids: Indexes, count: int = 0) -> LogChances:
         return self._head(states, owners, ids, count)

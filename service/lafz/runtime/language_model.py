@@ -24,6 +24,9 @@ class LanguageModel(Protocol):
     def states(self, rows: Sequence[Keys], count: int) -> Floats:
         """The states after each row's last `count` tokens. Those before its start mean nothing."""
 
+    def scores(self, states: Floats, owners: Indexes, ids: Indexes) -> Floats:
+        """Near to what `read_out` gives for the ids, and cheaper."""
+
     def read_out(self, states: Floats, owners: Indexes, ids: Indexes, count: int = 0) -> LogChances:
         """Of each top id after its owner's state, and of each state's `count` likeliest words.
 

@@ -62,7 +62,7 @@ class Tokeniser:
         form = NormalForm(rules)
         self.normalise, self.display_form = form.key, form.display
         # A word may be found with either of two; this order is part of the normal form.
-        self._visargas = sorted(some.visarga for some in rules if some.visarga)
+        self.visargas = sorted(some.visarga for some in rules if some.visarga)
         marks: dict[str, str] = {}
         for key, typed in (pair for some in rules for pair in some.marks.items()):
             marks[key] = marks.get(key, "") + typed
@@ -126,7 +126,7 @@ class Tokeniser:
         colon, last = run[1], run[-1]
         if colon.key != ":" or colon.start != first.end:
             return first, 1
-        for visarga in self._visargas:
+        for visarga in self.visargas:
             stem = first.key + visarga
             if last.kind is Kind.WORD and last.start == colon.end and count(stem + last.key):
                 return Token(Kind.WORD, stem + last.key, first.start, last.end), 3

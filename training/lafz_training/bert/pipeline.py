@@ -39,7 +39,6 @@ def build_bert_bundle(
         script=dataset.script,
         normal_form=dataset.normal_form,
         architecture=dataset.source.architecture,
-        precedence=1,  # after the CoCNNs, which are faster
     )
     with drafting(destination, manifest) as draft:
         _add_subwords(draft, recipe, dataset)

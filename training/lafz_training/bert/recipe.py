@@ -37,6 +37,7 @@ class MaskedTrainingRecipe(Section):
 
 
 class BertRecipe(CommonRecipe):
+    precedence: int = 1  # after the CoCNNs, which are faster
     data: BertDataRecipe
     encoder: EncoderRecipe
     training: MaskedTrainingRecipe

@@ -2,10 +2,12 @@
 
 import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 
-from lafz.bundles.lexicon import Entry
+from lafz.bundles.lexicon import Entry, Mark
 from lafz.text.scripts import is_word_in
 from lafz.text.tokeniser import Tokeniser
 from lafz.text.tokens import LONGEST_WORD
@@ -17,13 +19,25 @@ _THOUSANDS = re.compile(r"[1-9]\d{0,2}(\.\d{3})+")
 
 
 def build_lexicon(
-    corpus: Corpus, script: str, recipe: DataRecipe, data: Path, tokeniser: Tokeniser
+    corpus: Corpus,
+    script: str,
+    recipe: DataRecipe,
+    data: Path,
+    tokeniser: Tokeniser,
+    right_words: Iterable[str] = (),
 ) -> list[Entry]:
-    listed = {
-        tokeniser.normalise(word)
-        for path in recipe.dictionaries
-        for (word,) in read_columns(data / path, "word")
-    }
+    marks: defaultdict[str, int] = defaultdict(int)
+    validated = Mark.LISTED | Mark.VALIDATED
+    for paths, mark in (
+        (recipe.dictionaries, Mark.LISTED),
+        (recipe.validated_dictionaries, validated),
+        (recipe.names, Mark.NAME),
+        (recipe.english, Mark.LISTED | Mark.ENGLISH),
+    ):
+        for (entry,) in chain.from_iterable(read_columns(data / path, "word") for path in paths):
+            marks[tokeniser.normalise(entry)] |= mark
+    for word in right_words:
+        marks[word] |= validated
     per_billion: Counter[str] = Counter()
     for path, column in recipe.frequency_lists.items():
         counts = _read_counts(data / path, column, tokeniser)
@@ -34,10 +48,10 @@ def build_lexicon(
             word,
             corpus.counts[word],
             per_billion[word],
-            int(word in listed),
+            int(marks.get(word, 0)),
             corpus.display_forms.get(word, ""),
         )
-        for word in sorted({*corpus.keys, *listed, *per_billion})
+        for word in sorted({*corpus.keys, *marks, *per_billion})
         if len(word) <= LONGEST_WORD and is_word_in(word, script)
     ]
 

@@ -1,8 +1,8 @@
 """Plant errors in running text: misspelt words, and words wrongly joined or split."""
 
 import random
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 import regex
@@ -14,6 +14,7 @@ from lafz_training.data.misspeller import Misspeller
 ErrorKind = Literal["misspelt", "joined", "split"]
 
 _SHARES: dict[ErrorKind, float] = {"misspelt": 0.8, "joined": 0.1, "split": 0.1}
+_CONFUSED_SHARE = 0.5  # of the rate, on top of it
 _SHORTEST_TO_SPLIT = 4
 _LETTER_WITH_ITS_MARKS = regex.compile(r"\X")
 
@@ -29,6 +30,7 @@ class Planted(NamedTuple):
 class ErrorPlanter:
     script: str
     misspeller: Misspeller
+    confused: Mapping[str, Sequence[str]] = field(default_factory=dict)  # a word, and its rivals
 
     def plant(
         self, keys: Sequence[str], rate: float, rng: random.Random
@@ -42,6 +44,8 @@ class ErrorPlanter:
             if rng.random() < rate and is_word_in(keys[at], self.script):
                 kind = rng.choices(list(_SHARES), list(_SHARES.values()))[0]
                 meant, typed = self._error(kind, keys[at : at + 2], rng) or (meant, typed)
+            elif (rivals := self.confused.get(keys[at])) and rng.random() < _CONFUSED_SHARE * rate:
+                kind, typed = "misspelt", [rng.choice(rivals)]
             if typed != meant:
                 planted.append(Planted(len(noisy), len(noisy) + len(typed), " ".join(meant), kind))
             noisy += typed

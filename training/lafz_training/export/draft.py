@@ -78,6 +78,7 @@ def new_manifest(recipe: CommonRecipe, **fields: Any) -> Manifest:
         format_version=FORMAT_VERSION,
         name=recipe.name,
         language=recipe.language,
+        precedence=recipe.precedence,
         sources=recipe.sources,
         licence=recipe.licence,
         recipe=recorded_settings(recipe),

@@ -6,14 +6,14 @@ import numpy as np
 from keras import ops
 
 from lafz.arrays import Floats
-from lafz.bundles.components import COORDINATOR, LEARNER, OUTPUT
+from lafz.bundles.components import COORDINATOR, LEARNER, OUTPUT, LanguageModelConfig
 from lafz.text.rows import classifier_inputs
 from lafz.text.tokens import LINE_START
 from lafz_training.data.batches import EncodedCorpus
 from lafz_training.data.corpus import Corpus
 from lafz_training.data.vocabulary import Vocabulary
 from lafz_training.export.graphs import Inputs, export_graph
-from lafz_training.export.readouts import export_nearest, export_readouts
+from lafz_training.export.readouts import export_nearest, export_readouts, export_word_scores
 from lafz_training.networks.classifier import TextClassifier
 from lafz_training.networks.convolution import Tensor
 from lafz_training.networks.language_model import LanguageModel
@@ -24,7 +24,7 @@ _DEV_ROWS, _DEV_ROW_LENGTH = 64, 32
 
 def export_language_model(
     model: LanguageModel, recipe: Recipe, vocabulary: Vocabulary, dev: Corpus, folder: Path
-) -> None:
+) -> LanguageModelConfig:
     texts = _samples(vocabulary)
     spellings = [{"characters": text["characters"]} for text in texts]
     export_graph(model, lambda characters: model.learner(characters), spellings, folder / LEARNER)
@@ -35,6 +35,10 @@ def export_language_model(
     export_graph(model, model.log_probabilities, states, folder / OUTPUT)
     export_readouts(model, _dev_states(model, EncodedCorpus(dev, vocabulary)), folder)
     export_nearest(folder)
+    is_self_normalised = recipe.training.self_normalising > 0
+    if is_self_normalised:
+        export_word_scores(model, folder)
+    return LanguageModelConfig(context_words=context, self_normalised=is_self_normalised)
 
 
 def export_classifier(model: TextClassifier, vocabulary: Vocabulary, path: Path) -> None:

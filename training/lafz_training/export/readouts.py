@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
 from lafz.arrays import Floats
-from lafz.bundles.components import FLOAT_READOUT, INTEGER_READOUT, NEAREST
+from lafz.bundles.components import FLOAT_READOUT, INTEGER_READOUT, NEAREST, WORD_SCORES
 from lafz.toolkit import Graph
 from lafz_training.export.graphs import OPSET, ExportError
 from lafz_training.export.weights import quantise, share_table
@@ -79,6 +79,33 @@ def export_nearest(folder: Path) -> None:
         _declare("count", _WHOLE, [1]),
     ]
     _save(helper.make_graph(nodes, "nearest", inputs, _BEST), folder / NEAREST)
+
+
+def export_word_scores(model: LanguageModel, folder: Path) -> None:
+    """One word's logit after each state, with no softmax. It reads only those words' rows."""
+    steps, scales = quantise(model.word_table)
+    share_table(table := numpy_helper.from_array(steps, "table"), folder)
+    constants = {"scales": scales[:, 0], "bias": model.word_bias.numpy(), "last": np.array([1])}
+    nodes = [
+        *(
+            helper.make_node("Gather", [name, "ids"], [f"own_{name}"])
+            for name in ("table", "scales", "bias")
+        ),
+        helper.make_node("Cast", ["own_table"], ["vectors"], to=TensorProto.FLOAT),
+        helper.make_node("Mul", ["vectors", "states"], ["products"]),
+        helper.make_node("ReduceSum", ["products", "last"], ["sums"], keepdims=0),
+        helper.make_node("Mul", ["sums", "own_scales"], ["scaled"]),
+        helper.make_node("Add", ["scaled", "own_bias"], ["logits"]),
+    ]
+    inputs = [
+        _declare("states", _REAL, ["asks", steps.shape[1]]),
+        _declare("ids", _WHOLE, ["asks"]),
+    ]
+    weights = [table, *(numpy_helper.from_array(v, name) for name, v in constants.items())]
+    graph = helper.make_graph(
+        nodes, "word_scores", inputs, [_declare("logits", _REAL, ["asks"])], weights
+    )
+    _save(graph, folder / WORD_SCORES)
 
 
 def _save(graph: onnx.GraphProto, path: Path) -> None:

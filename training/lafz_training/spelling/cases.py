@@ -1,12 +1,15 @@
 """Cases for the context reranker: dev text with planted errors, and words that are sent alone."""
 
 import random
+from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import cycle, islice
+from itertools import accumulate, cycle, islice
 from typing import NamedTuple
 
 from lafz.text.scripts import is_word_in
 from lafz.toolkit import spelling
+from lafz_training.data.real_errors import Corrected
 from lafz_training.data.spelling_pairs import Pair
 from lafz_training.data.text_errors import ErrorPlanter, Planted
 from lafz_training.dataset import Dataset
@@ -34,10 +37,10 @@ class CaseMaker:
     dataset: Dataset
     recipe: SpellingRecipe
     describe: spelling.ContextDescriber
+    planter: ErrorPlanter
 
     def running(self, rng: random.Random) -> list[Case]:
         dev, script = self.dataset.dev, self.dataset.vocabulary.script
-        planter = ErrorPlanter(script, self.dataset.misspeller)
         starts = list(range(0, len(dev.stream), _RUN_LENGTH))
         rng.shuffle(starts)
         keys: list[str] = []
@@ -46,7 +49,7 @@ class CaseMaker:
         for at in islice(cycle(starts), self.recipe.tuning_words // _RUN_LENGTH + 1):
             clean = [dev.keys[i] for i in dev.stream[at : at + _RUN_LENGTH]]
             rate = self.recipe.error_rate * rng.choice(_CARELESSNESS)
-            noisy, found = planter.plant(clean, rate, rng)
+            noisy, found = self.planter.plant(clean, rate, rng)
             planted += [e._replace(start=e.start + len(keys), end=e.end + len(keys)) for e in found]
             keys += noisy
         errors = {at: error for error in planted for at in range(error.start, error.end)}
@@ -61,14 +64,40 @@ class CaseMaker:
             if error and (error.start, error.end) == (suspect.position, suspect.end):
                 cases.append(Case(described, suspect.candidates.hypothesis_of(error.meant), weight))
             # Half of a split word is left out: the suspect that has both halves speaks for it.
-            elif not error or suspect.end - suspect.position > 1:
+            # So is a known misspelling that the dev text has itself.
+            elif suspect.end - suspect.position > 1 or not (
+                error or self.describe.is_misspelt(keys[suspect.position])
+            ):
                 cases.append(Case(described, spelling.AS_TYPED, weight))
+        return cases
+
+    def corrected(self, sentences: Sequence[Corrected], share: float) -> list[Case]:
+        """Of sentences that people have mended. Positions count in all of them, end to end."""
+        keys = [key for sentence in sentences for key in sentence.keys]
+        cuts = [0, *accumulate(len(sentence.keys) for sentence in sentences)]
+        cases = []
+        for described in self.describe(keys, cuts):
+            suspect, at = described.suspect, bisect_right(cuts, described.suspect.position) - 1
+            sentence, span = (
+                sentences[at],
+                range(suspect.position - cuts[at], suspect.end - cuts[at]),
+            )
+            meant = sentence.meant.get(span.start) if len(span) == 1 else None
+            truth = suspect.candidates.hypothesis_of(meant or suspect.candidates.typed)
+            # Whoever mends one error may leave others.
+            is_left = not meant and self.describe.is_misspelt(suspect.candidates.typed)
+            is_grammar = (
+                truth == spelling.NOT_FOUND and suspect.suspicion is spelling.Suspicion.REAL_WORD
+            )
+            if sentence.rewritten.isdisjoint(span) and not (is_left or is_grammar):
+                cases.append(Case(described, truth, share / len(keys)))
         return cases
 
     def alone(self, rng: random.Random) -> list[Case]:
         """Real errors come from the dev pairs, which the word ranker has not learned."""
         size, misspell = self.recipe.tuning_words // _TOKENS_FOR_EACH_ALONE + 1, self._misspell
-        words, pairs = running_words(self.dataset), self.dataset.dev_pairs
+        words = [w for w in running_words(self.dataset) if not self.describe.is_misspelt(w)]
+        pairs = self.dataset.dev_pairs
         real = rng.sample(pairs, min(len(pairs), size))
         wrong, right, share = _ERROR_RATE_ALONE, 1 - _ERROR_RATE_ALONE, real_share(real)
         groups = [
@@ -89,4 +118,4 @@ class CaseMaker:
         ]
 
     def _misspell(self, word: str, rng: random.Random) -> Pair:
-        return Pair(self.dataset.misspeller.misspell(word, rng), word)
+        return Pair(self.planter.misspeller.misspell(word, rng), word)

@@ -1,16 +1,19 @@
 """Find the common words that are easily mistyped as one another."""
 
 import math
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cdist
 
-from lafz.bundles.lexicon import Lexicon
+from lafz.bundles.lexicon import Lexicon, Mark
 from lafz.toolkit import spelling
 
 _MOST_FOR_A_WORD = 8
 _LEAST_LOG_ODDS = -11  # no context makes up for less
+_CONFUSED_RATE = 0.02  # at which a word of a listed group is typed as another
+_MOST_LOG_ODDS = -1.0
 _WORDS_A_RUN = 1024
 
 
@@ -19,9 +22,10 @@ def find_confusions(
     config: spelling.SpellingConfig,
     edit_costs: spelling.EditCosts,
     error_rate: float,
+    confused: Mapping[str, Sequence[str]],
 ) -> dict[str, dict[str, float]]:
     """Two words are alike if one edit parts them, or two edits that leave their phonetic key."""
-    rows = np.flatnonzero(lexicon.counts >= config.trusted_count)
+    rows = np.flatnonzero((lexicon.counts >= config.trusted_count) & ~lexicon.marked(Mark.MISSPELT))
     words, counts = [lexicon.words[row] for row in rows], lexicon.counts[rows].tolist()
     sounds = np.unique(spelling.PhoneticEncoder(config.sounds)(words), return_inverse=True)[1]
     odds: dict[str, dict[str, float]] = {}
@@ -35,6 +39,12 @@ def find_confusions(
         for (typed, meant), chance in zip(pairs, chances.tolist(), strict=True):
             if (log_odds := math.log(chance * counts[meant] / counts[typed])) > _LEAST_LOG_ODDS:
                 odds.setdefault(words[typed], {})[words[meant]] = round(log_odds, 1)
+    for meant, rivals in confused.items():
+        for typed in rivals:
+            ratio = (1 + lexicon.count(meant)) / (1 + lexicon.count(typed))
+            odds.setdefault(typed, {})[meant] = round(
+                min(math.log(_CONFUSED_RATE * ratio), _MOST_LOG_ODDS), 1
+            )
     return {
         typed: dict(sorted(found.items(), key=lambda pair: -pair[1])[:_MOST_FOR_A_WORD])
         for typed, found in odds.items()

@@ -5,10 +5,14 @@ import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from lafz.bundles.lexicon import Lexicon
+import numpy as np
+from numpy.typing import NDArray
+
+from lafz.bundles.lexicon import Lexicon, Mark
 from lafz.text.edits import EditRules
 from lafz.text.scripts import is_word_in
 from lafz.toolkit import spelling
+from lafz_training.data.misspeller import Misspeller
 from lafz_training.data.spelling_pairs import Pair, learn_rules
 from lafz_training.dataset import Dataset
 from lafz_training.fitting.ranking import Example
@@ -34,15 +38,18 @@ def running_words(dataset: Dataset) -> list[str]:
 @dataclass(frozen=True)
 class ExampleMaker:
     dataset: Dataset
+    pairs: Sequence[Pair]  # real ones
+    misspeller: Misspeller
     lexicon: Lexicon
-    trusted_count: int
+    is_trusted: NDArray[np.bool_]
     describer: spelling.WordDescriber
     error_models: Mapping[str, EditRules]
 
     def training(self, recipe: SpellingRecipe, rng: random.Random) -> list[Example]:
-        pairs, misspell = self.dataset.pairs, self.dataset.misspeller.misspell
+        pairs, misspell = self.pairs, self.misspeller.misspell
         share = real_share(pairs)
-        words = running_words(self.dataset)
+        # The dev text's own slips would teach that a slip is right.
+        words = [w for w in running_words(self.dataset) if not self.lexicon.has(w, Mark.MISSPELT)]
         rare = [word for word in words if self._is_rare(word)]
         kept = [Pair(word, word) for word in rng.sample(rare, min(len(rare), recipe.examples))]
         # Errors fall on long and rare words more than on the commonest, so half are drawn by type.
@@ -67,13 +74,13 @@ class ExampleMaker:
     def _real(self, pairs: Sequence[Pair], share: float) -> Iterator[Example]:
         """Each fold is described by rules from the others, as a new error will be."""
         for fold in range(_FOLDS if pairs else 0):
-            rules = learn_rules([pair for pair in self.dataset.pairs if _fold(pair) != fold], 1)
+            rules = learn_rules([pair for pair in self.pairs if _fold(pair) != fold], 1)
             maker = replace(self, error_models={**self.error_models, "observed": rules})
             held = [pair for pair in pairs if _fold(pair) == fold]
             yield from maker.describe(held, share * len(held) / len(pairs))
 
     def _is_rare(self, word: str) -> bool:
-        is_rare = self.lexicon.count(word) < self.trusted_count
+        is_rare = not self.is_trusted[self.lexicon.row(word)]
         return is_rare and is_word_in(word, self.dataset.vocabulary.script)
 
 

@@ -2,21 +2,26 @@
 
 import json
 import random
+from collections.abc import Sequence
+from itertools import chain, permutations
+from typing import Any
 
 from lafz.bundles.manifest import Scores
 from lafz.text.edits import EditRules
 from lafz.toolkit import Components, Graph, spelling
 from lafz_training.data.misspeller import Misspeller
 from lafz_training.data.spelling_pairs import Pair, learn_rules
+from lafz_training.data.text_errors import ErrorPlanter
 from lafz_training.data.typing_errors import phonetic_sounds
-from lafz_training.dataset import Dataset
+from lafz_training.dataset import SIGHTINGS_TO_IMITATE, Dataset
 from lafz_training.export.draft import Draft
 from lafz_training.fitting.ranking import Example, fit_ranker
 from lafz_training.recipe import Recipe
-from lafz_training.spelling.cases import CaseMaker
+from lafz_training.spelling.cases import Case, CaseMaker
 from lafz_training.spelling.confusions import find_confusions
 from lafz_training.spelling.examples import ExampleMaker, running_words
-from lafz_training.spelling.thresholds import thresholds
+from lafz_training.spelling.real_pairs import real_pairs
+from lafz_training.spelling.thresholds import calibration, thresholds
 
 _LEAST_TRUSTED_COUNT = 5
 _ERRORS_FOR_RULES = 10  # times the ranker's examples of one kind
@@ -24,28 +29,56 @@ _SIGHTINGS_OF_A_GENERATED_RULE = 3
 _CASES_FOR_EACH_STEP = 25  # ten passes; after more, the context reranker learns its cases by heart
 _MOST_DEV_PAIRS = 1500
 _SPACE_ERROR_CHANCE = 0.005
+_WORDS_BEFORE = 8
+_NETWORK_MARGIN = 5.0
+_WEIGHT_OF_REAL_SENTENCES = 0.5  # against 1 for dev text with planted errors
 
 
 def add_speller(draft: Draft, recipe: Recipe, dataset: Dataset) -> Scores:
-    rng = random.Random(recipe.seed)
-    config = _add_word_ranker(draft, recipe, dataset, rng)
-    _add_context_reranker(draft, config, recipe, dataset, rng)
+    rng, confused = random.Random(recipe.seed), _rivals(dataset.errors.rules.confused)
+    config, misspeller = _add_word_ranker(draft, recipe, dataset, confused, rng)
+    describer = spelling.ContextDescriber(Components(draft.seal()))
+    planter = ErrorPlanter(dataset.vocabulary.script, misspeller, confused)
+    maker = CaseMaker(dataset, recipe.spelling, describer, planter)
+    running = _add_context_reranker(draft, recipe, maker, rng)
+    limits = _decisions(maker, running, Graph(draft.folder / spelling.CONTEXT_RANKER))
+    draft.add_component(config.model_copy(update={"context_features": describer.names, **limits}))
     dev_pairs = rng.sample(dataset.dev_pairs, min(len(dataset.dev_pairs), _MOST_DEV_PAIRS))
     return _scores(Components(draft.seal()), dev_pairs) if dev_pairs else {}
 
 
+def _rivals(groups: Sequence[str]) -> dict[str, list[str]]:
+    rivals: dict[str, list[str]] = {}
+    for word, other in chain.from_iterable(permutations(group.split(), 2) for group in groups):
+        rivals.setdefault(word, []).append(other)
+    return rivals
+
+
 def _add_word_ranker(
-    draft: Draft, recipe: Recipe, dataset: Dataset, rng: random.Random
-) -> spelling.SpellingConfig:
+    draft: Draft,
+    recipe: Recipe,
+    dataset: Dataset,
+    confused: dict[str, list[str]],
+    rng: random.Random,
+) -> tuple[spelling.SpellingConfig, Misspeller]:
+    """Also gives a misspeller that imitates all the real errors."""
     components, settings = Components(draft.seal()), recipe.spelling
     lexicon, vocabulary = components.vocabulary.lexicon, dataset.vocabulary
     sounds = phonetic_sounds(vocabulary.script, vocabulary.alphabet.characters)
     trusted_count = max(
         _LEAST_TRUSTED_COUNT, round(settings.trusted_per_million * lexicon.counts.sum() / 1e6)
     )
-    error_models = _error_models(dataset, _ERRORS_FOR_RULES * settings.examples, rng)
-    describer = spelling.WordDescriber(components, sounds, trusted_count)
-    maker = ExampleMaker(dataset, lexicon, trusted_count, describer, error_models)
+    rules = spelling.StoredRules(
+        **dict(dataset.errors.rules), corrections=dataset.errors.corrections
+    )
+    pairs = real_pairs(dataset, lexicon, trusted_count)
+    misspeller = Misspeller(
+        vocabulary.script, dataset.tokeniser, learn_rules(pairs, SIGHTINGS_TO_IMITATE)
+    )
+    error_models = _error_models(dataset, pairs, _ERRORS_FOR_RULES * settings.examples, rng)
+    describer = spelling.WordDescriber(components, sounds, rules, trusted_count)
+    is_trusted = spelling.is_trusted(lexicon, trusted_count)
+    maker = ExampleMaker(dataset, pairs, misspeller, lexicon, is_trusted, describer, error_models)
     examples, path = maker.training(settings, rng), draft.folder / spelling.WORD_RANKER
     fit_ranker(examples, path, steps=settings.steps, seed=recipe.seed)
     config = spelling.SpellingConfig(
@@ -54,50 +87,79 @@ def _add_word_ranker(
         features=describer.names,
         context_features=[],
         space_error_chance=_SPACE_ERROR_CHANCE,
+        words_before=_WORDS_BEFORE,
+        network_margin=_NETWORK_MARGIN,
         flag_above=1,
+        suggest_above=1,
         apply_above=1,
     )
     edit_costs = spelling.EditCosts(error_models)
-    confusions = find_confusions(lexicon, config, edit_costs, settings.error_rate)
+    confusions = find_confusions(lexicon, config, edit_costs, settings.error_rate, confused)
+    draft.write_text(spelling.SPELLING_RULES, rules.model_dump_json())
     draft.write_text(spelling.EDIT_RULES, json.dumps(error_models, ensure_ascii=False))
     draft.write_text(spelling.CONFUSIONS, json.dumps(confusions, ensure_ascii=False))
     draft.add_component(config)
-    return config
+    return config, misspeller
 
 
 def _add_context_reranker(
-    draft: Draft,
-    config: spelling.SpellingConfig,
-    recipe: Recipe,
-    dataset: Dataset,
-    rng: random.Random,
-) -> None:
-    describer = spelling.ContextDescriber(Components(draft.seal()))
-    maker, path = (
-        CaseMaker(dataset, recipe.spelling, describer),
-        draft.folder / spelling.CONTEXT_RANKER,
+    draft: Draft, recipe: Recipe, maker: CaseMaker, rng: random.Random
+) -> list[Case]:
+    """Gives its cases of running text."""
+    running, mended = (
+        maker.running(rng),
+        [one for one in maker.dataset.errors.sentences if one.meant],
     )
-    running = maker.running(rng)
-    examples = [
-        Example(described.features, described.row_of(truth), weight)
-        for described, truth, weight in running + maker.alone(rng)
-    ]
+    cases = running + maker.corrected(mended, _WEIGHT_OF_REAL_SENTENCES) + maker.alone(rng)
+    examples = [Example(one.features, one.row_of(truth), weight) for one, truth, weight in cases]
     steps = min(recipe.spelling.steps, 1 + len(examples) // _CASES_FOR_EACH_STEP)
+    path = draft.folder / spelling.CONTEXT_RANKER
     fit_ranker(examples, path, steps=steps, seed=recipe.seed, has_prior=True)
-
-    ranker, right = Graph(path), [c.described for c in running if c.truth == spelling.AS_TYPED]
-    needless = [one.reranked(ranker(features=one.features)[0]) for one in right]
-    limits = thresholds(needless, round(1 / running[0].weight) if right else 0, recipe.spelling)
-    draft.add_component(config.model_copy(update={"context_features": describer.names, **limits}))
+    return running
 
 
-def _error_models(dataset: Dataset, errors: int, rng: random.Random) -> dict[str, EditRules]:
+def _decisions(maker: CaseMaker, running: Sequence[Case], ranker: Graph) -> dict[str, Any]:
+    """The calibration and the thresholds."""
+    describe, errors = maker.describe, maker.dataset.errors
+
+    def reranked(described: spelling.InContext) -> spelling.Suspect:
+        return described.reranked(ranker(features=described.features)[0])
+
+    judged = [
+        (reranked(case.described), case.truth != spelling.AS_TYPED)
+        for case in maker.corrected(errors.calibration, share=1)
+    ]
+    edited = [(keys, list(map(reranked, describe(keys, [0, len(keys)])))) for keys in errors.edited]
+    # Writers whose sentences were mended err far more than most, so careful text counts too.
+    judged += [
+        (one, describe.is_misspelt(one.candidates.typed)) for _, own in edited for one in own
+    ]
+    shifts = calibration(judged)
+
+    def calibrated(suspect: spelling.Suspect) -> spelling.Suspect:
+        return spelling.shifted(suspect, shifts.get(suspect.suspicion.value, 0))
+
+    if edited:
+        needless = [
+            one for keys, own in edited for one in describe.adjusted(keys, [*map(calibrated, own)])
+        ]
+        words = sum(key[0].isalpha() for keys in errors.edited for key in keys)
+    else:
+        right = (case.described for case in running if case.truth == spelling.AS_TYPED)
+        needless = [calibrated(reranked(described)) for described in right]
+        words = round(1 / running[0].weight) if running else 0
+    return {"calibration": shifts, **thresholds(needless, words, maker.recipe)}
+
+
+def _error_models(
+    dataset: Dataset, pairs: Sequence[Pair], errors: int, rng: random.Random
+) -> dict[str, EditRules]:
     # Without the learned rules, which would carry each real pair into its own features.
     misspeller = Misspeller(dataset.vocabulary.script, dataset.tokeniser)
     words = rng.choices(sorted(set(running_words(dataset))), k=errors)
     generated = [Pair(misspeller.misspell(word, rng), word) for word in words]
     return {
-        "observed": learn_rules(dataset.pairs, 1),
+        "observed": learn_rules(pairs, 1),
         "generated": learn_rules(generated, _SIGHTINGS_OF_A_GENERATED_RULE),
     }
 

@@ -1,29 +1,50 @@
-"""Set, from calibrated chances on dev text, when a word is flagged and when it is changed."""
+"""Calibrate the chances on real text, and set when a word is flagged and when it is changed."""
 
 from collections.abc import Sequence
+
+import numpy as np
+from scipy import optimize, special
 
 from lafz.toolkit import spelling
 from lafz_training.recipe import SpellingRecipe
 
-# A wrong change is taken to cost three times what a right one gains, so one pays above 3 in 4.
-_COST_OF_A_WRONG_CHANGE = 3
-_LEAST_TO_APPLY = _COST_OF_A_WRONG_CHANGE / (1 + _COST_OF_A_WRONG_CHANGE)
+_MOST_SHIFT = 3.0
+
+
+def calibration(judged: Sequence[tuple[spelling.Suspect, bool]]) -> dict[str, float]:
+    """For each kind of suspect, the shift in log-odds that best says which really were wrong."""
+    shifts = {}
+    for suspicion in {suspect.suspicion for suspect, _ in judged}:
+        own = [
+            (one.chance_wrong, is_wrong) for one, is_wrong in judged if one.suspicion is suspicion
+        ]
+        chances, truths = np.array(own).T
+        if truths.any():
+            shifts[suspicion.value] = _shift(special.logit(chances.clip(1e-4, 1 - 1e-4)), truths)
+    return dict(sorted(shifts.items()))
 
 
 def thresholds(
     needless: Sequence[spelling.Suspect], words: int, recipe: SpellingRecipe
 ) -> dict[str, float]:
     """`needless` are the suspects that are right, in a text of so many `words`."""
-    wrong = [
-        1.0 if suspect.always_flagged else suspect.chance_wrong
-        for suspect in needless
-        if spelling.is_flagged(suspect, flag_above=0)
-    ]
-    best = [suspect.candidate_chances.max(initial=0) for suspect in needless]
-    apply_above = _threshold(best, int(recipe.most_changed * words), _LEAST_TO_APPLY)
-    flag_above = _threshold(wrong, int(recipe.most_flagged * words), recipe.least_to_flag)
+    limits = spelling.Limits(recipe.least_to_flag, suggest_above=0, apply_above=0)
+    best = [suspect.best_chance for suspect in needless if limits.is_doubtful(suspect)]
+    apply_above = _threshold(best, int(recipe.most_changed * words), recipe.least_to_apply)
+    suggest_above = _threshold(best, int(recipe.most_flagged * words), recipe.least_to_suggest)
     # A word that is sure enough to be changed is flagged, even where that overruns the budget.
-    return {"apply_above": apply_above, "flag_above": min(flag_above, apply_above)}
+    return {
+        "apply_above": apply_above,
+        "flag_above": min(recipe.least_to_flag, apply_above),
+        "suggest_above": min(suggest_above, apply_above),
+    }
+
+
+def _shift(log_odds: np.ndarray, truths: np.ndarray) -> float:
+    def loss(shift: float) -> float:
+        return float(np.logaddexp(0, (1 - 2 * truths) * (log_odds + shift)).sum())
+
+    return round(optimize.minimize_scalar(loss, bounds=(-_MOST_SHIFT, _MOST_SHIFT)).x.item(), 3)  # type: ignore[no-any-return]
 
 
 def _threshold(chances: Sequence[float], most_above: int, least: float) -> float:

@@ -1,5 +1,6 @@
-"""Format 3 lists jobs and not components, and its graphs take other inputs."""
+"""Format 3 lists jobs and not components, has no spelling rules, and has other graph inputs."""
 
+import lzma
 from functools import partial
 from typing import Any
 
@@ -14,6 +15,12 @@ _RENAMED_FEATURES = {
     "misplaced": "real_word",
     "apart": "split",
     "recalled": "history_length",
+}
+_SPELLING_DEFAULTS = {
+    "space_error_chance": 0.005,
+    "words_before": 6,
+    "network_margin": 1e9,
+    "suggest_above": 0.1,
 }
 
 
@@ -37,10 +44,11 @@ def migrate(manifest: Fields, stand_ins: StandIns) -> None:
         for name in ("nearest.onnx", "readout-integer.onnx", "readout-float.onnx"):
             stand_ins.graphs.setdefault(name, partial(_with_barring, name))
     if "spellcheck" in jobs:
-        spelling = {"space_error_chance": 0.005, **manifest["spelling"]}
+        spelling = _SPELLING_DEFAULTS | manifest["spelling"]
         spelling.pop("context_weights", None)
         features = {name: _renamed(spelling[name]) for name in ("features", "context_features")}
         components["spelling"] = spelling | features
+        stand_ins.files["spelling-rules.json.xz"] = lzma.compress(b"{}")
     manifest |= {"components": components, "normal_form": 1, "precedence": int(bool(encoder))}
 
 

@@ -23,7 +23,7 @@ Pairs = NDArray[np.int64]
 FAVOURITES = 20
 
 _ROW_BITS = 32
-_SPARE = 4  # so that a list is still full once offensive words have left it
+_SPARE = 4  # so that a list is still full once offensive and misspelt words have left it
 
 
 def paired(owners: Rows | int, rows: Rows) -> Pairs:

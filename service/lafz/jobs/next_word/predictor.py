@@ -5,6 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
+from lafz.bundles.lexicon import Mark
 from lafz.jobs.job import Slices
 from lafz.jobs.next_word.completions import Completer
 from lafz.jobs.next_word.network_scorer import Candidates, Query
@@ -33,6 +34,7 @@ class NextWordPredictor:
         self._lexicon = lexicon = components.vocabulary.lexicon
         self._is_offensive = np.zeros(len(lexicon.counts), bool)
         self._is_offensive[lexicon.rows(lexicon.offensive)] = True
+        self._is_sound = ~lexicon.marked(Mark.MISSPELT)
 
     def __call__(self, requests: Sequence[PredictNextRequest]) -> Slices[NextWords]:
         for run in runs_of(range(len(requests)), _TEXTS_A_RUN):
@@ -62,7 +64,8 @@ class NextWordPredictor:
         found = self._scorer(queries)
         allowed = np.array([request.allow_offensive for request in requests])
         order = np.lexsort((-found.chances, found.owners))
-        order = order[(allowed[found.owners] | ~self._is_offensive[found.rows])[order]]
+        is_decent = allowed[found.owners] | ~self._is_offensive[found.rows]
+        order = order[(is_decent & self._is_sound[found.rows])[order]]
         bounds = found.owners[order].searchsorted(np.arange(len(requests) + 1)).tolist()
         rows, chances = found.rows[order].tolist(), found.chances[order].tolist()
         words, display = self._lexicon.words, self._lexicon.display

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lafz.arrays import Floats
+from lafz.bundles.lexicon import Mark
 from lafz.jobs.spelling.known_words import KnownWords
 from lafz.jobs.spelling.phonetic import PhoneticEncoder
 from lafz.jobs.spelling.similar_words import SimilarWords
@@ -44,6 +45,7 @@ class CandidateFinder:
         self._directions, self._nearest = components.word_encoder.directions, components.nearest
         self._lexicon, self._top_rows = vocabulary.lexicon, vocabulary.rows[: vocabulary.top_size]
         self._is_top = np.append(vocabulary.of_rows[:-1] < vocabulary.top_size, False)
+        self._is_misspelt = self._lexicon.marked(Mark.MISSPELT)
         self._similar_words = SimilarWords(self._lexicon, encoder)
 
     def find(self, typed: Keys, known: KnownWords) -> Hypotheses:
@@ -53,7 +55,11 @@ class CandidateFinder:
         rows = self._lexicon.rows(typed)
         by_sound = self._similar_words(typed, np.full(len(typed), -np.inf))
         alike = [
-            [other for other in dict.fromkeys(some + more) if other != row]
+            [
+                other
+                for other in dict.fromkeys(some + more)
+                if other != row and not self._is_misspelt[other]
+            ]
             for row, some, more in zip(rows.tolist(), by_sound, by_cosine, strict=True)
         ]
         hypotheses = self._hypotheses(typed, rows, alike, known, directions)
@@ -106,7 +112,9 @@ class CandidateFinder:
         own, words = known.near(typed), self._lexicon.words
         (ids,), (cosines,) = self._nearest(self._directions([typed]), count + 1)
         found = {
-            words[row]: cosine for row, cosine in zip(self._top_rows[ids], cosines, strict=True)
+            words[row]: cosine
+            for row, cosine in zip(self._top_rows[ids], cosines, strict=True)
+            if not self._is_misspelt[row]
         }
         found.update(zip(own, self.similarities([(typed, key) for key in own]), strict=True))
         found.pop(typed, None)

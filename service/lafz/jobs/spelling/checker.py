@@ -5,29 +5,35 @@ from itertools import chain
 
 from lafz.arrays import places_by
 from lafz.errors import RequestError
+from lafz.formats import read_prose
 from lafz.jobs.job import Slices
+from lafz.jobs.spelling.adjustments import Adjuster
 from lafz.jobs.spelling.budget import Budget
 from lafz.jobs.spelling.context_reranker import ContextReranker
-from lafz.jobs.spelling.decisions import apply_corrections, flagged
+from lafz.jobs.spelling.decisions import Limits, flagged
+from lafz.jobs.spelling.documents import in_source
 from lafz.jobs.spelling.known_words import KnownWords
 from lafz.jobs.spelling.schema import Misspelling, SpellCheck, SpellcheckRequest, SpellingConfig
 from lafz.jobs.spelling.suggestions import Suggester
-from lafz.jobs.spelling.suspects import Suspect
+from lafz.jobs.spelling.suspects import Suspect, is_one_word
 from lafz.jobs.spelling.word_ranker import WordRanker, in_text
 from lafz.runtime.components import Components
-from lafz.slices import Steps, runs_of
+from lafz.slices import Steps, gather, runs_of, select
 from lafz.text.rows import runs_of_like_length
 from lafz.text.scripts import letters_by_script
 from lafz.text.tokens import Kind, Token, keys_of
 
 _CHARACTERS_TOGETHER = 1024
 _ERRORS_A_RUN = 16
+_ADJUSTED_A_SLICE = 64
 
 
 class SpellChecker:
     def __init__(self, components: Components) -> None:
         self._components, self._config = components, components.bundle.config(SpellingConfig)
-        self._word_ranker, self._reranker = WordRanker(components), ContextReranker(components)
+        self._word_ranker = WordRanker(components)
+        self._rules, self._lexicon = self._word_ranker.rules, components.vocabulary.lexicon
+        self._reranker = ContextReranker(components, self._rules)
 
     def __call__(self, requests: Sequence[SpellcheckRequest]) -> Slices[SpellCheck]:
         """Shortest first. Short texts with the same known words have theirs ranked together."""
@@ -43,54 +49,68 @@ class SpellChecker:
     def _check_together(
         self, requests: dict[int, SpellcheckRequest], known: KnownWords
     ) -> Slices[SpellCheck]:
-        texts = {}
+        documents, texts, model = {}, {}, self._components.manifest
         for at, request in requests.items():
-            if fault := self._script_fault(request.text):
+            try:
+                documents[at] = prose = yield from read_prose(request.text, request.format)
+                self._check_script(prose.text)
+            except RequestError as fault:
                 yield {at: fault}
             else:
-                texts[at] = yield from self._components.tokens(request.text)
+                texts[at] = yield from self._components.tokens(prose.text)
         # Texts that are short enough to be together are too short to use it up.
         budget = Budget(sum(len(request.text) for request in requests.values()))
         ranked = yield from self._word_ranker(chain(*map(keys_of, texts.values())), known, budget)
         for at, tokens in texts.items():
-            yield {at: (yield from self._check(requests[at], tokens, ranked, known, budget))}
+            prose = documents[at]
+            found = yield from self._errors(requests[at], prose.text, tokens, ranked, known, budget)
+            errors, corrected = in_source(prose, found)
+            yield {
+                at: SpellCheck(model.language, model.name, corrected, errors, [*budget.warnings])
+            }
 
-    def _check(
+    def _errors(
         self,
         request: SpellcheckRequest,
+        text: str,
         tokens: Sequence[Token],
         ranked: dict[str, Suspect],
         known: KnownWords,
         budget: Budget,
-    ) -> Steps[SpellCheck]:
-        keys, config, components = keys_of(tokens), self._config, self._components
+    ) -> Steps[list[Misspelling]]:
+        keys, components = keys_of(tokens), self._components
         suspects = yield from in_text(keys, ranked)
         if request.context:
             suspects = yield from self._reranker(keys, suspects, known, budget)
-        lexicon, finder = components.vocabulary.lexicon, self._word_ranker.candidates
-        suggest = Suggester(request, tokens, known, lexicon, finder, config.apply_above)
+        alone = is_one_word(keys)
+        adjuster = Adjuster(self._rules, self._lexicon, keys, alone)
+        limits = Limits.of(self._config, request.strict, alone)
+        merged = map(adjuster.merged, (yield from select(suspects, limits.is_doubtful)))
+        adjusted = merged if request.strict else map(adjuster.given_repeats, merged)
+        suspects = yield from flagged((yield from gather(adjusted, _ADJUSTED_A_SLICE)), limits)
+
+        finder, size = self._word_ranker.candidates, components.runtime.run_size(_ERRORS_A_RUN)
+        suggest = Suggester(request, text, tokens, known, components, finder, limits)
         errors: list[Misspelling] = []
-        size = components.runtime.run_size(_ERRORS_A_RUN)
-        for run in runs_of((yield from flagged(suspects, config.flag_above)), size):
+        for run in runs_of(suspects, size):
             errors += (worded := suggest(run))
             budget.count_suggestions(sum(len(error.suggestions) for error in worded))
             yield
-        corrected, model = apply_corrections(request.text, errors), components.manifest
-        return SpellCheck(model.language, model.name, corrected, errors, list(budget.warnings))
+        return errors
 
     def _known(self, entries: Sequence[str]) -> Steps[KnownWords]:
         """They are read as text is, so they match however they are encoded or capitalised."""
         listed = "\n".join(entries)
         tokens = yield from self._components.tokens(listed)
         forms = {t.key: listed[t.start : t.end] for t in tokens if t.kind is Kind.WORD}
-        return KnownWords(forms, self._word_ranker.phonetic_encoder)
+        return KnownWords(forms, self._word_ranker.phonetic_encoder, self._rules.morphology)
 
-    def _script_fault(self, text: str) -> RequestError | None:
+    def _check_script(self, text: str) -> None:
         scripts, model = letters_by_script(text), self._components.manifest
-        if not scripts or model.script in scripts:
-            return None
-        return RequestError(
-            "wrong_script",
-            f"The text has no {model.script} letters, so it cannot be checked as {model.language}. "
-            "Name its own language or, if it is in a legacy font, convert it to Unicode.",
-        )
+        if scripts and model.script not in scripts:
+            raise RequestError(
+                "wrong_script",
+                f"The text has no {model.script} letters, so it cannot be checked as "
+                f"{model.language}. Name its own language or, if it is in a legacy font, convert "
+                "it to Unicode.",
+            )

@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -13,13 +14,21 @@ from lafz.arrays import Ids, best_first, log_sum
 from lafz.jobs.spelling.known_words import KnownWords
 from lafz.jobs.spelling.network_fit import Gap, NetworkFit
 from lafz.jobs.spelling.real_words import RealWordErrors
+from lafz.jobs.spelling.rules import Rules
 from lafz.jobs.spelling.schema import CONFUSIONS, SpellingConfig
 from lafz.jobs.spelling.splits_and_joins import SplitsAndJoins
-from lafz.jobs.spelling.suspects import AS_TYPED, FIRST_CANDIDATE, NOT_FOUND, Suspect, Suspicion
+from lafz.jobs.spelling.suspects import (
+    AS_TYPED,
+    FIRST_CANDIDATE,
+    NOT_FOUND,
+    Suspect,
+    Suspicion,
+    is_one_word,
+)
 from lafz.jobs.spelling.trigrams import framed, trigrams
 from lafz.runtime.components import Components
 from lafz.runtime.ranker import Columns
-from lafz.slices import Steps, gather, runs_of
+from lafz.slices import Steps, gather, runs_of, select
 from lafz.text.tokens import Keys
 
 _CANDIDATES_LISTED = 5
@@ -50,24 +59,29 @@ class Shortlists:
 
 
 class ContextFeatures:
-    def __init__(self, components: Components) -> None:
+    def __init__(self, components: Components, rules: Rules) -> None:
         config = components.bundle.config(SpellingConfig)
         self._ngrams, self._vocabulary = components.ngrams, components.vocabulary
-        self._spaces = SplitsAndJoins(components, config.space_error_chance)
+        self._spaces = SplitsAndJoins(components, rules, config.space_error_chance)
         confusions = json.loads(components.bundle.text(CONFUSIONS))
-        self._real_words, self._fit = RealWordErrors(components, confusions), NetworkFit(components)
+        self._real_words, self._fit = (
+            RealWordErrors(components, confusions),
+            NetworkFit(components, config.words_before),
+        )
+        self._rules, self._margin = rules, config.network_margin
 
     def read(self, keys: Keys) -> Steps[Passage]:
         runs = yield from gather(map(self._vocabulary.ids, runs_of(keys, _TOKENS_A_RUN)), 2)
         ids = np.concatenate([np.empty(0, np.intp), *runs])
-        return Passage(keys, ids, framed(ids), len([key for key in keys if key[0].isalpha()]) == 1)
+        return Passage(keys, ids, framed(ids), is_one_word(keys))
 
     def suspects(
         self, passage: Passage, rare: Sequence[Suspect], known: KnownWords
     ) -> Steps[list[Suspect]]:
         """The rare words that are worth reading in context, and those that context adds."""
+        rare = [suspect for suspect in rare if suspect.suspicion is not Suspicion.LISTED]
         spaced = yield from self._spaces.suspects(passage.keys, passage.ids, rare, known)
-        suspects = yield from gather(suspect for suspect in spaced if suspect.is_worth_a_look)
+        suspects = yield from select(spaced, attrgetter("is_worth_a_look"))
         if not passage.is_one_word:
             suspects += yield from self._real_words.suspects(passage.keys, passage.frame, known)
         return suspects
@@ -87,7 +101,10 @@ class ContextFeatures:
         owners, firsts, lasts, is_two = owners[rows], firsts[rows], lasts[rows], is_two[rows]
         choices, typed = [choices[row] for row in rows], np.flatnonzero(hypotheses == AS_TYPED)
         spans = [slice(*span) for span in pairwise([*typed.tolist(), len(rows)])]
-        fit = self._network_fit(passage.keys, suspects, choices, hypotheses, spans)
+        is_open = self._is_left_open(priors + lifts[rows].sum(1), spans)
+        fit = self._network_fit(passage.keys, suspects, choices, spans, is_open)
+        words = [suspect.candidates.typed for suspect in suspects]
+        changes = zip([words[at] for at in owners], choices, strict=True)
         pairs = np.log1p(ngrams.counts(runs[rows, :2, 1:]))
         counts = np.log1p(vocabulary.counts[[firsts, lasts]])
         of_choices: dict[str, NDArray[Any]] = {
@@ -124,26 +141,38 @@ class ContextFeatures:
             "split": (ends - starts > 1)[owners],
             **{f"typed_{name}": own[typed[owners]] for name, own in of_choices.items()},
             **{f"{name}_gain": own - own[typed[owners]] for name, own in of_choices.items()},
+            "network_read": is_open[owners],
+            "confused": np.array([change in self._rules.confused for change in changes]),
+            "typed_misspelt": np.array(list(map(self._rules.is_misspelt, words)))[owners],
             "rest": np.append(hypotheses[1:] == AS_TYPED, True),
         }
         return Shortlists(spans, hypotheses, columns)
+
+    def _is_left_open(self, scores: NDArray[np.float64], spans: list[slice]) -> NDArray[np.bool_]:
+        """For each suspect, whether the counts leave its best candidate near another hypothesis."""
+        is_open = []
+        for span in spans:
+            own = scores[span][:-1].tolist()
+            *others, best = [-np.inf, *sorted(own[FIRST_CANDIDATE:])]
+            is_open.append(abs(best - max(own[:FIRST_CANDIDATE] + others)) < self._margin)
+        return np.array(is_open)
 
     def _network_fit(
         self,
         keys: Keys,
         suspects: Sequence[Suspect],
         choices: Keys,
-        hypotheses: Ids,
         spans: list[slice],
+        is_open: NDArray[np.bool_],
     ) -> NDArray[np.float64]:
-        """The word as typed is read once, for each row that has it."""
-        gaps = [
-            Gap(suspect.position, suspect.end, choices[span][NOT_FOUND:-1])
-            for suspect, span in zip(suspects, spans, strict=True)
-        ]
-        read = np.cumsum(hypotheses != NOT_FOUND) - 1
-        as_typed = np.maximum.accumulate(read * (hypotheses == AS_TYPED))
-        return self._fit(keys, gaps)[np.where(hypotheses == NOT_FOUND, as_typed, read)]
+        """The word as typed is read once, for the three rows that have it."""
+        opened = [(suspects[at], spans[at]) for at in np.flatnonzero(is_open).tolist()]
+        gaps = [Gap(one.position, one.end, choices[span][NOT_FOUND:-1]) for one, span in opened]
+        read, fit, first = self._fit(keys, gaps), np.zeros((len(choices), 2)), 0
+        for gap, (_, span) in zip(gaps, opened, strict=True):
+            fit[span] = read[first]
+            fit[span][NOT_FOUND:-1] = read[first : (first := first + len(gap.choices))]
+        return fit
 
 
 def _shortlist(

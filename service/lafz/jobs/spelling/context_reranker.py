@@ -10,20 +10,21 @@ from lafz.arrays import log_softmax
 from lafz.jobs.spelling.budget import Budget
 from lafz.jobs.spelling.context_features import ContextFeatures
 from lafz.jobs.spelling.known_words import KnownWords
+from lafz.jobs.spelling.rules import Rules
 from lafz.jobs.spelling.schema import CONTEXT_RANKER, SpellingConfig
-from lafz.jobs.spelling.suspects import Suspect, Suspicion
+from lafz.jobs.spelling.suspects import AS_TYPED, Suspect, Suspicion
 from lafz.runtime.components import Components
 from lafz.slices import Steps, runs_of
 from lafz.text.tokens import Keys
 
-_SUSPECTS_A_RUN = 8
+_SUSPECTS_A_RUN = 16
 
 
 class ContextReranker:
-    def __init__(self, components: Components) -> None:
-        features = components.bundle.config(SpellingConfig).context_features
-        self._features = ContextFeatures(components)
-        self._ranker = components.ranker(CONTEXT_RANKER, features)
+    def __init__(self, components: Components, rules: Rules) -> None:
+        config = components.bundle.config(SpellingConfig)
+        self._features, self._calibration = ContextFeatures(components, rules), config.calibration
+        self._ranker = components.ranker(CONTEXT_RANKER, config.context_features)
         self._run_size = components.runtime.run_size(_SUSPECTS_A_RUN)
 
     def __call__(
@@ -37,10 +38,13 @@ class ContextReranker:
             gains = self._ranker.logits(listed.columns) - listed.columns["prior"]
             for suspect, span in zip(run, listed.spans, strict=True):
                 own, hypotheses = gains[span], listed.hypotheses[span][:-1].tolist()
+                if not passage.is_one_word:
+                    own[AS_TYPED] -= self._calibration.get(suspect.suspicion.value, 0)
                 reranked.append(revised(suspect, hypotheses, own[:-1], own[-1]))
             yield
         unread = suspects[len(reranked) :]
-        return reranked + [one for one in unread if one.suspicion is Suspicion.RARE_WORD]
+        reranked += [one for one in unread if one.suspicion is Suspicion.RARE_WORD]
+        return reranked + [one for one in rare if one.suspicion is Suspicion.LISTED]
 
 
 def revised(suspect: Suspect, listed: list[int], gains: NDArray[Any], of_rest: float) -> Suspect:

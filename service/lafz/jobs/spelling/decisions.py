@@ -2,26 +2,47 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
+from typing import NamedTuple, Self
 
-from lafz.jobs.spelling.schema import Misspelling
+from lafz.jobs.spelling.schema import SpellingConfig
 from lafz.jobs.spelling.suspects import Suspect, Suspicion
-from lafz.slices import Steps, gather
+from lafz.slices import Steps, gather, select
 
 _LIKELIER_THAN_NOT = 0.5  # what it takes to flag any suspect but a rare word
 _COST_OF_A_WRONG_SPACE = 1 / 3  # against a wrong word, since every letter stays
+# Whoever sends one word alone asks for its suggestions, so a far weaker one is worth giving.
+_SUGGEST_ABOVE_ALONE = 0.05
 
 
-def is_flagged(suspect: Suspect, flag_above: float) -> bool:
-    least = flag_above if suspect.suspicion is Suspicion.RARE_WORD else _LIKELIER_THAN_NOT
-    return suspect.always_flagged or suspect.chance_wrong > least
+class Limits(NamedTuple):
+    flag_above: float
+    suggest_above: float
+    apply_above: float
+    strict: bool = False
+    is_one_word: bool = False
+
+    @classmethod
+    def of(cls, config: SpellingConfig, strict: bool, is_one_word: bool) -> Self:
+        least = _SUGGEST_ABOVE_ALONE if is_one_word else config.suggest_above
+        return cls(config.flag_above, least, config.apply_above, strict, is_one_word)
+
+    def is_doubtful(self, suspect: Suspect) -> bool:
+        least = self.flag_above if suspect.suspicion is Suspicion.RARE_WORD else _LIKELIER_THAN_NOT
+        return suspect.always_flagged or suspect.chance_wrong > least
+
+    def is_flagged(self, suspect: Suspect) -> bool:
+        return self.is_doubtful(suspect) and (self.strict or self.has_correction(suspect))
+
+    def has_correction(self, suspect: Suspect) -> bool:
+        return suspect.best_chance > self.suggest_above
 
 
-def flagged(suspects: Sequence[Suspect], flag_above: float) -> Steps[list[Suspect]]:
+def flagged(suspects: Sequence[Suspect], limits: Limits) -> Steps[list[Suspect]]:
     """In order. No two overlap: two words that are one win over either word alone."""
+    suspects = yield from select(suspects, limits.is_flagged)
     ranked = yield from gather(
         (suspect.position - suspect.end, -suspect.chance_wrong, at)
         for at, suspect in enumerate(suspects)
-        if is_flagged(suspect, flag_above)
     )
     kept = yield from gather(_apart(suspects[at] for *_, at in sorted(ranked)))
     return sorted(kept, key=attrgetter("position"))
@@ -40,12 +61,3 @@ def least_to_apply(typed: str, suggested: str, apply_above: float) -> float:
         return apply_above
     loss = _COST_OF_A_WRONG_SPACE * apply_above
     return loss / (loss + (1 - apply_above))
-
-
-def apply_corrections(text: str, errors: Sequence[Misspelling]) -> str:
-    pieces, end = [], 0
-    for error in errors:
-        if error.applied:
-            pieces += [text[end : error.start], error.suggestions[0].word]
-            end = error.end
-    return "".join([*pieces, text[end:]])

@@ -8,27 +8,31 @@ from typing import NamedTuple
 
 from lafz.arrays import Floats
 from lafz.jobs.job import outcomes_of
+from lafz.jobs.spelling.adjustments import Adjuster, shifted
 from lafz.jobs.spelling.budget import Budget
 from lafz.jobs.spelling.candidates import CandidateFinder
 from lafz.jobs.spelling.checker import SpellChecker
 from lafz.jobs.spelling.context_features import ContextFeatures
 from lafz.jobs.spelling.context_reranker import revised
-from lafz.jobs.spelling.decisions import is_flagged
+from lafz.jobs.spelling.decisions import Limits
 from lafz.jobs.spelling.edit_costs import EditCosts
 from lafz.jobs.spelling.known_words import NO_KNOWN_WORDS
 from lafz.jobs.spelling.phonetic import PhoneticEncoder
+from lafz.jobs.spelling.rules import Rules
 from lafz.jobs.spelling.schema import (
     CONFUSIONS,
     CONTEXT_RANKER,
     EDIT_RULES,
+    SPELLING_RULES,
     WORD_RANKER,
     Misspelling,
     SpellcheckRequest,
     SpellingConfig,
+    StoredRules,
 )
-from lafz.jobs.spelling.suspects import AS_TYPED, NOT_FOUND, Candidates, Suspect
+from lafz.jobs.spelling.suspects import AS_TYPED, NOT_FOUND, Candidates, Suspect, Suspicion
 from lafz.jobs.spelling.word_features import WordFeatures
-from lafz.jobs.spelling.word_ranker import WordRanker, in_text
+from lafz.jobs.spelling.word_ranker import WordRanker, in_text, is_trusted
 from lafz.runtime.components import Components
 from lafz.runtime.ranker import stack
 from lafz.slices import finish, runs_of
@@ -40,16 +44,22 @@ __all__ = [
     "CONFUSIONS",
     "CONTEXT_RANKER",
     "EDIT_RULES",
+    "NOT_FOUND",
+    "SPELLING_RULES",
     "WORD_RANKER",
     "ContextDescriber",
     "EditCosts",
     "InContext",
+    "Limits",
     "PhoneticEncoder",
     "SpellingConfig",
+    "StoredRules",
     "Suspect",
+    "Suspicion",
     "WordDescriber",
     "check",
-    "is_flagged",
+    "is_trusted",
+    "shifted",
 ]
 
 _A_RUN = 32
@@ -59,11 +69,17 @@ class WordDescriber:
     """Gives the word ranker's features. It needs no spell checker in the bundle."""
 
     def __init__(
-        self, components: Components, sounds: Mapping[str, str], trusted_count: int
+        self,
+        components: Components,
+        sounds: Mapping[str, str],
+        rules: StoredRules,
+        trusted_count: int,
     ) -> None:
         encoder, lexicon = PhoneticEncoder(sounds), components.vocabulary.lexicon
         self._finder = CandidateFinder(components, encoder)
-        self._features = WordFeatures(lexicon, encoder, EditCosts({}), trusted_count)
+        self._features = WordFeatures(
+            lexicon, encoder, EditCosts({}), trusted_count, Rules(rules, lexicon)
+        )
         self.names: list[str] = []  # of the features last given
 
     def __call__(
@@ -96,7 +112,10 @@ class ContextDescriber:
     """Gives the context reranker's features. It needs the word ranker in the bundle."""
 
     def __init__(self, components: Components) -> None:
-        self._word_ranker, self._features = WordRanker(components), ContextFeatures(components)
+        self._word_ranker, self._lexicon = WordRanker(components), components.vocabulary.lexicon
+        self._rules = self._word_ranker.rules
+        self._features = ContextFeatures(components, self._rules)
+        self.is_misspelt = self._rules.is_misspelt
         self.names: list[str] = []  # of the features last given
 
     def __call__(self, keys: Keys, cuts: Sequence[int]) -> Iterator[InContext]:
@@ -115,6 +134,11 @@ class ContextDescriber:
                     yield InContext(
                         suspect.at(start + suspect.position), hypotheses, rows[span][:-1]
                     )
+
+    def adjusted(self, keys: Keys, suspects: Sequence[Suspect]) -> list[Suspect]:
+        """Reranked suspects of one text, as the checker would decide on them."""
+        adjuster = Adjuster(self._rules, self._lexicon, keys, is_one_word=False)
+        return [adjuster.given_repeats(adjuster.merged(suspect)) for suspect in suspects]
 
 
 def check(components: Components, texts: Sequence[str]) -> list[list[Misspelling]]:

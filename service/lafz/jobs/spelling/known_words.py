@@ -8,15 +8,25 @@ from rapidfuzz.process import cdist
 
 from lafz.arrays import best_first
 from lafz.jobs.spelling.phonetic import PhoneticEncoder, PhoneticIndex
+from lafz.languages.language import SpellingRules
+from lafz.text.morphology import Morphology
 
 _MOST_CANDIDATES = 4
 
 
 class KnownWords:
-    def __init__(self, forms: Mapping[str, str], encoder: PhoneticEncoder) -> None:
+    def __init__(
+        self, forms: Mapping[str, str], encoder: PhoneticEncoder, morphology: Morphology
+    ) -> None:
         """`forms` has each key, and the form in which to give it back."""
-        self.forms, self._keys = forms, list(forms)
+        self.forms, self._keys, self._morphology = forms, list(forms), morphology
         self._index = PhoneticIndex(self._keys, encoder) if forms else None
+
+    def covers(self, key: str) -> bool:
+        """Whether it is one of them, with or without an ending."""
+        if not self.forms:
+            return False
+        return key in self.forms or any(w in self.forms for _, w in self._morphology.lemmas(key))
 
     def near(self, typed: str) -> list[str]:
         if self._index is None:
@@ -26,4 +36,4 @@ class KnownWords:
         return [keys[i] for i in best_first(-distances, _MOST_CANDIDATES)]
 
 
-NO_KNOWN_WORDS = KnownWords({}, PhoneticEncoder({}))
+NO_KNOWN_WORDS = KnownWords({}, PhoneticEncoder({}), Morphology(SpellingRules()))

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from lafz.runtime.components import Components
 from lafz.text.tokens import LINE_START, Keys
 
-_WORDS_BEFORE = 6
 _WORDS_AFTER = 2
 
 
@@ -20,7 +19,8 @@ class Gap(NamedTuple):
 
 
 class NetworkFit:
-    def __init__(self, components: Components) -> None:
+    def __init__(self, components: Components, words_before: int) -> None:
+        self._words_before = words_before
         self._network, self._vocabulary = components.language_model, components.vocabulary
         counts = self._vocabulary.top_counts + 1
         self._log_frequencies = np.log(counts / counts.sum())
@@ -34,7 +34,7 @@ class NetworkFit:
         asked: list[tuple[int, str, int]] = []  # a state, a word after it, and a cell of the result
         cell = 0
         for start, end, choices in gaps:
-            before = keys[max(0, start - _WORDS_BEFORE) : start]
+            before = keys[max(0, start - self._words_before) : start]
             after = keys[end : end + _WORDS_AFTER]
             phrases = [choice.split(" ") for choice in choices]
             cells = range(cell, cell := cell + 2 * len(choices), 2)
@@ -53,5 +53,5 @@ class NetworkFit:
         used, readers = np.unique(places, return_inverse=True)
         states = np.concatenate(self._network.states(rows, _WORDS_AFTER))[used]
         ids = self._vocabulary.top_ids(targets)
-        lifts = self._network.read_out(states, readers, ids).asked - self._log_frequencies[ids]
+        lifts = self._network.scores(states, readers, ids) - self._log_frequencies[ids]
         return np.bincount(owners, lifts, cell).astype(float).reshape(-1, 2)

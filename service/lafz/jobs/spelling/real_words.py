@@ -28,7 +28,7 @@ class RealWordErrors:
         positions = [
             position
             for position, key in enumerate(keys)
-            if key in self._confusions and key not in known.forms
+            if key in self._confusions and not known.covers(key)
         ]
         suspects = []
         for run in runs_of(positions, _WORDS_A_RUN):

@@ -6,15 +6,24 @@ from typing import Literal
 from pydantic import ConfigDict, Field, PositiveInt
 
 from lafz.bundles.manifest import Config
+from lafz.formats import Format, read_prose
 from lafz.jobs.request import AllowOffensive, Request, TopK, Words, size_of
 from lafz.jobs.warnings import AnswerWarning
+from lafz.languages.language import SpellingRules
+from lafz.slices import finish
 
 Method = Literal["hybrid", "cosine"]
+ErrorKind = Literal["misspelling", "confusion", "spacing", "punctuation", "unknown"]
 
 WORD_RANKER = "spelling-ranker.onnx"
 EDIT_RULES = "edit-rules.json.xz"
 CONTEXT_RANKER = "context-ranker.onnx"
 CONFUSIONS = "confusions.json.xz"
+SPELLING_RULES = "spelling-rules.json.xz"
+
+
+class StoredRules(SpellingRules):
+    corrections: dict[str, tuple[str, float]] = {}  # each misspelling's right word, and its chance
 
 
 class SpellingConfig(Config):
@@ -26,13 +35,20 @@ class SpellingConfig(Config):
     context_features: list[str]  # the context reranker's
     # Only a first guess, which the context reranker corrects. At 0, spaces are left alone.
     space_error_chance: float = Field(ge=0, lt=1)
+    words_before: PositiveInt  # that the language model reads
+    network_margin: float  # where the counts' log-odds are beyond it, they decide alone
+    # By `Suspicion`, what real text adds to the reranker's log-odds that a suspect is wrong.
+    calibration: dict[str, float] = {}
     flag_above: float  # chance that the word is wrong
+    suggest_above: float  # chance that the first suggestion is right, without which it is no error
     apply_above: float  # chance that the first suggestion is right
 
 
 class SpellcheckRequest(Request):
     model_config = ConfigDict(json_schema_extra={"examples": [{"text": "আমি হাস্পাতালে যাব।"}]})
 
+    format: Format = Field("text", description="Only the document's prose is checked.")
+    strict: bool = Field(False, description="Also report words that are merely unknown.")
     method: Method = "hybrid"
     context: bool = Field(True, description="Whether neighbouring words count.")
     top_k: TopK = 5
@@ -41,6 +57,9 @@ class SpellcheckRequest(Request):
 
     def sizes(self) -> dict[str, int]:
         return {"text": len(self.text), "known_words": size_of(self.known_words)}
+
+    def language_sample(self) -> str:
+        return finish(read_prose(self.text, self.format)).text
 
 
 @dataclass(frozen=True)
@@ -59,6 +78,8 @@ class Misspelling:
     end: int
     applied: bool
     suggestions: list[Suggestion]
+    kind: ErrorKind = "misspelling"
+    confidence: float = 1.0  # that the text is wrong here
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from rapidfuzz.distance import OSA
 from rapidfuzz.process import cpdist
 
 from lafz.arrays import distinct
-from lafz.bundles.lexicon import Lexicon
+from lafz.bundles.lexicon import Lexicon, Mark
 from lafz.jobs.spelling.phonetic import PhoneticEncoder, PhoneticIndex, code_points
 from lafz.text.tokens import Keys
 
@@ -19,8 +19,9 @@ _SIGHTINGS_TO_OFFER = 2  # a word seen once, and in no word list, is as likely a
 
 
 def offered_rows(lexicon: Lexicon) -> NDArray[np.intp]:
-    in_a_list = (lexicon.per_billion > 0) | lexicon.listed
-    return np.flatnonzero((lexicon.counts >= _SIGHTINGS_TO_OFFER) | in_a_list)
+    in_a_list = (lexicon.per_billion > 0) | lexicon.marked(Mark.LISTED)
+    is_known = (lexicon.counts >= _SIGHTINGS_TO_OFFER) | in_a_list
+    return np.flatnonzero(is_known & ~lexicon.marked(Mark.MISSPELT))
 
 
 class SimilarWords:

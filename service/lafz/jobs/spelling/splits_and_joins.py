@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from lafz.arrays import Ids, best_first, log_softmax
 from lafz.bundles.lexicon import ABSENT
 from lafz.jobs.spelling.known_words import KnownWords
+from lafz.jobs.spelling.rules import Rules
 from lafz.jobs.spelling.suspects import AS_TYPED, IMPOSSIBLE, Candidates, Suspect, Suspicion
 from lafz.runtime.components import Components
 from lafz.slices import Steps, runs_of
@@ -18,7 +19,8 @@ _WORDS_A_RUN = 512
 
 
 class SplitsAndJoins:
-    def __init__(self, components: Components, error_chance: float) -> None:
+    def __init__(self, components: Components, rules: Rules, error_chance: float) -> None:
+        self._rules = rules
         self._ngrams, self._vocabulary = components.ngrams, components.vocabulary
         self._lexicon, self._error_chance = self._vocabulary.lexicon, error_chance
 
@@ -42,8 +44,10 @@ class SplitsAndJoins:
 
     def _with_cuts(self, suspect: Suspect) -> Suspect:
         candidates, typed = suspect.candidates, suspect.candidates.typed
+        if self._rules.analyse(typed).is_regular:
+            return suspect
         cuts = [(typed[:at], typed[at:]) for at in range(1, len(typed))]
-        if not (cuts := [cut for cut in cuts if all(map(self._lexicon.count, cut))]):
+        if not (cuts := [cut for cut in cuts if all(map(self._is_offered, cut))]):
             return suspect
         ids = self._vocabulary.ids([typed, *(part for cut in cuts for part in cut)])
         odds = np.log(self._error_chance) + self._odds_of_pair(ids[1:].reshape(-1, 2), ids[0])
@@ -57,14 +61,18 @@ class SplitsAndJoins:
             log_chances=log_softmax(np.append(old, old[AS_TYPED] + odds[best])),
         )
 
+    def _is_offered(self, key: str) -> bool:
+        return self._lexicon.count(key) > 0 and not self._rules.is_misspelt(key)
+
     def _splits(
         self, keys: Keys, ids: Ids, positions: Sequence[int], known: KnownWords
     ) -> Iterator[Suspect]:
         positions = [
             position
             for position in positions
-            if self._lexicon.row(keys[position] + keys[position + 1]) != ABSENT
-            and known.forms.keys().isdisjoint(keys[position : position + 2])
+            if self._lexicon.row(whole := keys[position] + keys[position + 1]) != ABSENT
+            and not self._rules.is_misspelt(whole)
+            and not any(map(known.covers, keys[position : position + 2]))
         ]
         wholes = [keys[position] + keys[position + 1] for position in positions]
         pairs = ids[np.array(positions, np.intp)[:, None] + np.arange(2)]

@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from lafz.bundles.lexicon import Lexicon
 from lafz.jobs.spelling.candidates import CandidateFinder
-from lafz.jobs.spelling.decisions import least_to_apply
+from lafz.jobs.spelling.decisions import Limits, least_to_apply
 from lafz.jobs.spelling.known_words import KnownWords
-from lafz.jobs.spelling.schema import Misspelling, SpellcheckRequest, Suggestion
+from lafz.jobs.spelling.schema import ErrorKind, Misspelling, SpellcheckRequest, Suggestion
 from lafz.jobs.spelling.suspects import Suspect, Suspicion
+from lafz.runtime.components import Components
 from lafz.text.forms import match_capitals
 from lafz.text.tokens import Token
 
@@ -23,11 +23,12 @@ class Suggester:
     """For one text."""
 
     request: SpellcheckRequest
+    text: str  # the request's prose
     tokens: Sequence[Token]
     known: KnownWords
-    lexicon: Lexicon
+    components: Components
     finder: CandidateFinder
-    apply_above: float
+    limits: Limits
 
     def __call__(self, suspects: Sequence[Suspect]) -> list[Misspelling]:
         offers = [self._offer(suspect) for suspect in suspects]
@@ -41,16 +42,19 @@ class Suggester:
         errors = []
         for suspect, (ranked, applied) in zip(suspects, offers, strict=True):
             start, end = self.tokens[suspect.position].start, self.tokens[suspect.end - 1].end
-            typed = self.request.text[start:end]
+            typed = self.text[start:end]
             suggestions = [
                 Suggestion(
-                    self._as_written(key, typed),
+                    self._as_written(key, typed) + self._colon(suspect, key),
                     score,
                     late.get((suspect.candidates.typed, key), similarity),
                 )
                 for key, score, similarity in ranked
             ]
-            errors.append(Misspelling(typed, start, end, applied, suggestions))
+            if self.limits.is_one_word and suggestions and suggestions[0].word.endswith(":"):
+                suggestions, applied = _with_and_without_colon(suggestions), False
+            kind, confidence = self._kind(suspect), suspect.chance_wrong
+            errors.append(Misspelling(typed, start, end, applied, suggestions, kind, confidence))
         return errors
 
     def _offer(self, suspect: Suspect) -> tuple[_Ranked, bool]:
@@ -62,13 +66,32 @@ class Suggester:
         certain = [
             key
             for key, chance, _ in ranked[:1]
-            if chance > least_to_apply(typed, key, self.apply_above)
+            if chance > least_to_apply(typed, key, self.limits.apply_above)
         ]
         if request.method == "cosine" and keys and suspect.suspicion is not Suspicion.SPLIT:
             ranked = self._by_cosine(typed)
-        withheld = frozenset() if request.allow_offensive else self.lexicon.offensive
+        withheld = (
+            frozenset() if request.allow_offensive else self.components.vocabulary.lexicon.offensive
+        )
         ranked = [row for row in ranked if row[0] not in withheld or row[0] in self.known.forms]
         return ranked[: request.top_k], bool(ranked) and ranked[0][0] in certain
+
+    def _kind(self, suspect: Suspect) -> ErrorKind:
+        if not self.limits.has_correction(suspect):
+            return "unknown"
+        typed, keys, _ = suspect.candidates
+        best = keys[int(suspect.candidate_chances.argmax())]
+        if best.replace(" ", "") == typed.replace(" ", ""):
+            return "spacing"
+        if self._colon(suspect, best) and best == typed[:-1]:
+            return "punctuation"
+        return "confusion" if suspect.suspicion is Suspicion.REAL_WORD else "misspelling"
+
+    def _colon(self, suspect: Suspect, key: str) -> str:
+        """A last visarga that is no part of the word was typed for a colon."""
+        last = suspect.candidates.typed[-1]
+        is_lost = last in self.components.tokeniser.visargas and last not in key
+        return ":" if is_lost and suspect.suspicion is not Suspicion.LISTED else ""
 
     def _by_cosine(self, typed: str) -> _Ranked:
         nearest = self.finder.nearest(typed, self.known, self.request.top_k + _SPARE_NEIGHBOURS)
@@ -78,5 +101,15 @@ class Suggester:
         ]
 
     def _as_written(self, key: str, typed: str) -> str:
-        words = [self.known.forms.get(w) or self.lexicon.display(w) for w in key.split(" ")]
+        words = [
+            self.known.forms.get(w) or self.components.vocabulary.lexicon.display(w)
+            for w in key.split(" ")
+        ]
         return match_capitals(" ".join(words), typed)
+
+
+def _with_and_without_colon(suggestions: list[Suggestion]) -> list[Suggestion]:
+    """After a word alone, nothing shows whether a colon was meant."""
+    first = replace(suggestions[0], score=suggestions[0].score / 2)
+    both = [replace(first, word=first.word.removesuffix(":")), first, *suggestions[1:]]
+    return sorted(both, key=lambda one: -one.score)[: len(suggestions)]

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lafz.arrays import Floats
+from lafz.text.tokens import Keys
 
 # A suspect's hypotheses, in the order of a ranker's rows.
 AS_TYPED = 0
@@ -20,9 +21,10 @@ _WORTH_A_LOOK = 0.01  # a known word less likely than this to be wrong is not re
 
 
 class Suspicion(Enum):
-    RARE_WORD = "a rare word"
-    REAL_WORD = "a common word that does not fit"
-    SPLIT = "two words that may be one"
+    RARE_WORD = "rare_word"
+    LISTED = "listed"  # in the list of corrections
+    REAL_WORD = "real_word"  # a common word that does not fit
+    SPLIT = "split"  # two words that may be one
 
 
 class Candidates(NamedTuple):
@@ -63,5 +65,13 @@ class Suspect(NamedTuple):
         return np.exp(self.log_chances[FIRST_CANDIDATE:])
 
     @property
+    def best_chance(self) -> float:
+        return math.exp(self.log_chances[FIRST_CANDIDATE:].max(initial=-np.inf))
+
+    @property
     def is_worth_a_look(self) -> bool:
         return self.always_flagged or self.chance_wrong >= _WORTH_A_LOOK
+
+
+def is_one_word(keys: Keys) -> bool:
+    return len([key for key in keys if key[0].isalpha()]) == 1

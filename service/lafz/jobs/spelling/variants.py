@@ -1,38 +1,56 @@
-"""Spot a rare spelling of a common word, such as "elction", that the corpus has a few times.
+"""Accepted spellings of one word, such as जाऊँगा and जाऊंगा, and which of them a text prefers."""
 
-The ranker lets these pass, because it learns from dev text, whose own slips count as right.
-"""
+import re
+from collections.abc import Mapping, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-from lafz.jobs.spelling.candidates import Hypotheses
-from lafz.runtime.ranker import Columns
+from lafz.bundles.lexicon import Lexicon, Mark
+from lafz.text.tokens import Keys
 
-_TIMES_AS_COMMON = 50
-_TIMES_AS_COMMON_IN_LISTS = 500  # frequency lists come from the web, and hold its slips too
-_LEAST_LENGTH = 6  # one edit from a shorter word is too often another word
+_LEAST_SIGHTINGS = 20  # of a marked word, for its plain form to show a style
 
-
-def rare_variants(hypotheses: Hypotheses, columns: Columns) -> NDArray[np.bool_]:
-    """An entry for each suspect word."""
-    typed, counts = hypotheses.bounds[:-1], np.expm1(columns["count"]).round()
-    alike = (columns["distance"] == 1) & (columns["phonetic_distance"] == 0)
-    in_lists = np.expm1(columns["per_billion"]).round()
-    alike &= in_lists >= _TIMES_AS_COMMON_IN_LISTS * in_lists[hypotheses.typed]
-    is_variant: NDArray[np.bool_] = (
-        (columns["listed"][typed] == 0)
-        & (columns["length"][typed] >= _LEAST_LENGTH)
-        & (counts[typed] > 0)
-        & (np.maximum.reduceat(counts * alike, typed) >= _TIMES_AS_COMMON * counts[typed])
-    )
-    return is_variant
+Style = Sequence[int]  # for each rule: 1 if a text prefers the marked form, -1 the plain, or 0
 
 
-def as_if_unseen(hypotheses: Hypotheses, columns: Columns, words: NDArray[np.bool_]) -> Columns:
-    own = np.repeat(words, np.diff(hypotheses.bounds))
-    return {
-        **columns,
-        "count": columns["count"] * ~(own & (columns["as_typed"] | columns["not_found"])),
-        "typed_count": columns["typed_count"] * ~own,
-    }
+class Variants:
+    def __init__(self, rules: Mapping[str, str], lexicon: Lexicon) -> None:
+        """`rules` turn a marked form into the plain one."""
+        self._rules = [(re.compile(marked, re.M), plain) for marked, plain in rules.items()]
+        rows = np.flatnonzero(lexicon.counts >= _LEAST_SIGHTINGS).tolist() if rules else []
+        common = [lexicon.words[row] for row in rows if not lexicon.marks[row] & Mark.MISSPELT]
+        spellings: dict[str, list[str]] = {}
+        for word, plain in zip(common, self.plain(common), strict=False):
+            spellings.setdefault(plain, []).append(word)
+        self._spellings = {plain: own for plain, own in spellings.items() if own != [plain]}
+        self._plain_words = [
+            {marked.sub(plain, word) for word in filter(marked.search, common)}
+            for marked, plain in self._rules
+        ]
+
+    def plain(self, keys: Keys) -> list[str]:
+        """The same for two spellings of one word."""
+        lines = "\n".join(keys)
+        for marked, plain in self._rules:
+            lines = marked.sub(plain, lines)
+        return lines.split("\n")
+
+    def of(self, key: str) -> list[str]:
+        """The word's other common spellings."""
+        return [word for word in self._spellings.get(self.plain([key])[0], ()) if word != key]
+
+    def style(self, keys: Keys) -> Style:
+        distinct = set(keys)
+        lines = "\n".join(distinct)
+        return [
+            int(np.sign(len(marked.findall(lines)) - len(distinct & plain_words)))
+            for (marked, _), plain_words in zip(self._rules, self._plain_words, strict=True)
+        ]
+
+    def fit(self, key: str, style: Style, typed: str) -> int:
+        """A mark that the writer typed in this very word wins over the style."""
+        return sum(
+            1 if marked.search(typed) else leaning
+            for (marked, _), leaning in zip(self._rules, style, strict=True)
+            if marked.search(key)
+        )

@@ -4,21 +4,29 @@ import json
 from collections.abc import Callable, Iterable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lafz.arrays import Floats, log_softmax
-from lafz.bundles.lexicon import ABSENT
+from lafz.bundles.lexicon import ABSENT, Lexicon, Mark
 from lafz.jobs.spelling.budget import Budget
 from lafz.jobs.spelling.candidates import CandidateFinder, Hypotheses
 from lafz.jobs.spelling.edit_costs import EditCosts
 from lafz.jobs.spelling.known_words import KnownWords
 from lafz.jobs.spelling.phonetic import PhoneticEncoder
-from lafz.jobs.spelling.schema import EDIT_RULES, WORD_RANKER, SpellingConfig
-from lafz.jobs.spelling.suspects import Candidates, Suspect
-from lafz.jobs.spelling.variants import as_if_unseen, rare_variants
+from lafz.jobs.spelling.rare_spellings import as_if_unseen, rare_variants
+from lafz.jobs.spelling.rules import Rules
+from lafz.jobs.spelling.schema import (
+    EDIT_RULES,
+    SPELLING_RULES,
+    WORD_RANKER,
+    SpellingConfig,
+    StoredRules,
+)
+from lafz.jobs.spelling.suspects import Candidates, Suspect, Suspicion
 from lafz.jobs.spelling.word_features import WordFeatures
 from lafz.runtime.components import Components
 from lafz.runtime.ranker import Columns
-from lafz.slices import Steps, gather, runs_of
+from lafz.slices import Steps, gather, runs_of, select
 from lafz.text.scripts import is_word_in
 from lafz.text.tokens import Keys
 
@@ -32,12 +40,16 @@ class WordRanker:
     def __init__(self, components: Components) -> None:
         config, lexicon = components.bundle.config(SpellingConfig), components.vocabulary.lexicon
         self._script, self._lexicon = components.manifest.script, lexicon
-        trusted = np.flatnonzero(lexicon.counts >= config.trusted_count)
+        stored = StoredRules.model_validate_json(components.bundle.text(SPELLING_RULES))
+        self.rules = Rules(stored, lexicon)
+        trusted = np.flatnonzero(is_trusted(lexicon, config.trusted_count))
         self._trusted = {lexicon.words[row] for row in trusted.tolist()}
         self.phonetic_encoder = encoder = PhoneticEncoder(config.sounds)
         self.candidates = CandidateFinder(components, encoder)
         edit_costs = EditCosts(json.loads(components.bundle.text(EDIT_RULES)))
-        self._features = WordFeatures(lexicon, encoder, edit_costs, config.trusted_count)
+        self._features = WordFeatures(
+            lexicon, encoder, edit_costs, config.trusted_count, self.rules
+        )
         self._ranker = components.ranker(WORD_RANKER, config.features)
         self._run_size = components.runtime.run_size(_WORDS_A_RUN)
 
@@ -48,8 +60,11 @@ class WordRanker:
         rare = yield from gather(
             key
             for key in dict.fromkeys(keys)
-            if key not in self._trusted and key not in known.forms and is_word_in(key, self._script)
+            if key not in self._trusted and is_word_in(key, self._script) and not known.covers(key)
         )
+        corrections = self.rules.corrections
+        corrected = {key: self._listed(key) for key in rare if key in corrections}
+        rare = [key for key in rare if key not in corrected]
         within = budget.to_rank(rare)
         beyond = yield from gather(
             (
@@ -61,13 +76,25 @@ class WordRanker:
             for key in rare[len(within) :]
             if self._lexicon.row(key) == ABSENT
         )
-        listed = yield from gather(key for key in within if self._lexicon.row(key) != ABSENT)
-        screened = yield from self._weigh(listed, known, self.candidates.find_strongest)
+        seen = yield from select(within, self._is_seen)
+        screened = yield from self._weigh(seen, known, self.candidates.find_strongest)
         cleared = {key: found for key, found in screened.items() if not found.is_worth_a_look}
         others = [key for key in within if key not in cleared]
-        return (
-            dict(beyond) | cleared | (yield from self._weigh(others, known, self.candidates.find))
-        )
+        ranked = yield from self._weigh(others, known, self.candidates.find)
+        return corrected | dict(beyond) | cleared | ranked
+
+    def _listed(self, typed: str) -> Suspect:
+        """The listed spelling leads its variants, so it is chosen in a text with no style."""
+        right, chance = self.rules.corrections[typed]
+        keys = [right, *self.rules.variants.of(right)]
+        shares = np.array([2] + [1] * (len(keys) - 1)) / (len(keys) + 1)
+        candidates = Candidates(typed, keys, np.full(len(keys), np.nan, np.float32))
+        log_chances = np.log([(1 - chance) / 2, (1 - chance) / 2, *chance * shares])
+        return Suspect(0, candidates, log_chances, Suspicion.LISTED, always_flagged=True)
+
+    def _is_seen(self, key: str) -> bool:
+        row = self._lexicon.row(key)
+        return row != ABSENT and not self._lexicon.marks[row] & Mark.MISSPELT
 
     def _weigh(
         self, words: Keys, known: KnownWords, find: Callable[[Keys, KnownWords], Hypotheses]
@@ -78,7 +105,7 @@ class WordRanker:
             columns = self._features.columns(hypotheses, known)
             variants = rare_variants(hypotheses, columns)
             logits = self._rank(hypotheses, as_if_unseen(hypotheses, columns, variants))
-            sure = variants | (hypotheses.rows[hypotheses.bounds[:-1]] == ABSENT)
+            sure = variants | np.array([not self._is_seen(key) for key in run])
             for key, span, is_sure in zip(run, hypotheses.spans(), sure.tolist(), strict=True):
                 candidates, log_chances = hypotheses.candidates(span), log_softmax(logits[span])
                 suspects[key] = Suspect(0, candidates, log_chances, always_flagged=is_sure)
@@ -99,6 +126,12 @@ class WordRanker:
         best = np.maximum.reduceat(at_best, bounds[:-1]).repeat(np.diff(bounds))
         self.candidates.measure(hypotheses, at_best > best + _LEAST_LOG_ODDS)
         return assuming(_MIDDLING_COSINE)
+
+
+def is_trusted(lexicon: Lexicon, trusted_count: int) -> NDArray[np.bool_]:
+    """For each row, whether its word is no suspect by itself."""
+    is_known = (lexicon.counts >= trusted_count) | lexicon.marked(Mark.NAME | Mark.ENGLISH)
+    return is_known & ~lexicon.marked(Mark.MISSPELT)
 
 
 def in_text(keys: Keys, ranked: dict[str, Suspect]) -> Steps[list[Suspect]]:

@@ -1,0 +1,7 @@
+- id: lafz
+  name: lafz spellcheck
+  description: Check Bengali, Hindi and Roman Urdu spelling
+  entry: lafz spellcheck --force-exclude
+  language: python
+  types: [text]
+  require_serial: true  # each process would load the models again

@@ -1,0 +1,77 @@
+"""Spelling as an editor meets it: real errors, common misspellings, and text with no errors."""
+
+from difflib import SequenceMatcher
+
+import regex
+from rapidfuzz.distance import Levenshtein
+
+from benchmarks.accuracy.figures import Figures, ratio, share
+from benchmarks.accuracy.material import WORD, Material
+from benchmarks.accuracy.spelling import Check
+from lafz.jobs.spelling.schema import Misspelling
+from lafz.text.scripts import is_word_in
+from lafz.text.tokeniser import tokeniser_for
+
+_key = tokeniser_for().normalise
+
+# Not the models' own rules, so that a change to those cannot move the measure.
+_ACCEPTED = {
+    "\u093c|\u09cb$": "",
+    "\u0901|[ङञणनम]्(?=[क-भ])": "\u0902",
+    "ये": "ए",
+    "यी": "ई",
+}
+_MOST_EDITS = 3
+
+_Found = list[tuple[Misspelling | None, str]]  # for each error, its flag and the word meant
+
+
+def score(check: Check, material: Material) -> Figures:
+    real: _Found = []
+    for wrong, right in material.corrected_sentences():
+        edits = _edits(wrong, right, material.script)
+        flags = check(wrong) if edits else []
+        real += [
+            (next((flag for flag in flags if flag.start <= at < flag.end), None), meant)
+            for at, meant in edits
+        ]
+    pairs = material.common_misspellings()
+    common: _Found = [(next(iter(check(wrong)), None), right) for wrong, right in pairs]
+    edited = [(check(text), len(WORD.findall(text))) for text in material.edited_passages()]
+    outcomes = [(_is_first(flag, meant), bool(flag and flag.applied)) for flag, meant in real]
+    return {
+        "Real errors: right word first": share([first for first, _ in outcomes]),
+        "Real errors: fixed": share([first and applied for first, applied in outcomes]),
+        "Real errors: wrongly fixed": share([applied and not first for first, applied in outcomes]),
+        "Common misspellings: right word first": share([_is_first(*one) for one in common]),
+        "Their right spellings flagged": share([bool(check(right)) for _, right in pairs]),
+        "Edited words flagged": ratio([(len(flags), words) for flags, words in edited]),
+        "Edited words changed": ratio([(sum(f.applied for f in fs), n) for fs, n in edited]),
+    }
+
+
+def _plain(word: str) -> str:
+    word = _key(word)
+    for marked, plain in _ACCEPTED.items():
+        word = regex.sub(marked, plain, word)
+    return word
+
+
+def _is_first(flag: Misspelling | None, meant: str) -> bool:
+    return flag is not None and [_plain(s.word) for s in flag.suggestions[:1]] == [_plain(meant)]
+
+
+def _edits(wrong: str, right: str, script: str) -> list[tuple[int, str]]:
+    """Where a near word took a word's place, and that word."""
+    typed, meant = list(WORD.finditer(wrong)), list(map(_key, WORD.findall(right)))
+    steps = SequenceMatcher(None, [_key(word[0]) for word in typed], meant, False).get_opcodes()
+    return [
+        (old.start(), new)
+        for step, start, end, first, last in steps
+        if step == "replace" and end - start == last - first
+        for old, new in zip(typed[start:end], meant[first:last], strict=True)
+        if is_word_in(_key(old[0]), script)
+        and 0
+        < Levenshtein.distance(_plain(old[0]), _plain(new))
+        <= min(_MOST_EDITS, (len(new) + 1) // 2)
+    ]

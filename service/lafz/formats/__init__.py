@@ -1,0 +1,42 @@
+"""One reader for each kind of document: its source in, the spans of its prose out."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Literal
+
+from lafz.formats import gettext, html, json, markdown, properties, subtitles
+from lafz.formats.prose import Prose, Span, whole
+from lafz.slices import Steps, gather
+
+Format = Literal["text", "markdown", "html", "po", "json", "properties", "srt", "vtt"]
+
+_READERS: dict[Format, Callable[[str], Iterator[Span]]] = {
+    "text": whole,
+    "markdown": markdown.read,
+    "html": html.read,
+    "po": gettext.read,
+    "json": json.read,
+    "properties": properties.read,
+    "srt": subtitles.read,
+    "vtt": subtitles.read,
+}
+_EXTENSIONS: dict[Format, str] = {
+    "text": ".txt",
+    "markdown": ".md .markdown",
+    "html": ".html .htm .xhtml",
+    "po": ".po",
+    "json": ".json .arb",
+    "properties": ".properties",
+    "srt": ".srt",
+    "vtt": ".vtt",
+}
+
+
+def read_prose(source: str, kind: Format) -> Steps[Prose]:
+    spans = yield from gather(_READERS[kind](source))
+    return Prose(source, spans)
+
+
+def format_of(path: Path) -> Format | None:
+    suffix = path.suffix.lower()
+    return next((kind for kind, known in _EXTENSIONS.items() if suffix in known.split()), None)

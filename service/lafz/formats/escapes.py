@@ -1,0 +1,30 @@
+"""The backslash escapes of JSON, gettext and .properties."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from lafz.formats.prose import Span, unescaped
+
+_ESCAPE = re.compile(r"\\(?:u[0-9A-Fa-f]{4}|\r?\n[ \t\f]*|.)", re.DOTALL)
+# & or _ marks the next letter as a menu's shortcut, even within a word.
+_ESCAPE_OR_SHORTCUT = re.compile(rf"{_ESCAPE.pattern}|[&_](?=[^\x00-\x7f])", re.DOTALL)
+_SURROGATES = range(0xD800, 0xE000)
+
+
+def read_escaped(source: str, start: int, end: int) -> Iterator[Span]:
+    return unescaped(source, start, end, _ESCAPE_OR_SHORTCUT, _read)
+
+
+def _read(found: re.Match[str]) -> Span:
+    code = found[0][1:]
+    if len(code) == 5 and code[0] == "u":
+        point = int(code[1:], 16)
+        return Span(*found.span(), "\ufffd" if point in _SURROGATES else chr(point), _in_ascii)
+    if not code or code[0] in "\r\n":  # a shortcut, or a line that goes on
+        return Span(*found.span(), "")
+    return Span(*found.span(), "\n" if code in "nrtfbv" else code)
+
+
+def _in_ascii(word: str) -> str:
+    return json.dumps(word)[1:-1]

@@ -1,0 +1,54 @@
+"""What a model knows of its language's spelling, beside its counts."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from lafz.bundles.lexicon import Lexicon, Mark
+from lafz.jobs.spelling.schema import StoredRules
+from lafz.jobs.spelling.variants import Variants
+from lafz.text.morphology import Morphology
+
+_LEAST_SIGHTINGS = 3  # of a lemma that no dictionary has
+_WORDS_REMEMBERED = 2**12
+
+
+class Analysis(NamedTuple):
+    stem: str  # empty unless the word is a known lemma's stem with an ending
+    lemma_count: int
+    compound_count: int
+
+    @property
+    def is_regular(self) -> bool:
+        return bool(self.stem or self.compound_count)
+
+
+class Rules:
+    def __init__(self, stored: StoredRules, lexicon: Lexicon) -> None:
+        self._lexicon, self.corrections = lexicon, stored.corrections
+        self.morphology, self.variants = Morphology(stored), Variants(stored.variants, lexicon)
+        groups = map(str.split, stored.confused)
+        self.confused = {(a, b) for group in groups for a in group for b in group if a != b}
+        self.analyse = lru_cache(_WORDS_REMEMBERED)(self._analyse)
+
+    def is_misspelt(self, key: str) -> bool:
+        return key in self.corrections or self._lexicon.has(key, Mark.MISSPELT)
+
+    def _analyse(self, word: str) -> Analysis:
+        if self.is_misspelt(word):
+            return Analysis("", 0, 0)
+        readings = (
+            (self._sound_count(lemma), stem) for stem, lemma in self.morphology.lemmas(word)
+        )
+        count, stem = max(readings, default=(0, ""))
+        compound_count = self.morphology.compound_count(word, self._sound_count)
+        return Analysis(stem if count else "", count, compound_count)
+
+    def _sound_count(self, key: str) -> int:
+        """0 for a word that may itself be a slip."""
+        row = self._lexicon.row(key)
+        count, marks = int(self._lexicon.counts[row]), int(self._lexicon.marks[row])
+        if marks & Mark.MISSPELT:
+            return 0
+        if marks & (Mark.VALIDATED | Mark.NAME | Mark.ENGLISH):
+            return max(count, _LEAST_SIGHTINGS)
+        return count if count >= _LEAST_SIGHTINGS else 0

@@ -1,0 +1,113 @@
+"""Documents of every format, built of pieces. In a piece, P marks prose and X anything else."""
+
+import json
+from html.parser import HTMLParser
+
+import javaproperties
+import polib
+import pysubs2
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+PLACEHOLDERS = ["%(name)s P", "P {orderId} P", "P&nbsp;P", "<b>P</b> P", "P %1$s", "{{ X }} P"]
+_ESCAPED = ["P", "P P", r"P\nP", r"P\tP", r"\"P\"", r"P\\ P", *PLACEHOLDERS]
+_CUES = ["P", "P\nP", "<i>P</i> P", r"{\an8}P", '<font color="X">P</font>']
+_TIMES = "00:00:01{0}000 --> 00:00:02{0}500"
+
+# For each format: what opens a document, its pieces, what parts them, and what closes it.
+PIECES = {
+    "markdown": (
+        "---\ntitle: X\n---\n",
+        [
+            *("# P", "P\n===", "P *P* **P** ~~P~~", "- P\n  - P\n    P", "> P\n> P", "1. P"),
+            *("[P](docs/X.md)", '[P](<X> "X") P', "![X](X.png) P", "P <https://a.example/X>"),
+            *("P `X` P", "P ``X ` X``", "```X\nX\n```", "~~~\nX\n~~~", "P\n\n    X"),
+            *("[P][X] [X]\n\n[X]: /X", "<!-- X -->", 'P <a href="X">P</a> <code>X</code>'),
+            *("| P | `X` |\n|---|---|\n| `X` | P |", '<div title="X">\nP\n</div>', "P  \nP"),
+        ],
+        "\n\n<!-- -->\n\n",
+        "\n",
+    ),
+    "html": (
+        "<!doctype html><title>P</title>",
+        [
+            *("<p>P</p>", '<a href="X" title=X>P</a>', "<!-- X -->", "P<br>P", "P&nbsp;P &amp; P"),
+            *("<script>if (a<b) 'X'</script>", "<style>.X{}</style>", "<pre><b>X</b> X</pre>"),
+            *("P <code>X</code> P", "<img alt='a > X'>", "<LI>P<LI>P", "<textarea>X</textarea>"),
+        ],
+        "\n",
+        "",
+    ),
+    "po": (
+        'msgid ""\nmsgstr ""\n"Last-Translator: X\\n"\n\n',
+        [
+            *(f'msgid "X"\nmsgstr "{value}"' for value in _ESCAPED),
+            '# X\n#. X\n#: X.py:1\nmsgctxt "X"\nmsgid ""\n"X"\nmsgstr ""\n"P "\n"P"',
+            'msgid "X"\nmsgid_plural "X"\nmsgstr[0] "P"\nmsgstr[1] "P"',
+            '#~ msgid "X"\n#~ msgstr "X"',
+        ],
+        "\n\n",
+        "\n",
+    ),
+    "json": (
+        "[",
+        [*(f'{{"X": "{value}"}}' for value in _ESCAPED), '{"X" : {"X\\"": ["P", 1e5, null]}}'],
+        ",\n",
+        "]",
+    ),
+    "properties": (
+        "",
+        [
+            *(f"X={value}" for value in _ESCAPED),
+            *("# X=X", "  ! X", "X : P", "X P", r"X\ X\=X=P", "X=P \\\n    P", "X"),
+        ],
+        "\n",
+        "\n",
+    ),
+    "srt": ("", [f"7\n{_TIMES.format(',')}\n{cue}" for cue in _CUES], "\n\n", "\n"),
+    "vtt": (
+        "WEBVTT X\n\n",
+        [
+            *(f"X\n{_TIMES.format('.')} align:start\n{cue}" for cue in [*_CUES, "<v X>P"]),
+            *("NOTE X\nX", "STYLE\n::cue(#X) { color: red }"),
+        ],
+        "\n\n",
+        "\n",
+    ),
+}
+
+
+def templates(kind):
+    head, pieces, between, tail = PIECES[kind]
+    return st.builds(
+        lambda chosen, end: (head + between.join(chosen) + tail).replace("\n", end),
+        st.lists(st.sampled_from(pieces), min_size=1, max_size=8),
+        st.sampled_from(["\n", "\r\n"]),
+    )
+
+
+def filled(template, prose, other):
+    return template.replace("P", prose).replace("X", other)
+
+
+def _html_events(source):
+    events, parser = [], HTMLParser()
+    parser.handle_starttag = parser.handle_data = lambda *event: events.append(event)
+    parser.feed(source)
+    return events
+
+
+def _cues(kind):
+    return lambda source: [cue.text for cue in pysubs2.SSAFile.from_string(source, kind)]
+
+
+# What each format's own parser reads in a document.
+PARSERS = {
+    "markdown": MarkdownIt("commonmark").enable("table").render,
+    "html": _html_events,
+    "po": lambda source: [(e.msgid, e.msgstr, e.msgstr_plural) for e in polib.pofile(source)],
+    "json": json.loads,
+    "properties": lambda source: list(javaproperties.parse(source)),
+    "srt": _cues("srt"),
+    "vtt": _cues("vtt"),
+}

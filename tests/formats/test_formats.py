@@ -1,0 +1,106 @@
+import contextlib
+import json
+from typing import get_args
+
+import javaproperties
+import polib
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from lafz.errors import RequestError
+from lafz.formats import Format, read_prose
+from lafz.slices import finish
+from tests.formats.documents import PARSERS, PIECES, filled, templates
+
+WRONG, RIGHT = "विश्वविधालय", "विश्वविद्यालय"
+
+
+def test_every_format_has_its_documents():
+    assert {"text", *PIECES} == set(get_args(Format))
+
+
+@pytest.mark.parametrize("kind", PIECES)
+@settings(max_examples=40)
+@given(st.data())
+def test_all_prose_is_corrected_and_nothing_else(library, kind, data):
+    template = data.draw(templates(kind))
+    source = filled(template, WRONG, WRONG)
+    checked = library.spellcheck(source, language="hi", format=kind)
+    assert checked.corrected == filled(template, RIGHT, WRONG)
+    assert [source[e.start : e.end] for e in checked.errors] == [WRONG] * template.count("P")
+    PARSERS[kind](checked.corrected)  # its own parser still takes it
+
+
+@given(st.lists(st.text('कखa \n\t"\\=:#!', min_size=1), min_size=1, max_size=5))
+def test_the_prose_is_what_each_formats_own_writer_was_given(values):
+    catalogue = polib.POFile(wrapwidth=20)
+    catalogue.extend(polib.POEntry(msgid=f"k{at}", msgstr=one) for at, one in enumerate(values))
+    keyed = {f"k {at}:": value for at, value in enumerate(values)}
+    written = {
+        "po": str(catalogue),
+        "json": json.dumps(keyed),
+        "properties": javaproperties.dumps(keyed),
+    }
+    for kind, source in written.items():
+        read = finish(read_prose(source, kind))
+        assert "".join(span.reading for span in read.spans).split() == " ".join(values).split()
+
+
+@pytest.mark.parametrize("kind", get_args(Format))
+@given(st.lists(st.sampled_from([*'क\n\r\t "\\<>&#;[]()`*|{}%:=!-0\0', "-->", "msgstr ", "\\u"])))
+def test_any_text_is_read_or_refused(kind, pieces):
+    source = "".join(pieces)
+    with contextlib.suppress(RequestError):
+        read = finish(read_prose(source, kind))
+        for at, letter in enumerate(read.text):
+            if letter == "क" and (span := read.locate(at, at + 1)):
+                assert "क" in source[span.start : span.end]
+
+
+@pytest.mark.parametrize(
+    ("kind", "escape"),
+    [
+        ("json", json.dumps),
+        ("properties", lambda word: javaproperties.join_key_value("key", word)),
+        ("html", lambda word: word.encode("ascii", "xmlcharrefreplace").decode()),
+    ],
+)
+def test_an_escaped_word_is_corrected_in_escapes(library, kind, escape):
+    assert library.spellcheck(escape(WRONG), format=kind).corrected == escape(RIGHT)
+
+
+@pytest.mark.parametrize(
+    ("kind", "source"),
+    [
+        ("html", "विश्व<b>विधालय</b>"),
+        ("markdown", "विश्व**विधालय**"),
+        ("json", '"विश्व&विधालय"'),
+        ("text", "विश्व<b>विधालय</b>"),
+    ],
+)
+def test_a_word_that_markup_runs_through_is_left_alone(library, kind, source):
+    assert library.spellcheck(source, format=kind).corrected == source
+
+
+def test_the_prose_shows_the_language(library):
+    source = 'msgid "Please enter the name of your university below"\nmsgstr "नाम लिखें"\n'
+    checked = library.spellcheck(source, format="po")
+    assert (checked.language, checked.errors) == ("hi", [])
+
+
+@pytest.mark.parametrize(
+    "text", [r"din guzre.\nKhuda hafiz", "%(name)s ka {orderId} <div>mil gaya</div>&nbsp;hai"]
+)
+def test_placeholders_and_escapes_are_no_words_even_in_plain_text(library, text):
+    assert library.spellcheck(text, language="ur-Latn", strict=True).errors == []
+
+
+@pytest.mark.parametrize(
+    ("kind", "source"), [("json", '{"a": "क",\n}'), ("po", 'msgid "a"\nmsgstr "क')]
+)
+def test_a_malformed_document_is_refused_with_its_line(client, kind, source):
+    response = client.post("/spellcheck", json={"text": source, "format": kind})
+    assert response.status_code == 422
+    assert response.json()["code"] == "malformed_document"
+    assert "line 2" in response.text
