@@ -31,7 +31,7 @@ def main(
         models = "-".join(m.digest[:12] for m in engine.models if m.language == language)
         for run in lafz_runs(engine, material):
             results += measure(run, work / split / models)
-        for run in peer_runs(material):
+        for run in peer_runs(material, work):
             results += measure(run, work / split / "peers")
     write_page(results, split, page)
     draw_chart(results, page.with_suffix(".svg"))

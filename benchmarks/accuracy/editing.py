@@ -50,7 +50,8 @@ def score(check: Check, material: Material) -> Figures:
     }
 
 
-def _plain(word: str) -> str:
+def plain_form(word: str) -> str:
+    """The same for two accepted spellings of a word."""
     word = _key(word)
     for marked, plain in _ACCEPTED.items():
         word = regex.sub(marked, plain, word)
@@ -58,7 +59,9 @@ def _plain(word: str) -> str:
 
 
 def _is_first(flag: Misspelling | None, meant: str) -> bool:
-    return flag is not None and [_plain(s.word) for s in flag.suggestions[:1]] == [_plain(meant)]
+    return flag is not None and [plain_form(s.word) for s in flag.suggestions[:1]] == [
+        plain_form(meant)
+    ]
 
 
 def _edits(wrong: str, right: str, script: str) -> list[tuple[int, str]]:
@@ -72,6 +75,6 @@ def _edits(wrong: str, right: str, script: str) -> list[tuple[int, str]]:
         for old, new in zip(typed[start:end], meant[first:last], strict=True)
         if is_word_in(_key(old[0]), script)
         and 0
-        < Levenshtein.distance(_plain(old[0]), _plain(new))
+        < Levenshtein.distance(plain_form(old[0]), plain_form(new))
         <= min(_MOST_EDITS, (len(new) + 1) // 2)
     ]

@@ -13,15 +13,21 @@ from lafz_training.data.corpus import Corpus, read_corpus
 from lafz_training.data.files import read_columns, read_lines
 from lafz_training.data.misspeller import Misspeller
 from lafz_training.data.spelling_pairs import Pair, learn_rules, read_pairs
-from lafz_training.recipe import load_recipe
+from lafz_training.recipe import Recipe, load_recipe
 
-LANGUAGES = {"bn": "Bengali", "hi": "Devanagari", "ur-Latn": "Latin"}
+LANGUAGES = {"bn": "Bengali", "hi": "Devanagari", "ur": "Arabic", "ur-Latn": "Latin"}
 WORD = regex.compile(r"[\p{L}\p{M}\u200c\u200d]+")
 
-_LETTERS = {"bn": "[\u0980-\u09e5]+", "hi": "[\u0900-\u0963]+", "ur-Latn": "[a-z]+"}
+_LETTERS = {
+    "bn": "[\u0980-\u09e5]+",
+    "hi": "[\u0900-\u0963]+",
+    "ur": "[\u0621-\u064a\u066e-\u06d3]+",
+    "ur-Latn": "[a-z]+",
+}
 _POSITIONS = 4000
 _CHARACTERS_BEFORE = 200
 _WORDS_A_LINE = 40
+_MESSAGES = 150
 _EDITED_LINES, _LINES_A_PASSAGE = 1200, 15
 
 
@@ -41,9 +47,7 @@ class Material:
 
     @cached_property
     def corpus(self) -> Corpus:
-        return read_corpus(
-            (self.data / path for path in load_recipe(self.language).data.corpus), self.tokeniser
-        )
+        return read_corpus((self.data / path for path in self._recipe.data.corpus), self.tokeniser)
 
     @cached_property
     def misspeller(self) -> Misspeller:
@@ -89,12 +93,39 @@ class Material:
         lines = list(filter(str.strip, read_lines(self._path(f"edited/{self.split}.txt.xz"))))
         return ["\n".join(run) for run in runs_of(lines[:_EDITED_LINES], _LINES_A_PASSAGE)]
 
+    def messages(self) -> list[list[str]]:
+        """Short posts that are wholly in the script, as words."""
+        lines = map(self.words, read_lines(self._path(f"everyday/{self.split}.txt.xz")))
+        short = [
+            words for words in lines if 2 < len(words) < 15 and all(map(self._is_native, words))
+        ]
+        return random.Random(0).sample(short, min(len(short), _MESSAGES))
+
+    def has_messages(self) -> bool:
+        return self._path("everyday").is_dir()
+
+    def has_transliteration(self) -> bool:
+        return self._path("transliteration").is_dir()
+
+    def romanised(self, kind: str, split: str) -> list[tuple[str, ...]]:
+        name = f"transliteration/{kind}.{split}.tsv" + ".xz" * (split == "train")
+        return read_columns(self._path(name), "roman", "native")
+
+    def words(self, text: str) -> list[str]:
+        return list(filter(None, map(self.tokeniser.normalise, WORD.findall(text))))
+
     def tasks(self) -> list[str]:
-        return list(load_recipe(self.language).tasks)
+        return list(self._recipe.tasks)
 
     def labelled(self, task: str, split: str) -> list[tuple[str, str]]:
         rows = read_columns(self._path(f"classify/{task}/{split}.tsv"), "text", "label")
         return [(text, label.lower()) for text, label in rows]
+
+    @cached_property
+    def _recipe(self) -> Recipe:
+        recipe = load_recipe(self.language)
+        assert isinstance(recipe, Recipe)
+        return recipe
 
     @cached_property
     def _lines(self) -> list[str]:

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.accuracy.figures import Figures, share
+from benchmarks.accuracy.editing import plain_form
+from benchmarks.accuracy.figures import Figures, ratio, share
 from benchmarks.accuracy.material import Material
 from lafz.engine.model import Model
 from lafz.jobs.job import outcomes_of
@@ -36,14 +37,32 @@ def score(predict: Predict, material: Material) -> Figures:
     }
 
 
-def lafz(model: Model, *, reranked: bool = True) -> Predict:
+def score_keys(predict: Predict, material: Material) -> Figures:
+    """A tap on one of three offers finishes the word and adds its space."""
+
+    def keys_saved(before: list[str], word: str) -> int:
+        offers = (map(plain_form, predict(" ".join(before), word[:n])) for n in range(len(word)))
+        return next((len(word) - n for n, own in enumerate(offers) if plain_form(word) in own), 0)
+
+    saved = [
+        (
+            sum(keys_saved(words[:at], word) for at, word in enumerate(words)),
+            len(" ".join(words)) + 1,
+        )
+        for words in material.messages()
+    ]
+    return {"Keys saved": ratio(saved)}
+
+
+def lafz(model: Model, *, reranked: bool = True, fuzzy: bool = False) -> Predict:
     components = model.components
     predictor = (
         model.answerer(PREDICT_NEXT) if reranked else NextWordPredictor(components, NetworkScorer)
     )
 
     def predict(text: str, prefix: str) -> list[str]:
-        (answer,) = outcomes_of(predictor([PredictNextRequest(text=text, prefix=prefix, top_k=3)]))
+        request = PredictNextRequest(text=text, prefix=prefix, top_k=3, fuzzy=fuzzy)
+        (answer,) = outcomes_of(predictor([request]))
         if isinstance(answer, Exception):
             raise answer
         return [components.tokeniser.normalise(offer.word) for offer in answer.predictions]

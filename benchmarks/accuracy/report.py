@@ -13,6 +13,8 @@ NEXT_WORD, SPELLING = "Next word", "Spelling of single words and clean text"
 CONTEXT, CLASSIFICATION = "Spelling with planted errors", "Classification"
 EDITING, LAFZ = "Spelling of real text", "Lafz"
 
+KEYS, TRANSLITERATION = "Typing posts, with three offers", "Transliteration from Roman letters"
+
 _CHARTED = {NEXT_WORD: "In the first 3", SPELLING: "Right word first", CLASSIFICATION: "Macro-F1"}
 _PEER_COLOURS = {
     "KenLM": "#9aa0a6",
@@ -49,9 +51,9 @@ def draw_chart(results: list[Result], path: Path) -> None:
     from matplotlib.figure import Figure as Chart
 
     colours = {LAFZ: "#1a73e8", **_PEER_COLOURS}
-    chart = Chart(figsize=(12, 3.6), layout="constrained")
+    chart = Chart(figsize=(15, 3.6), layout="constrained")
     for axes, (job, measure) in zip(
-        chart.subplots(1, 3, width_ratios=(3, 3.6, 7)), _CHARTED.items(), strict=True
+        chart.subplots(1, 3, width_ratios=(3.6, 4.4, 9)), _CHARTED.items(), strict=True
     ):
         shown = [r for r in results if (r.job, r.measure) == (job, measure) and r.system in colours]
         subjects, systems = _distinct(r.subject for r in shown), _distinct(r.system for r in shown)

@@ -3,12 +3,29 @@
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from itertools import product
+from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.accuracy import classification, context, editing, next_word, spelling
+from benchmarks.accuracy import (
+    classification,
+    context,
+    editing,
+    next_word,
+    spelling,
+    transliteration,
+)
 from benchmarks.accuracy.figures import Figures
 from benchmarks.accuracy.material import Material
-from benchmarks.accuracy.report import CLASSIFICATION, CONTEXT, EDITING, LAFZ, NEXT_WORD, SPELLING
+from benchmarks.accuracy.report import (
+    CLASSIFICATION,
+    CONTEXT,
+    EDITING,
+    KEYS,
+    LAFZ,
+    NEXT_WORD,
+    SPELLING,
+    TRANSLITERATION,
+)
 from lafz.engine.engine import Engine
 from lafz.jobs.next_word.schema import PredictNextRequest
 
@@ -27,6 +44,14 @@ def lafz_runs(engine: Engine, material: Material) -> Iterator[Run]:
     check, plain = spelling.lafz(model), cache(spelling.lafz(model, context=False))
     if material.has_edited_text():
         yield Run(EDITING, LAFZ, language, partial(editing.score, check, material))
+    if material.has_messages():
+        fuzzy = next_word.lafz(model, fuzzy=True)
+        yield Run(KEYS, LAFZ, language, partial(next_word.score_keys, fuzzy, material))
+    if material.has_transliteration():
+        convert = transliteration.lafz(engine, language)
+        yield Run(
+            TRANSLITERATION, LAFZ, language, partial(transliteration.score, convert, material)
+        )
     predictors = {
         LAFZ: next_word.lafz(model),
         "… network alone": next_word.lafz(model, reranked=False),
@@ -66,12 +91,21 @@ def lafz_runs(engine: Engine, material: Material) -> Iterator[Run]:
             yield Run(CLASSIFICATION, system, subject, partial(score, classify, in_full=False))
 
 
-def peer_runs(material: Material) -> Iterator[Run]:
+def peer_runs(material: Material, work: Path) -> Iterator[Run]:
     """A peer is built only when its run is measured."""
     language = material.language
-    yield Run(
-        NEXT_WORD, "KenLM", language, lambda: next_word.score(next_word.Kenlm(material), material)
-    )
+    kenlm = cache(partial(next_word.Kenlm, material))
+    yield Run(NEXT_WORD, "KenLM", language, lambda: next_word.score(kenlm(), material))
+    if material.has_messages():
+        yield Run(KEYS, "KenLM", language, lambda: next_word.score_keys(kenlm(), material))
+    if material.has_transliteration():
+        peer = partial(transliteration.Phonetisaurus, material, work)
+        yield Run(
+            TRANSLITERATION,
+            "Phonetisaurus",
+            language,
+            lambda: transliteration.score(peer(), material),
+        )
     spellers = {"SymSpell": spelling.symspell}
     if language in spelling.HUNSPELL_DICTIONARIES:
         spellers["Hunspell"] = spelling.hunspell

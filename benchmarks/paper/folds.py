@@ -33,8 +33,8 @@ def folds(task: LabelledTask, labels: Sequence[str]) -> Iterator[LabelledTask]:
     ]
     truths = np.array([label for _, label in texts], np.int32)
     for split in StratifiedKFold(FOLDS, shuffle=True, random_state=0).split(truths, truths):
-        parts = (Examples([texts[i][0] for i in chosen], truths[chosen]) for chosen in split)
-        yield LabelledTask(list(labels), *parts)
+        train, dev = (Examples([texts[i][0] for i in own], truths[own]) for own in split)
+        yield LabelledTask(list(labels), train, dev)
 
 
 def cocnn_scores(model: Model, fold: LabelledTask) -> Scores:

@@ -11,7 +11,7 @@ import typer
 from typer import Argument, Option
 
 from benchmarks.accuracy.material import LANGUAGES, Material
-from benchmarks.speed import devices, memory, replicas, serving, spelling, texts
+from benchmarks.speed import devices, memory, replicas, serving, spelling, texts, transliteration
 from benchmarks.speed.load import Bodies
 from lafz.engine.engine import Engine
 from lafz.settings import Settings
@@ -23,8 +23,9 @@ def main(
     names: Annotated[list[str] | None, Argument(help="Tables to print; by default all.")] = None,
     seconds: Annotated[int, Option(help="Of each run of wrk.")] = 10,
     new_words: Annotated[int, Option(help="Requests for the `memory` table.")] = 200_000,
+    work: Annotated[Path, Option(help="Keeps the peers' models.")] = Path("runs/accuracy"),
 ) -> None:
-    """Print the tables serving, isolation, spelling, length, memory, devices and replicas."""
+    """Print serving, isolation, spelling, transliteration, length, memory, devices, replicas."""
     materials = [Material(data, language, "dev") for language in LANGUAGES]
     long = {m.language: "\n".join(texts.misspelt_lines(m, memory.LONG)) for m in materials}
     with tempfile.TemporaryDirectory() as folder:
@@ -34,6 +35,9 @@ def main(
             "serving": lambda: serving.against_litserve(bodies, seconds),
             "isolation": lambda: serving.beside_long_checks(bodies, long["hi"], seconds),
             "spelling": lambda: spelling.against_peers(_engine(), materials),
+            "transliteration": lambda: transliteration.against_phonetisaurus(
+                _engine(), materials, work
+            ),
             "length": lambda: memory.by_length(_engine(), long),
             "memory": lambda: memory.over_new_words(new_words, scratch),
             "devices": lambda: devices.by_batch_size(texts.keystrokes(materials[:1])),

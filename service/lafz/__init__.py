@@ -1,4 +1,4 @@
-"""Next-word prediction, spelling and classification for Bengali, Hindi and Roman Urdu."""
+"""Prediction, spelling, classification and transliteration for Bengali, Hindi and Urdu."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

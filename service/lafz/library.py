@@ -13,12 +13,19 @@ from lafz.engine.listing import ModelEntry
 from lafz.errors import LafzError, RequestError, invalid_request
 from lafz.forking import no_fork
 from lafz.formats import Format
-from lafz.jobs.classification.schema import Classification, ClassifyRequest
+from lafz.jobs.classification.schema import Classification, ClassifyRequest, Evidence
+from lafz.jobs.detection.schema import DetectedWord, Detection, DetectLanguageRequest
 from lafz.jobs.fill_mask.schema import FillMaskRequest
 from lafz.jobs.next_word.schema import PredictNextRequest
 from lafz.jobs.predictions import NextWords, Prediction
 from lafz.jobs.request import Request
 from lafz.jobs.spelling.schema import Method, Misspelling, SpellCheck, SpellcheckRequest, Suggestion
+from lafz.jobs.transliteration.schema import (
+    Spelling,
+    TransliteratedWord,
+    TransliterateRequest,
+    Transliteration,
+)
 from lafz.jobs.warnings import AnswerWarning
 from lafz.runtime.devices import Device
 from lafz.settings import Settings, read_settings
@@ -26,6 +33,9 @@ from lafz.settings import Settings, read_settings
 __all__ = [
     "AnswerWarning",
     "Classification",
+    "DetectedWord",
+    "Detection",
+    "Evidence",
     "Lafz",
     "LafzError",
     "Misspelling",
@@ -33,7 +43,10 @@ __all__ = [
     "Prediction",
     "RequestError",
     "SpellCheck",
+    "Spelling",
     "Suggestion",
+    "TransliteratedWord",
+    "Transliteration",
 ]
 
 Folder = str | PathLike[str]
@@ -42,9 +55,12 @@ Texts = list[str] | tuple[str, ...]
 _SETTINGS_REMEMBERED = 4
 
 
-class _Choice(TypedDict, total=False):
-    language: str
+class _Model(TypedDict, total=False):
     model: str | None
+
+
+class _Choice(_Model, total=False):
+    language: str
 
 
 class _Offers(_Choice, total=False):
@@ -54,6 +70,10 @@ class _Offers(_Choice, total=False):
 
 class _Prediction(_Offers, total=False):
     prefix: str
+    known_words: Iterable[str]
+    fuzzy: bool
+    english: bool
+    transliterate: bool
 
 
 class _Spelling(_Offers, total=False):
@@ -66,6 +86,14 @@ class _Spelling(_Offers, total=False):
 
 class _Task(_Choice, total=False):
     task: str
+    explain: bool
+
+
+class _Script(_Model, total=False):
+    top_k: int
+    allow_offensive: bool
+    known_words: Iterable[str]
+    keep_english: bool
 
 
 class Lafz:
@@ -112,9 +140,7 @@ class Lafz:
     def spellcheck(self, text: Texts, **fields: Unpack[_Spelling]) -> list[SpellCheck]: ...
     def spellcheck(self, text: str | Texts, **fields: Unpack[_Spelling]) -> Any:
         """Misspelt words with suggestions, and the text with the confident ones applied."""
-        words = fields.get("known_words", ())
-        known = [words] if isinstance(words, str) else list(words)
-        return self._answer(SpellcheckRequest, text, {**fields, "known_words": known})
+        return self._answer(SpellcheckRequest, text, dict(fields))
 
     @overload
     def classify(self, text: str, **fields: Unpack[_Task]) -> Classification: ...
@@ -132,7 +158,27 @@ class Lafz:
         """The likeliest words for the text's one `[MASK]`."""
         return self._answer(FillMaskRequest, text, dict(fields))
 
+    @overload
+    def transliterate(self, text: str, to: str, **fields: Unpack[_Script]) -> Transliteration: ...
+    @overload
+    def transliterate(
+        self, text: Texts, to: str, **fields: Unpack[_Script]
+    ) -> list[Transliteration]: ...
+    def transliterate(self, text: str | Texts, to: str, **fields: Unpack[_Script]) -> Any:
+        """The text in the script of a language, such as `hi`, or in Roman letters: `hi-Latn`."""
+        return self._answer(TransliterateRequest, text, {**fields, "to": to})
+
+    @overload
+    def detect_language(self, text: str, **fields: Unpack[_Model]) -> Detection: ...
+    @overload
+    def detect_language(self, text: Texts, **fields: Unpack[_Model]) -> list[Detection]: ...
+    def detect_language(self, text: str | Texts, **fields: Unpack[_Model]) -> Any:
+        """The language of the text, and of each of its words."""
+        return self._answer(DetectLanguageRequest, text, dict(fields))
+
     def _answer(self, kind: type[Request], text: str | Texts, fields: dict[str, Any]) -> Any:
+        if (words := fields.get("known_words")) is not None:
+            fields["known_words"] = [words] if isinstance(words, str) else list(words)
         if isinstance(text, str | bytes) or not isinstance(text, Iterable):
             (answer,) = self._answer(kind, [text], fields)
             return answer

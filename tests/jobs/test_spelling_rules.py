@@ -4,10 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lafz.languages import spelling_rules
+from lafz.languages import listed_lines, spelling_rules
 from lafz.text.morphology import Morphology
 from lafz.text.tokeniser import tokeniser_for
-from lafz_training.data.files import built_in_lines
 from lafz_training.data.misspellings import listed_corrections
 
 MISSPELT = {"विश्वविधालय": "विश्वविद्यालय", "मिडिया": "मीडिया", "জনগন": "জনগণ"}
@@ -95,7 +94,7 @@ def test_after_a_word_alone_the_colon_is_only_offered(check):
 @pytest.mark.parametrize("language", ["bn", "hi", "ur-Latn"])
 def test_no_word_is_listed_as_both_right_and_wrong_or_has_two_corrections(language):
     listed = listed_corrections(language, tokeniser_for(language))
-    rows = (line.split(":") for line in built_in_lines(language, "corrections.txt"))
+    rows = (line.split(":") for line in listed_lines(language, "corrections.txt"))
     assert len(listed) == sum(len(wrongs.split()) for _, wrongs in rows)
     assert listed.keys().isdisjoint(listed.values())
 

@@ -42,6 +42,7 @@ def train_classifier(
     batches = _Batches(task.train, encode_with_noise, recipe)
     settings = {
         "fine_tuning": recipe.fine_tuning.model_dump(),
+        "epochs": task.epochs,
         "training file": task.train.digest(),
         "language model": weights_digest(weights),
     }
@@ -50,7 +51,7 @@ def train_classifier(
         batches.__getitem__,
         lambda: label_scores(model, task.dev, encode),
         title=checkpoint.stem,
-        steps=math.ceil(recipe.fine_tuning.epochs * batches.steps_an_epoch),
+        steps=math.ceil((task.epochs or recipe.fine_tuning.epochs) * batches.steps_an_epoch),
         optimiser=recipe.fine_tuning.optimiser,
         checkpoint=Checkpoint(checkpoint, settings),
         checkpoint_every=checkpoint_every,

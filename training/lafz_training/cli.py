@@ -2,6 +2,7 @@
 
 import json
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -17,12 +18,12 @@ from lafz.signals import unwind_on_sigterm
 from lafz_training.bert.comparison import ARMS, arm_scores, markdown_table
 from lafz_training.bert.recipe import BertRecipe
 from lafz_training.dataset import Dataset, read_dataset
+from lafz_training.detection.recipe import DetectorRecipe
 from lafz_training.own.base import choose_base
 from lafz_training.own.labelled import read_split
 from lafz_training.own.language import prepare_language
 from lafz_training.own.names import check_language, check_name, destination_of
-from lafz_training.own.report import label_report
-from lafz_training.recipe import Recipe, RecipeError, built_in_recipes, load_recipe
+from lafz_training.recipe import Part, Recipe, RecipeError, built_in_recipes, load_recipe
 from lafz_training.start import read_start
 
 app = typer.Typer(
@@ -71,10 +72,11 @@ def classifier(
         raise LafzError(f"{destination} holds the model to start from; choose another --name.")
     gaps = f" Rows without a word or a label, left out: {split.left_out:,}." * bool(split.left_out)
     print(f"Training on {len(split.train):,} texts, from {start.manifest.name}.{gaps}", flush=True)
-    from lafz_training.own.classifier import build_classifier, confusions
+    from lafz_training.own.classifier import build_classifier, evaluate
 
     build_classifier(start, split, task, file, epochs, destination)
-    print(f"\n{label_report(*confusions(destination, task, split.dev))}\n")
+    report = evaluate(destination, task, split.dev).report("held-out texts", thresholds=False)
+    print(f"\n{report}\n")
     print(f"Wrote {destination}. Serve it with `lafz serve --models {out}`, and ask for")
     print(json.dumps({"model": destination.name, "task": task}))
 
@@ -111,7 +113,11 @@ def run(
     """Train all that a recipe names and export the bundle. Run it again to resume."""
     recipe = _recipe_to_train(source, change, start_from)
     folders = work / recipe.name, out / recipe.name
-    if isinstance(recipe, BertRecipe):
+    if isinstance(recipe, DetectorRecipe):
+        from lafz_training.detection.pipeline import build_detector
+
+        manifest = build_detector(recipe, data, out / recipe.name)
+    elif isinstance(recipe, BertRecipe):
         from lafz_training.bert.dataset import read_bert_dataset
 
         bert_dataset = read_bert_dataset(recipe, data)
@@ -137,10 +143,16 @@ def _dataset_and_start(
 
 def _recipe_to_train(
     source: str, change: str | None, start_from: Path | None
-) -> Recipe | BertRecipe:
+) -> Recipe | BertRecipe | DetectorRecipe:
     recipe = load_recipe(source, change)
-    if start_from and isinstance(recipe, BertRecipe):
-        raise RecipeError(f"--start-from is for a CoCNN, and {source} has an [encoder].")
+    if start_from and not isinstance(recipe, Recipe):
+        raise RecipeError(f"--start-from is for a CoCNN, and {source} is another kind of recipe.")
+    return recipe
+
+
+def _with_network(recipe: Recipe | BertRecipe | DetectorRecipe) -> Recipe | BertRecipe:
+    if isinstance(recipe, DetectorRecipe):
+        raise RecipeError(f"{recipe.name} has no network; make it with `lafz-train run`.")
     return recipe
 
 
@@ -150,20 +162,32 @@ def refit(
     data: Data = Path("data"),
     out: Out = Path("bundles"),
     change: Change = None,
+    part: Annotated[list[Part] | None, Option(help="Train just this part of a CoCNN anew.")] = None,
+    task: Annotated[
+        list[str] | None, Option(help="Train just this task's classifier anew.")
+    ] = None,
+    work: Work = Path("runs"),
 ) -> None:
     """Keep the networks of a bundle in --out, and fit all its other parts anew."""
     from lafz_training.bert.dataset import read_bert_dataset
 
-    recipe = load_recipe(source, change)
+    recipe = _with_network(load_recipe(source, change))
+    parts = [*(part or ()), *([Part.CLASSIFIERS] if task else ())]
+    if parts and isinstance(recipe, BertRecipe):
+        raise RecipeError(f"--part and --task are for a CoCNN, and {source} has an [encoder].")
+    if unknown := sorted(set(task or ()) - set(recipe.tasks)):
+        raise RecipeError(f"{source} has no task {', '.join(unknown)}.")
     normal_form = read_bundle(folder := out / recipe.name).manifest.normal_form
     dataset = (
         read_bert_dataset(recipe, data, normal_form)
         if isinstance(recipe, BertRecipe)
         else read_dataset(recipe, data, normal_form)
     )
+    if task:
+        dataset = replace(dataset, tasks={name: dataset.tasks[name] for name in task})
     from lafz_training.fitting import stages
 
-    _report(folder, stages.refit(recipe, dataset, folder))
+    _report(folder, stages.refit(recipe, dataset, folder, work / recipe.name, parts))
 
 
 def _report(folder: Path, manifest: Manifest) -> None:
@@ -180,7 +204,7 @@ def pretrain(
     start_from: StartFrom = None,
 ) -> None:
     """Train the language model alone, under any Keras back end. `run` carries on from it."""
-    recipe = _recipe_to_train(source, change, start_from)
+    recipe = _with_network(_recipe_to_train(source, change, start_from))
     if isinstance(recipe, BertRecipe):
         from lafz_training.bert.dataset import read_bert_dataset
 

@@ -6,17 +6,19 @@ from functools import partial
 from pathlib import Path
 
 from lafz.bundles.lexicon import Entry
-from lafz.languages import spelling_rules
+from lafz.languages import listed_lines, spelling_rules
 from lafz.text.normal_form import newest_version
 from lafz.text.tokeniser import Tokeniser, tokeniser_for
 from lafz_training.data.corpus import Corpus, build_corpus, joined, read_corpus, read_dev
-from lafz_training.data.files import built_in_lines
+from lafz_training.data.everyday import Everyday, read_everyday
 from lafz_training.data.labelled import LabelledTask, read_task
 from lafz_training.data.lexicon import build_lexicon
 from lafz_training.data.misspeller import Misspeller
 from lafz_training.data.misspellings import listed_corrections, mark_misspellings
 from lafz_training.data.offensive import offensive_words
 from lafz_training.data.real_errors import RealErrors, read_real_errors
+from lafz_training.data.romanised import Romanised, read_romanised
+from lafz_training.data.spacing import run_together
 from lafz_training.data.spelling_pairs import Pair, learn_rules, read_pairs
 from lafz_training.data.vocabulary import Vocabulary, build_vocabulary
 from lafz_training.recipe import Recipe
@@ -39,6 +41,8 @@ class Dataset:
     lexicon: list[Entry]
     offensive: list[str]
     tasks: dict[str, LabelledTask]
+    romanised: Romanised | None = None
+    everyday: Everyday | None = None
 
 
 def read_dataset(recipe: Recipe, data: Path, normal_form: int | None = None) -> Dataset:
@@ -55,11 +59,13 @@ def read_dataset(recipe: Recipe, data: Path, normal_form: int | None = None) -> 
     rules, listed = spelling_rules(recipe.language), listed_corrections(recipe.language, tokeniser)
     right_words = [*listed.values(), *map(tokeniser.normalise, rules.real_words.split())]
     lexicon = build_lexicon(corpus, script, files, data, tokeniser, right_words)
-    lexicon, corrections = mark_misspellings(lexicon, listed, rules)
+    spaced = run_together(corpus, lexicon, rules, files.spacing_pairs, data, tokeniser)
+    lexicon, corrections = mark_misspellings(lexicon, listed, rules, spaced)
     errors = read_real_errors(
         files, data, partial(tokeniser, count=count), rules, listed, corrections
     )
     words, lists = (entry.word for entry in lexicon), [data / p for p in files.offensive_lists]
+    offensive = offensive_words(words, recipe.language, lists, tokeniser)
     return Dataset(
         normal_form,
         tokeniser,
@@ -72,8 +78,12 @@ def read_dataset(recipe: Recipe, data: Path, normal_form: int | None = None) -> 
         errors,
         Misspeller(script, tokeniser, learn_rules(pairs, SIGHTINGS_TO_IMITATE)),
         lexicon,
-        offensive_words(words, recipe.language, lists, tokeniser),
+        offensive,
         {name: read_task(task, data, tokeniser, count) for name, task in recipe.tasks.items()},
+        read_romanised(recipe.transliteration, data, recipe.language, script, tokeniser)
+        if recipe.transliteration
+        else None,
+        read_everyday(recipe, data, tokeniser, count, set(offensive)),
     )
 
 
@@ -83,7 +93,7 @@ def _with_extra_text(corpus: Corpus, recipe: Recipe, data: Path, tokeniser: Toke
         parts.append((read_corpus([data / path], tokeniser, count), times))
     if times := recipe.data.chat_repeats:
         # In a new order each time, or the network would learn which message follows which.
-        lines, rng = built_in_lines(recipe.language, "chat.txt"), random.Random(recipe.seed)
+        lines, rng = listed_lines(recipe.language, "chat.txt"), random.Random(recipe.seed)
         shuffled = (line for _ in range(times) for line in rng.sample(lines, len(lines)))
         parts.append((build_corpus(shuffled, tokeniser, count), 1))
     return joined(parts) if len(parts) > 1 else corpus

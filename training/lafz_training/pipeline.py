@@ -10,13 +10,11 @@ from lafz.bundles.components import (
 )
 from lafz.bundles.manifest import Manifest
 from lafz_training.data.batches import EncodedCorpus
-from lafz_training.data.labelled import LabelledTask
 from lafz_training.dataset import Dataset
-from lafz_training.export.bundling import add_classifiers, in_float32
+from lafz_training.export.bundling import in_float32
 from lafz_training.export.draft import Draft, check_destination, drafting, new_manifest
-from lafz_training.export.networks import export_classifier, export_language_model
-from lafz_training.fine_tuning import fine_tune, new_classifier
-from lafz_training.fitting.stages import add_word_jobs, write_lexicon
+from lafz_training.export.networks import export_language_model
+from lafz_training.fitting.stages import add_parts, write_lexicon
 from lafz_training.networks.language_model import LanguageModel
 from lafz_training.pretraining import Weights, dev_scores, pretrain
 from lafz_training.recipe import Recipe
@@ -29,12 +27,6 @@ def build_bundle(
     check_destination(destination)
     vocabulary = dataset.vocabulary
     pretrained = pretrain(recipe, dataset, work, start)
-
-    def make_classifier(task: LabelledTask, checkpoint: Path, graph: Path) -> None:
-        trained = fine_tune(recipe, vocabulary, pretrained, task, checkpoint)
-        copy = in_float32(trained, new_classifier(recipe, vocabulary, len(task.labels)))
-        export_classifier(copy, vocabulary, graph)
-
     manifest = new_manifest(
         recipe,
         script=vocabulary.script,
@@ -52,8 +44,7 @@ def build_bundle(
             model, EncodedCorpus(dataset.dev, vocabulary), recipe.training.row_length
         )
         draft.set_scores({"top_word_coverage": 100 * vocabulary.coverage, **scores})
-        add_classifiers(draft, recipe, dataset.tasks, work, make_classifier)
-        add_word_jobs(draft, recipe, dataset)
+        add_parts(draft, recipe, dataset, pretrained, vocabulary, work)
     return draft.manifest
 
 

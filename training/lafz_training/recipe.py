@@ -1,6 +1,7 @@
 """A recipe: everything that decides what a run trains, read from a TOML file."""
 
 import tomllib
+from enum import StrEnum
 from functools import reduce
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -17,6 +18,7 @@ from pydantic import (
 from lafz.errors import LafzError, describe_faults
 from lafz_training.bert.recipe import BertRecipe
 from lafz_training.data.files import read_lines
+from lafz_training.detection.recipe import DetectorRecipe
 from lafz_training.sections import CommonRecipe, OptimiserRecipe, Section, TextRecipe
 
 RECIPES = Path(__file__).parent / "recipes"
@@ -26,6 +28,14 @@ Convolution = tuple[PositiveInt, PositiveInt]  # filters, kernel size
 
 class RecipeError(LafzError):
     """A recipe cannot be used; the message names the file and the cause."""
+
+
+class Part(StrEnum):
+    """Of a CoCNN's bundle, beside its language model."""
+
+    WORDS = "words"  # the lexicon, the n-grams, and what ranks predictions and corrections
+    TRANSLITERATOR = "transliterator"
+    CLASSIFIERS = "classifiers"
 
 
 class VocabularyRecipe(Section):
@@ -113,6 +123,9 @@ class NgramRecipe(Section):
     least_counts: list[PositiveInt] = Field([2, 2, 2, 2], min_length=1, max_length=7)
     # How many of the longest to keep though seen once, from where the corpus repeats itself most.
     lone_ngrams: NonNegativeInt = 0
+    # The same for everyday text, from single words on.
+    everyday_least_counts: list[PositiveInt] = Field([1, 1, 2, 2], min_length=2, max_length=7)
+    chat_weight: NonNegativeInt = 0  # how often each of the language's own messages counts in it
     examples: PositiveInt = 30_000  # positions of dev text, for the next-word ranker
     steps: PositiveInt = 1000
 
@@ -133,16 +146,46 @@ class SpellingRecipe(Section):
     tuning_words: PositiveInt = 100_000  # of dev text, for the context reranker and thresholds
 
 
+class TransducerRecipe(Section):
+    width: PositiveInt = 128
+    blocks: PositiveInt = 4
+    step_width: PositiveInt = 192
+    dropout: float = Field(0.05, ge=0, lt=1)
+    epochs: PositiveFloat = 6
+    letters_a_batch: int = Field(4096, ge=64)
+    unfinished_share: float = Field(0.0, ge=0, lt=1)  # of the words, which are cut short
+    bfloat16: bool = False
+    optimiser: OptimiserRecipe = OptimiserRecipe(
+        name="muon", learning_rate=0.006, weight_decay=0.1, warmup=0.03, cooldown=0.8
+    )
+
+
+class TransliterationRecipe(Section):
+    words: str  # a table of roman, native and count
+    dev_words: str
+    sentences: str | None = None  # a table of roman and native
+    dev_sentences: str | None = None
+    most_labels: int = Field(400, ge=2)
+    to_native: TransducerRecipe = TransducerRecipe(unfinished_share=0.12)
+    to_roman: TransducerRecipe = TransducerRecipe(epochs=2)
+    steps: PositiveInt = 1500  # of the ranker
+
+
 class DataRecipe(TextRecipe):
     # The network alone reads these, each so many times in a pass. They add no word to the model.
     extra_text: dict[str, PositiveInt] = {}
     chat_repeats: NonNegativeInt = 0  # of the language's own chat.txt
+    everyday_text: list[str] = []  # for n-grams of their own
+    everyday_dev: list[str] = []  # text files, or tables with a `text` column
     spelling_pairs: str | None = None
     error_sentences: list[str] = []  # tables of whole sentences, wrong and right, to learn from
     calibration_sentences: str | None = None  # another, which sets three numbers and no weight
     edited_text: str | None = None  # sets the thresholds, in the place of `dev`
+    spacing_pairs: str | None = None  # a table of wrong and right, which differ in a space
     dictionaries: list[str] = []
     validated_dictionaries: list[str] = []  # that hold no misspelling
+    # Counts of words in edited text. From the count given, a word is as good as validated.
+    validated_counts: dict[str, PositiveInt] = {}
     names: list[str] = []
     english: list[str] = []  # words that a language in Latin letters mixes in
     frequency_lists: dict[str, str] = {}  # each file, and its column of counts
@@ -158,6 +201,7 @@ class Recipe(CommonRecipe):
     training: TrainingRecipe
     ngrams: NgramRecipe = NgramRecipe()
     spelling: SpellingRecipe = SpellingRecipe()
+    transliteration: TransliterationRecipe | None = None
 
     @property
     def architecture(self) -> Literal["cocnn", "cocnn+"]:
@@ -168,14 +212,17 @@ def built_in_recipes() -> list[str]:
     return sorted(path.stem for path in RECIPES.glob("*.toml"))
 
 
-def load_recipe(source: str | Path, change: str | None = None) -> Recipe | BertRecipe:
+def load_recipe(
+    source: str | Path, change: str | None = None
+) -> Recipe | BertRecipe | DetectorRecipe:
     """`source` is a .toml file or the name of a built-in recipe, and so is `change`.
 
     What `change` states wins over `source`.
     """
     table = read_layers(str(source), change or None)
+    kind = BertRecipe if "encoder" in table else DetectorRecipe if "detect" in table else Recipe
     try:
-        return (BertRecipe if "encoder" in table else Recipe).model_validate(table)
+        return kind.model_validate(table)
     except ValidationError as error:
         path = _locate(str(source), Path())
         raise RecipeError(f"{path}: {describe_faults(error.errors())}.") from None

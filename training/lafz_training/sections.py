@@ -1,8 +1,16 @@
 """The parts that the recipes of every architecture share."""
 
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    model_validator,
+)
 
 from lafz.bundles.manifest import LanguageTag, Name, Source
 
@@ -33,10 +41,30 @@ class FineTuningRecipe(Section):
     )
 
 
+class MoreTexts(Section):
+    """Further labelled texts: a table, or sentences from a language's own templates."""
+
+    train: str | None = None
+    templates: LanguageTag | None = None
+    times: PositiveFloat = 1  # that a pass reads the table; for templates, thousands of sentences
+    transliterate: list[str] = []  # each step's `to`, on the way to the model's script
+
+    @model_validator(mode="after")
+    def _has_one_origin(self) -> Self:
+        if (self.train is None) == (self.templates is None):
+            raise ValueError("give either train or templates")
+        return self
+
+
 class TaskRecipe(Section):
     train: str
     dev: str
     source: Source | None = None
+    times: PositiveFloat = 1  # that a pass reads `train`
+    more: list[MoreTexts] = []
+    more_dev: list[str] = []  # tables that count beside `dev`, where the two branches are weighed
+    epochs: PositiveFloat | None = None  # if not those of `fine_tuning`
+    harmless: str | None = None  # a label; then the passage least like it decides for a long text
 
 
 class TextRecipe(Section):

@@ -66,7 +66,8 @@ def _places(request: Request) -> int:
 def _kind(request: Request) -> Hashable:
     """A cheap guess at which requests share a graph. A wrong one only costs time."""
     block = ord(request.text[:1] or " ") // _CODE_POINTS_A_SCRIPT
-    return type(request), request.language, request.model, request.leaves_language_open and block
+    choice = request.wanted_language, request.model
+    return type(request), choice, request.leaves_language_open and block
 
 
 class Lane:

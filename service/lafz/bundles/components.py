@@ -1,6 +1,6 @@
 """The components that jobs share, each with its files. A job's own is in the job's folder."""
 
-from pydantic import Field, NonNegativeInt, PositiveInt
+from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt
 
 from lafz.bundles.manifest import Config
 
@@ -54,3 +54,49 @@ class NgramsConfig(Config):
     order: int = Field(ge=2)  # of the longest n-grams
     # A context seen n times leaves n ** -back_off of its chance to words that the table lacks.
     back_off: float = Field(0.15, ge=0)
+
+
+TRANSLITERATION_TABLES = "transliteration.json.xz"
+TRANSLITERATION_RANKER = "transliteration-ranker.onnx"
+TO_NATIVE, TO_ROMAN = "to-native", "to-roman"  # each has an encoder's graph and a step's
+
+
+def transducer_graphs(direction: str) -> tuple[str, str]:
+    return f"{direction}-encoder.onnx", f"{direction}-step.onnx"
+
+
+class TransliterationConfig(Config):
+    key = "transliteration"
+
+    features: list[str]  # the ranker's inputs, in order
+    context_weight: float = Field(ge=0)  # of the n-grams, against the ranker
+
+
+class Symbols(BaseModel):
+    """Of one direction. The network writes one label, which may be empty, for each letter."""
+
+    letters: str
+    labels: list[str]
+
+
+class TransliterationTables(BaseModel):
+    symbols: dict[str, Symbols]  # by direction
+    sightings: dict[str, dict[str, int]]  # how often people meant each word by a Roman spelling
+    chat: dict[str, list[str]]  # the same from a list, with no counts
+    usual: dict[str, str]  # from that list, the Roman spelling of each word that most people type
+    joins: list[str]  # two Roman words that are one in the script; * is any word
+    letter_names: list[str]  # of a to z, for abbreviations
+
+
+WORD_COUNTS = "word-counts.npz"
+ENGLISH_WORDS = "english-words.tsv.xz"
+
+
+class DetectorConfig(Config):
+    """It tells apart the languages that are written in Latin letters."""
+
+    key = "detector"
+
+    languages: list[str]  # English is the first
+    text_weights: list[list[float]]  # a row for each language
+    word_weights: list[float]  # of the log-odds that a word is English

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lafz.bundles.bundle import Bundle
-from lafz.bundles.components import LEXICON, OFFENSIVE_WORDS, TOP_WORDS, WHOLE_WORDS
+from lafz.bundles.components import ENGLISH_WORDS, LEXICON, OFFENSIVE_WORDS, TOP_WORDS, WHOLE_WORDS
 
 ABSENT = -1
 
@@ -99,6 +99,12 @@ def read_offensive_words(bundle: Bundle) -> frozenset[str]:
 def read_top_words(bundle: Bundle) -> tuple[list[str], NDArray[np.int64]]:
     """The tokens that the network predicts, in the order of its ids, and their corpus counts."""
     words, counts = _columns(bundle.text(TOP_WORDS))
+    return words, _numbers(counts)
+
+
+def read_english_words(bundle: Bundle) -> tuple[list[str], NDArray[np.int64]]:
+    """A detector's, in order, and their counts."""
+    words, counts = _columns(bundle.text(ENGLISH_WORDS))
     return words, _numbers(counts)
 
 

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, PositiveInt, StringConstraint
 FORMAT_VERSION = 4
 
 MANIFEST = "manifest.json"
+SEVERAL_LANGUAGES = "mul"  # the `language` of a detector
 
 # Safe as a file name, in a log line and in a list of `model:task` pairs.
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$")]
@@ -28,12 +29,14 @@ class Blend(_Record):
     file: Name  # the sparse branch
     network: float  # the weights of the two branches' logits, which also calibrate them
     sparse: float
+    bias: list[float] = [0]  # for each label
 
 
 class Task(_Record):
     labels: list[str] = Field(min_length=2)
     graph: Name
     blend: Blend | None = None
+    harmless: str | None = None  # a label; then the passage least like it decides for a long text
     scores: Scores
     source: Source | None = None
 

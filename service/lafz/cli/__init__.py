@@ -8,9 +8,11 @@ import typer
 from typer import Option
 
 from lafz.cli.classifying import classify
+from lafz.cli.evaluating import evaluate
 from lafz.cli.job_command import job_command
 from lafz.cli.options import AsJson, Folders, failing_plainly, open_engine
 from lafz.cli.spelling import spellcheck
+from lafz.cli.transliterating import transliterate
 from lafz.engine.jobs import JOBS
 from lafz.engine.listing import ModelEntry
 from lafz.errors import LafzError
@@ -22,7 +24,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 
 @app.callback()
 def _commands() -> None:
-    """Next-word prediction, spelling and classification for Bengali, Hindi and Roman Urdu."""
+    """Prediction, spelling, classification and transliteration for Bengali, Hindi and Urdu."""
     print_in_utf8()
 
 
@@ -51,9 +53,14 @@ def serve(
 
 
 # These read files, and so need more than their declarations give.
-_OWN_COMMANDS: dict[str, Callable[..., None]] = {"spellcheck": spellcheck, "classify": classify}
+_OWN_COMMANDS: dict[str, Callable[..., None]] = {
+    "spellcheck": spellcheck,
+    "classify": classify,
+    "transliterate": transliterate,
+}
 for _job in JOBS:
     app.command(_job.command or _job.name)(_OWN_COMMANDS.get(_job.name) or job_command(_job))
+app.command()(evaluate)
 
 
 @app.command("models")

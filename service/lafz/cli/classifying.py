@@ -1,6 +1,5 @@
 """`lafz classify`"""
 
-import io
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
@@ -8,36 +7,32 @@ from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import ValidationError
 from rich.console import Console
 from rich.progress import Progress
 from typer import Argument, Option
 
-from lafz.cli.options import (
-    STANDARD_INPUT,
-    Folders,
-    Language,
-    ModelName,
-    failing_plainly,
-    name_of,
-    open_engine,
-)
+from lafz.cli.options import Folders, Language, ModelName, failing_plainly, name_of, open_engine
+from lafz.cli.rows import KEEP_BYTES, Row, ask_rows, check_choice, opening_table
 from lafz.engine.engine import Engine, Outcome
-from lafz.errors import NotFoundError, RequestError
 from lafz.files.output import replacing
-from lafz.files.records import Record, Values, read_records
-from lafz.jobs.classification.schema import Classification, ClassifyRequest
+from lafz.files.records import Values, read_records
+from lafz.jobs.classification.schema import ClassifyRequest
+from lafz.jobs.detection.schema import DetectLanguageRequest
 from lafz.jobs.request import AUTO
 
-_ADDED = ("label", "score", "error")
 _DECIMALS = 4
-_KEEP_BYTES = "surrogateescape"  # a row with a stray byte is marked, and comes out as it went in
 
 
 def classify(
     file: Annotated[Path, Argument(help="CSV, TSV or JSON Lines; - is standard input.")],
     column: Annotated[str, Option(help="The column, or JSON key, of the texts.")] = "text",
-    task: Annotated[str, Option(help="A task of `lafz models`.")] = "sentiment",
+    task: Annotated[
+        list[str] | None,
+        Option(help="Of `lafz models`; give it again for more.", show_default="sentiment"),
+    ] = None,
+    details: Annotated[
+        bool, Option("--details", help="Add the language that was found, and any warnings.")
+    ] = False,
     output: Annotated[
         Path | None, Option("--output", "-o", help="By default, standard output.")
     ] = None,
@@ -46,17 +41,18 @@ def classify(
     models: Folders = None,
 ) -> None:
     """Add label, score and error columns to a file's rows. Every row is kept."""
+    tasks = list(
+        dict.fromkeys(name for given in task or ["sentiment"] for name in given.split(","))
+    )
     with failing_plainly(), ExitStack() as stack:
         engine = open_engine(models)
-        request = ClassifyRequest(text="", task=task, language=language, model=model)
-        _check_choice(engine, request)
+        requests = [ClassifyRequest(text="", task=t, language=language, model=model) for t in tasks]
+        for request in requests:
+            check_choice(engine, request)
         # Entered first, so that the input is closed before an output takes its place.
         sink = stack.enter_context(replacing(output)) if output else sys.stdout.buffer
-        source = (
-            sys.stdin.buffer if file == STANDARD_INPUT else stack.enter_context(file.open("rb"))
-        )
-        lines = io.TextIOWrapper(source, "utf-8", _KEEP_BYTES, newline="")
-        records = read_records(lines, column, _ADDED, name_of(file))
+        lines = stack.enter_context(opening_table(file))
+        rows = read_records(lines, column, _headings(tasks, details), name_of(file))
 
         is_seen = sys.stderr.isatty() and not sink.isatty()
         progress = Progress(
@@ -64,48 +60,43 @@ def classify(
         )
         size = file.stat().st_size if file.is_file() else None
         bar, done, failed = stack.enter_context(progress).add_task("Classifying", total=size), 0, 0
-        while batch := list(islice(records, engine.settings.max_batch)):
-            for record, values in zip(batch, _label(engine, request, batch), strict=True):
-                sink.write(record.written_with(values).encode(errors=_KEEP_BYTES))
+        while batch := list(islice(rows, engine.settings.max_batch)):
+            for row, values in zip(batch, _label(engine, requests, batch, details), strict=True):
+                sink.write(row.written_with(values).encode(errors=KEEP_BYTES))
                 done, failed = done + bool(values), failed + bool(values and values[-1])
             sink.flush()
-            progress.update(bar, completed=source.tell() if size else 0)
+            progress.update(bar, completed=lines.buffer.tell() if size else 0)
     marked = f"; the error column says why {failed:,} could not be" if failed else ""
     print(f"Classified {done - failed:,} of {done:,} rows{marked}.", file=sys.stderr)
 
 
-def _check_choice(engine: Engine, request: ClassifyRequest) -> None:
-    """A wrong option would otherwise mark every row."""
-    if not request.leaves_language_open:
-        engine.model_for(request)
-    elif request.task not in (tasks := {task for m in engine.models for task in m.manifest.tasks}):
-        raise NotFoundError("unknown_task", f"No such task. There are: {', '.join(sorted(tasks))}.")
+def _headings(tasks: Sequence[str], details: bool) -> list[str]:
+    starts = [f"{task}_" for task in tasks] if len(tasks) > 1 else [""]
+    own = [start + heading for start in starts for heading in ("label", "score")]
+    return [*own, *(["language", "warnings"] if details else []), "error"]
 
 
-def _label(engine: Engine, blank: ClassifyRequest, batch: Sequence[Record]) -> Iterator[Values]:
-    asked = [_request(blank, record) for record in batch]
-    outcomes = iter(engine.answer([item for item in asked if isinstance(item, ClassifyRequest)]))
-    for item in asked:
-        if isinstance(item, ClassifyRequest):
-            yield _values(next(outcomes))
-        else:
-            yield (None, None, item) if item else ()
+def _label(
+    engine: Engine, requests: Sequence[ClassifyRequest], rows: Sequence[Row], details: bool
+) -> Iterator[Values]:
+    by_task = [ask_rows(engine, request, rows) for request in requests]
+    found = (
+        ask_rows(engine, DetectLanguageRequest(text=""), rows) if details else [None] * len(rows)
+    )
+    for row, detection, *outcomes in zip(rows, found, *by_task, strict=True):
+        yield () if row.text is None else _values(outcomes, detection)
 
 
-def _request(blank: ClassifyRequest, record: Record) -> ClassifyRequest | str | None:
-    """Or why there can be none."""
-    if record.text is None or record.fault:
-        return record.fault
-    try:
-        return ClassifyRequest(**{**dict(blank), "text": record.text})
-    except ValidationError:
-        return "not UTF-8 text"
-
-
-def _values(outcome: Outcome) -> Values:
-    if isinstance(outcome, RequestError):
-        return None, None, str(outcome)
-    if isinstance(outcome, Exception):
-        raise outcome
-    assert isinstance(outcome, Classification)
-    return outcome.label, round(outcome.scores[outcome.label], _DECIMALS), None
+def _values(outcomes: Sequence[Outcome], detection: Outcome | None) -> Values:
+    values: list[str | float | None] = []
+    for one in outcomes:
+        is_fault = isinstance(one, str)
+        values += (None, None) if is_fault else (one.label, round(one.scores[one.label], _DECIMALS))
+    if detection is not None:
+        answers = [one for one in (detection, *outcomes) if not isinstance(one, str)]
+        warnings = dict.fromkeys(w.detail for answer in answers for w in answer.warnings)
+        values += answers[0].language if answers else None, " ".join(warnings) or None
+    return [
+        *values,
+        " ".join(dict.fromkeys(one for one in outcomes if isinstance(one, str))) or None,
+    ]

@@ -12,12 +12,13 @@ from typer import Option
 
 from lafz.engine.engine import Engine
 from lafz.errors import FileError, LafzError, invalid_request
+from lafz.files.tables import BOM, not_utf8
 from lafz.settings import read_settings
 
 STANDARD_INPUT = Path("-")
 FAILED = 2  # 1 is for spelling errors
 
-Language = Annotated[str, Option(help="A language of `lafz models`; auto goes by the script.")]
+Language = Annotated[str, Option(help="A language of `lafz models`; auto detects it.")]
 ModelName = Annotated[str | None, Option(help="A name of `lafz models`.")]
 Folders = Annotated[list[Path] | None, Option("--models", help="A further folder of models.")]
 TopK = Annotated[int, Option(min=1, max=50, help="How many words to offer.")]
@@ -31,6 +32,21 @@ def open_engine(folders: list[Path] | None) -> Engine:
 
 def name_of(path: Path) -> str:
     return "<stdin>" if path == STANDARD_INPUT else str(path)
+
+
+def read_text(path: Path) -> str:
+    try:
+        text = (sys.stdin.buffer.read() if path == STANDARD_INPUT else path.read_bytes()).decode()
+    except UnicodeError:
+        raise not_utf8(name_of(path)) from None
+    if "\0" in text:  # UTF-16 without a byte-order mark can pass for UTF-8
+        raise not_utf8(name_of(path))
+    return text
+
+
+def read_words(path: Path) -> list[str]:
+    lines = (line.strip() for line in read_text(path).removeprefix(BOM).splitlines())
+    return [line for line in lines if line and not line.startswith("#")]
 
 
 def complain(error: Exception) -> None:

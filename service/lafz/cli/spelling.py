@@ -26,20 +26,22 @@ from lafz.cli.options import (
     failing_plainly,
     name_of,
     open_engine,
+    read_text,
+    read_words,
 )
 from lafz.engine.documents import check_document
 from lafz.engine.engine import Engine
 from lafz.errors import FileError, RequestError
 from lafz.files.output import replacing
 from lafz.files.project import Project, find_project
-from lafz.files.tables import BOM, not_utf8
+from lafz.files.tables import BOM
 from lafz.formats import Format, format_of, read_prose
 from lafz.formats.prose import Prose
 from lafz.jobs.request import AUTO
 from lafz.jobs.spelling.job import SPELLCHECK
 from lafz.jobs.spelling.schema import Misspelling, SpellcheckRequest
 from lafz.slices import finish
-from lafz.text.scripts import letters_by_script
+from lafz.text.scripts import LATIN, letters_by_script
 
 Finding = dict[str, Any]
 
@@ -81,7 +83,7 @@ def spellcheck(
         lists = [*(words or ()), *(project.root / path for path in settings.word_files)]
         options = SpellcheckRequest(
             text="",
-            known_words=[*settings.words, *(word for path in lists for word in _read_words(path))],
+            known_words=[*settings.words, *(word for path in lists for word in read_words(path))],
             strict=strict,
             context=not no_context,
             top_k=top_k,
@@ -96,7 +98,7 @@ def spellcheck(
         listed: list[Finding] = []
         for path, is_named in _documents(paths, project, force_exclude):
             try:
-                old = _read(path)
+                old = read_text(path)
                 new, findings = _check(engine, options, path, old, kind, is_named)
                 if write:
                     _write(path, old, new)
@@ -160,7 +162,7 @@ def _is_ours(engine: Engine, options: SpellcheckRequest, prose: Prose) -> bool:
     script = letters_by_script(prose.text).most_common(1)[0][0]
     if options.leaves_language_open:
         spellers = (model for model in engine.models if SPELLCHECK in model.jobs)
-        return script != "Latin" and any(model.manifest.script == script for model in spellers)
+        return script != LATIN and any(model.manifest.script == script for model in spellers)
     return script == engine.model_for(options).manifest.script
 
 
@@ -171,27 +173,12 @@ def _differences(name: str, old: str, new: str) -> Iterator[str]:
         yield line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"
 
 
-def _read(path: Path) -> str:
-    try:
-        text = (sys.stdin.buffer.read() if path == STANDARD_INPUT else path.read_bytes()).decode()
-    except UnicodeError:
-        raise not_utf8(name_of(path)) from None
-    if "\0" in text:  # UTF-16 without a byte-order mark can pass for UTF-8
-        raise not_utf8(name_of(path))
-    return text
-
-
-def _read_words(path: Path) -> list[str]:
-    lines = (line.strip() for line in _read(path).removeprefix(BOM).splitlines())
-    return [line for line in lines if line and not line.startswith("#")]
-
-
 def _write(path: Path, old: str, new: str) -> None:
     if path == STANDARD_INPUT:
         sys.stdout.buffer.write(new.encode())
     elif new != old:
         with replacing(path) as file:
-            if _read(path) != old:
+            if read_text(path) != old:
                 raise FileError(f"{path} changed while it was checked, so it was left alone.")
             file.write(new.encode())
 

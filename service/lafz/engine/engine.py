@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from lafz.bundles.bundle import SHIPPED
-from lafz.engine.catalogue import Catalogue
 from lafz.engine.jobs import JOB_OF, AnyJob
 from lafz.engine.loading import load_every_job, open_models
 from lafz.engine.model import Model
+from lafz.engine.routing import Router
 from lafz.errors import TooLargeError
 from lafz.jobs.job import Answer, Asked, Job, Slices, outcomes_of
 from lafz.jobs.request import Request
@@ -15,9 +15,7 @@ from lafz.runtime.cache import CnnvecCache
 from lafz.runtime.devices import choose_runtime, share_gpu_memory
 from lafz.runtime.graphs import CUDA
 from lafz.settings import Settings
-from lafz.slices import Steps, finish, gather
-from lafz.text.scripts import main_script
-from lafz.text.tokeniser import tokeniser_for
+from lafz.slices import finish
 
 Outcome = Any  # a job's answer, or the exception that takes its place
 
@@ -37,7 +35,7 @@ class Engine:
         if runtime.provider == CUDA:
             weights = sum(map(_weight_bytes, self.models))
             share_gpu_memory(settings.gpu_megabytes * 2**20 + weights)
-        self._catalogue, self._in_any_language = Catalogue(self.models), tokeniser_for()
+        self._route = Router(self.models)
         if not defer:
             load_every_job(self.models)
 
@@ -55,20 +53,25 @@ class Engine:
     def slices(self, requests: Sequence[Request]) -> Slices[Outcome]:
         """Those for one model and job run together."""
         groups: dict[tuple[Model, AnyJob], dict[int, Request]] = {}
+        warnings = {}
         for at, request in enumerate(requests):
             try:
                 self.check_size(request)
                 request.check()
-                model = yield from self._route(request)
+                model, warnings[at] = yield from self._route(request)
             except Exception as error:
                 yield {at: error}
             else:
                 groups.setdefault((model, JOB_OF[type(request)]), {})[at] = request
         for (model, job), group in groups.items():
-            yield from _run(model, job, group)
+            for done in _run(model, job, group):
+                for at, outcome in (done or {}).items():
+                    if warnings[at] and not isinstance(outcome, Exception):
+                        outcome.warnings.append(warnings[at])
+                yield done
 
     def model_for(self, request: Request) -> Model:
-        return finish(self._route(request))
+        return finish(self._route(request)).model
 
     def check_size(self, request: Request) -> None:
         for field, size in request.sizes().items():
@@ -78,13 +81,6 @@ class Engine:
                     f"`{field}` has {size:,} characters, and the limit is {limit:,}. "
                     "Send less at a time, or raise LAFZ_MAX_CHARACTERS.",
                 )
-
-    def _route(self, request: Request) -> Steps[Model]:
-        script = None
-        if request.leaves_language_open:
-            sample = request.language_sample()
-            script = main_script(sample, (yield from gather(self._in_any_language.scan(sample))))
-        return self._catalogue.choose(JOB_OF[type(request)], request, script)
 
 
 def _weight_bytes(model: Model) -> int:

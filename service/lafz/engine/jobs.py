@@ -3,12 +3,21 @@
 from typing import Any
 
 from lafz.jobs.classification.job import CLASSIFY
+from lafz.jobs.detection.job import DETECT_LANGUAGE
 from lafz.jobs.fill_mask.job import FILL_MASK
 from lafz.jobs.job import Job
 from lafz.jobs.next_word.job import PREDICT_NEXT
 from lafz.jobs.spelling.job import SPELLCHECK
+from lafz.jobs.transliteration.job import TRANSLITERATE
 
 AnyJob = Job[Any, Any]
 
-JOBS: tuple[AnyJob, ...] = (PREDICT_NEXT, SPELLCHECK, FILL_MASK, CLASSIFY)
+JOBS: tuple[AnyJob, ...] = (
+    PREDICT_NEXT,
+    SPELLCHECK,
+    FILL_MASK,
+    CLASSIFY,
+    TRANSLITERATE,
+    DETECT_LANGUAGE,
+)
 JOB_OF = {job.request: job for job in JOBS}

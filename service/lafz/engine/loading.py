@@ -6,11 +6,14 @@ from collections.abc import Collection, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from lafz.bundles.bundle import Bundle, find_bundles, read_bundle, verify
+from lafz.bundles.bundle import SHIPPED, Bundle, find_bundles, read_bundle, verify
+from lafz.bundles.components import DetectorConfig
+from lafz.bundles.manifest import SEVERAL_LANGUAGES
 from lafz.engine.model import Model
 from lafz.errors import BundleError, SettingError
 from lafz.runtime.cache import CnnvecCache
 from lafz.runtime.components import Components
+from lafz.runtime.detection.detector import Detector
 from lafz.runtime.graphs import Runtime
 
 logger = logging.getLogger(__name__)
@@ -23,15 +26,28 @@ def open_models(
 
     `exclude` holds names of models and `model:task` pairs.
     """
-    bundles = [read_bundle(folder) for folder in find_bundles(folders)]
+    bundles = _without_replaced([read_bundle(folder) for folder in find_bundles(folders)])
     _check_names(bundles, exclude)
     bundles = [bundle for bundle in bundles if bundle.manifest.name not in exclude]
-    if not bundles:
+    if all(bundle.manifest.language == SEVERAL_LANGUAGES for bundle in bundles):
         raise SettingError("LAFZ_EXCLUDE leaves no model to serve.")
     bundles.sort(key=lambda bundle: bundle.manifest.precedence)
     for bundle in bundles:
         verify(bundle)
-    return [Model(Components(_without(exclude, bundle), runtime, cache)) for bundle in bundles]
+    detector = _detector(bundles)
+    return [Model(Components(_without(exclude, b), runtime, cache, detector)) for b in bundles]
+
+
+def _without_replaced(bundles: Sequence[Bundle]) -> list[Bundle]:
+    """A release may add a model under a name that a user's own already has. The user's stays."""
+    own = {b.manifest.name for b in bundles if b.folder.parent != SHIPPED}
+    return [b for b in bundles if b.folder.parent != SHIPPED or b.manifest.name not in own]
+
+
+def _detector(bundles: Sequence[Bundle]) -> Detector:
+    detecting = [bundle for bundle in bundles if DetectorConfig.is_in(bundle.manifest)]
+    others = [bundle.manifest for bundle in reversed(bundles) if bundle not in detecting]
+    return Detector({m.script: m.language for m in others}, next(iter(detecting), None))
 
 
 def load_every_job(models: Sequence[Model]) -> None:

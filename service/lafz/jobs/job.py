@@ -29,6 +29,7 @@ class Job(Generic[Asked, Answer]):
     # Where the first model that offers the job will not do. It also gets what to call them.
     choose: Callable[[Sequence[Manifest], Asked, str], Manifest] | None = None
     per_keystroke: bool = False  # then other work waits for it
+    reads_romanised: bool = False  # in a model with a transliterator
     command: str = ""  # if not `name`
     lines: Callable[[Answer], Iterable[str]] | None = None  # that it prints; by default JSON
 

@@ -52,12 +52,16 @@ class Body(BaseModel):
 
 class Request(Body):
     text: Text
-    language: Text = Field(AUTO, description="A loaded model's language; auto goes by the script.")
     model: Text | None = Field(None, description="A loaded model's name.")
 
     @property
+    def wanted_language(self) -> str:
+        """Of the model that should answer."""
+        raise NotImplementedError
+
+    @property
     def leaves_language_open(self) -> bool:
-        return self.model is None and self.language.lower() == AUTO
+        return self.model is None and self.wanted_language.lower() == AUTO
 
     def sizes(self) -> dict[str, int]:
         """The characters of each field that has a limit."""
@@ -69,3 +73,11 @@ class Request(Body):
     def language_sample(self) -> str:
         """The text that shows the language."""
         return self.text
+
+
+class LanguageRequest(Request):
+    language: Text = Field(AUTO, description="A loaded model's language; auto detects it.")
+
+    @property
+    def wanted_language(self) -> str:
+        return self.language

@@ -7,8 +7,9 @@ import tomllib
 import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
-from lafz.languages.language import Language, SpellingRules, TypingErrors
+from lafz.languages.language import Language, SpellingRules, TypingErrors, WithheldWords
 
 _FOLDER = Path(__file__).parent
 
@@ -45,13 +46,40 @@ def english_name(tag: str) -> str:
     for known, language in LANGUAGES.items():
         if name := {known: language.name, **language.also_serves}.get(tag):
             return name
-    return tag
+    base = LANGUAGES.get(tag.removesuffix("-Latn"))
+    return f"Roman {base.name}" if base else {"en": "English"}.get(tag, tag)
+
+
+def full_stop(tag: str) -> str:
+    known = known_tag(tag)
+    return (LANGUAGES[known].sentence_marks[:1] if known else "") or "."
+
+
+def letter_names(tag: str) -> list[str]:
+    names = LANGUAGES[known].letter_names.split() if (known := known_tag(tag)) else []
+    return [unicodedata.normalize("NFC", name).replace("_", " ") for name in names]
 
 
 def spelling_rules(tag: str) -> SpellingRules:
-    path = language_file(tag, "spelling.toml")
-    written = unicodedata.normalize("NFC", path.read_text("utf-8")) if path else ""
-    return SpellingRules.model_validate(tomllib.loads(written))
+    return SpellingRules.model_validate(_table(language_file(tag, "spelling.toml")))
+
+
+def withheld_words(tag: str) -> list[WithheldWords]:
+    """The language's own, and those of English, which its writers mix in."""
+    path = language_file(tag, "withheld.toml")
+    paths = [path, _FOLDER / "english_withheld.toml"] if path else []
+    return [WithheldWords.model_validate(_table(one)) for one in paths]
+
+
+def listed_lines(tag: str, name: str) -> list[str]:
+    """Of a file in the language's folder, less its comments. None if there is no such file."""
+    path = language_file(tag, name)
+    lines = path.read_text("utf-8").splitlines() if path else ()
+    return list(filter(None, (line.partition("#")[0].strip() for line in lines)))
+
+
+def _table(path: Path | None) -> dict[str, Any]:
+    return tomllib.loads(unicodedata.normalize("NFC", path.read_text("utf-8")) if path else "")
 
 
 def typing_errors(script: str) -> TypingErrors:

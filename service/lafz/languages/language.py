@@ -28,6 +28,7 @@ class Language(_Data):
     script: str  # as Unicode's character names spell it
     sentence_marks: str = ""  # beside . ! and ?
     right_to_left: bool = False
+    letter_names: str = ""  # of a to z, as abbreviations are written; "_" is a space
     also_serves: dict[str, str] = {}  # tags that have no model of their own, with their names
     normal_form: list[NormalFormRules] = []
     samples: dict[str, str] = {}  # for the playground
@@ -58,8 +59,27 @@ class SpellingRules(_Data):
     # A regular expression, and its replacement in the other accepted spelling.
     variants: dict[str, str] = {}
     confused: list[str] = []  # groups of real words that writers take for one another
+    same_words: list[str] = []  # groups of spellings, of which a keyboard offers only one
     # Training reads the next four, to find the misspellings in a corpus.
     patterns: dict[str, str] = {}  # a regular expression that is always wrong, and its remedy
     lookalikes: list[str] = []  # groups of letters, of which only a dictionary knows the right one
     unjoined_letters: str = ""  # after which a missing space does not show, so writers skip it
     real_words: str = ""  # right words that look like slips, and that the dictionaries lack
+
+
+class IllMatched(_Data):
+    """Words that are harmless apart."""
+
+    first: str
+    then: str
+    within: PositiveInt = 1  # words after the first
+
+
+class WithheldWords(_Data):
+    """withheld.toml. White space parts regular expressions for whole keys; `*` is any letters."""
+
+    offensive: str = ""  # spellings and endings of the words in offensive.txt
+    sensitive: str = ""  # of sexual violence, killing and self-harm
+    innocent: str = ""  # that those two match by chance
+    debris: str = ""
+    pairs: list[IllMatched] = []

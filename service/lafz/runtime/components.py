@@ -6,19 +6,23 @@ from typing import Any, Protocol
 
 from lafz.bundles.bundle import Bundle
 from lafz.bundles.components import SubwordsConfig
+from lafz.bundles.lexicon import read_offensive_words
 from lafz.runtime.bundle_graphs import BundleGraphs
 from lafz.runtime.cache import CnnvecCache
 from lafz.runtime.cocnn import Cocnn
+from lafz.runtime.detection.detector import Detector
 from lafz.runtime.graphs import ON_THE_CPU, Runtime
 from lafz.runtime.language_model import LanguageModel
 from lafz.runtime.nearest import Nearest
 from lafz.runtime.ngrams import Ngrams
 from lafz.runtime.ranker import Ranker
 from lafz.runtime.subwords import Subwords
+from lafz.runtime.transliteration.converter import Converter
 from lafz.runtime.vocabulary import Vocabulary
 from lafz.runtime.word_encoder import CnnvecSource, WordEncoder
 from lafz.slices import Steps, gather
 from lafz.text.tokens import Keys, Token
+from lafz.text.withheld import Withheld
 
 
 class TextEncoder(Protocol):
@@ -36,8 +40,14 @@ class TextEncoder(Protocol):
 
 class Components:
     def __init__(
-        self, bundle: Bundle, runtime: Runtime = ON_THE_CPU, cache: CnnvecCache | None = None
+        self,
+        bundle: Bundle,
+        runtime: Runtime = ON_THE_CPU,
+        cache: CnnvecCache | None = None,
+        detector: Detector | None = None,
     ) -> None:
+        """The cache and the detector serve every model."""
+        self.detector = detector or Detector({})
         self.bundle, self.manifest, self.tokeniser = bundle, bundle.manifest, bundle.tokeniser
         self.runtime, self._cache = runtime, cache or CnnvecCache()
         self.graphs = BundleGraphs(bundle, self.runtime)
@@ -72,6 +82,16 @@ class Components:
     @cached_property
     def ngrams(self) -> Ngrams:
         return Ngrams(self.bundle, self.vocabulary)
+
+    @cached_property
+    def converter(self) -> Converter:
+        # Its search makes many small runs, each waiting for the last, which suits no GPU.
+        return Converter(BundleGraphs(self.bundle, ON_THE_CPU), self.vocabulary, self.ngrams)
+
+    @cached_property
+    def withheld(self) -> Withheld:
+        listed = read_offensive_words(self.bundle)
+        return Withheld(self.manifest.language, self.tokeniser.normalise, listed)
 
     def ranker(self, name: str, features: Sequence[str]) -> Ranker:
         return Ranker(self.graphs.open(name), features, self.runtime)

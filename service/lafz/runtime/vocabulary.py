@@ -1,15 +1,17 @@
 """The words of a model that reads words by their characters."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lafz.arrays import Ids
+from lafz.arrays import Floats, Ids
 from lafz.bundles.bundle import Bundle
 from lafz.bundles.components import VocabularyConfig
 from lafz.bundles.lexicon import ABSENT, Lexicon, read_top_words
+from lafz.runtime.prefixes import Prefixes
 from lafz.text.alphabet import Alphabet
 from lafz.text.rows import classifier_inputs
 from lafz.text.tokens import UNKNOWN_ID, Keys
@@ -41,6 +43,16 @@ class Vocabulary:
         # Added to the top words' scores, it leaves only words among the best.
         self.word_mask = np.where(top_rows == ABSENT, -np.inf, 0).astype(np.float32)
         self.top_word_count = int((top_rows != ABSENT).sum())
+
+    @cached_property
+    def frequencies(self) -> Floats:
+        """For each row of the lexicon, its count in the corpus and in as much other text."""
+        listed = self.lexicon.per_billion * np.float32(self.corpus_size / 1e9)
+        return np.asarray(self.lexicon.counts + listed, np.float32)
+
+    @cached_property
+    def prefixes(self) -> Prefixes:
+        return Prefixes(self.lexicon.words, self.frequencies[:-1])
 
     def count(self, key: str) -> int:
         return self.lexicon.count(key)

@@ -26,6 +26,10 @@ def unstretched(key: str) -> list[str]:
     return ["".join(choice) for choice in itertools.product(*options)]
 
 
+def label_form(label: str) -> str:
+    return unicodedata.normalize("NFC", label.strip().lower())
+
+
 def match_capitals(word: str, typed: str) -> str:
     """Give `word` the capitals of what the user typed: all of them, the first, or none."""
     if len(typed) > 1 and typed.isupper():

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from lafz.text.alphabet import Alphabet, trim_padding
 from lafz.text.tokens import LINE_START, Keys, Kind, Token
 
-WORDS_READ = 512  # by a classifier
+WORDS_READ = 512  # by a classifier, at once
 _LONGEST_RUN_OF_OTHERS = 8  # or a wall of emoji would cost more than all the words
 
 

@@ -7,6 +7,8 @@ from functools import lru_cache
 
 from lafz.text.tokens import Kind, Token
 
+LATIN = "Latin"
+
 _NO_SCRIPT = ("", "Combining", "Modifier", "Variation")
 
 
@@ -23,6 +25,11 @@ def _script_of(character: str) -> str | None:
 def is_word_in(key: str, script: str) -> bool:
     """Whether a key is a word written wholly in `script`."""
     return key[:1].isalpha() and set(map(_script_of, key.replace("'", ""))) == {script}
+
+
+def word_script(key: str) -> str | None:
+    """That of its last letter, since a loan takes the endings of the text's own language."""
+    return _script_of(key[-1]) or next(filter(None, map(_script_of, reversed(key))), None)
 
 
 def letters_by_script(text: str) -> Counter[str]:

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from lafz.errors import FileError
 from lafz.files.tables import Table, not_utf8
-from lafz.languages import language_file
 
 DataError = FileError
 
@@ -22,13 +21,6 @@ def read_lines(path: Path) -> Iterator[str]:
         raise not_utf8(path) from error
     except (OSError, EOFError, lzma.LZMAError) as error:
         raise DataError(f"Cannot read {path}: {error}") from error
-
-
-def built_in_lines(language: str, name: str) -> list[str]:
-    """Of a file in the language's folder, less its comments. None if there is no such file."""
-    path = language_file(language, name)
-    lines = (line.partition("#")[0].strip() for line in (read_lines(path) if path else ()))
-    return list(filter(None, lines))
 
 
 def read_columns(path: Path, *names: str, allow_gaps: bool = False) -> list[tuple[str, ...]]:

@@ -36,6 +36,9 @@ def build_lexicon(
     ):
         for (entry,) in chain.from_iterable(read_columns(data / path, "word") for path in paths):
             marks[tokeniser.normalise(entry)] |= mark
+    for path, least in recipe.validated_counts.items():
+        counts = _read_counts(data / path, "count", tokeniser)
+        right_words = [*right_words, *(word for word in counts if counts[word] >= least)]
     for word in right_words:
         marks[word] |= validated
     per_billion: Counter[str] = Counter()

@@ -6,10 +6,11 @@ from collections.abc import Iterator, Mapping
 from itertools import permutations, takewhile
 
 from lafz.bundles.lexicon import Entry, Mark
+from lafz.languages import listed_lines
 from lafz.languages.language import SpellingRules
 from lafz.text.morphology import Morphology
 from lafz.text.tokeniser import Tokeniser
-from lafz_training.data.files import built_in_lines
+from lafz_training.data.spacing import Spaced
 
 Corrections = dict[str, tuple[str, float]]  # each misspelling's right word, and its chance
 
@@ -25,17 +26,23 @@ def listed_corrections(language: str, tokeniser: Tokeniser) -> dict[str, str]:
     """From the language's corrections.txt: each misspelling, and its right word."""
     rows = (
         map(tokeniser.normalise, line.split(":"))
-        for line in built_in_lines(language, "corrections.txt")
+        for line in listed_lines(language, "corrections.txt")
     )
     return {wrong: right for right, wrongs in rows for wrong in wrongs.split()}
 
 
 def mark_misspellings(
-    entries: list[Entry], listed: Mapping[str, str], rules: SpellingRules
+    entries: list[Entry],
+    listed: Mapping[str, str],
+    rules: SpellingRules,
+    spaced: Spaced | None = None,
 ) -> tuple[list[Entry], Corrections]:
     """The list and the patterns give corrections. A lookalike is only marked, for the rankers."""
     words = _Words(entries, Morphology(rules))
+    spaced = spaced or {}
+    apart = dict(spaced.values())
     found = {
+        **{wrong: right for wrong, (right, _) in spaced.items()},
         **dict(words.by_patterns(rules.patterns)),
         **dict(words.with_endings(listed)),
         **listed,
@@ -44,7 +51,7 @@ def mark_misspellings(
     for wrong, right in found.items():
         right = found.get(right, right)
         is_widespread = words.count(wrong) > max(
-            _TIMES_AS_COMMON, _WIDESPREAD_SHARE * words.count(right)
+            _TIMES_AS_COMMON, _WIDESPREAD_SHARE * apart.get(right, words.count(right))
         )
         corrections[wrong] = right, _WIDESPREAD if is_widespread else _SURE
     misspelt = {*corrections, *words.lookalikes(rules)} - {

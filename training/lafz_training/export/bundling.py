@@ -6,7 +6,9 @@ from typing import TypeVar
 
 import keras
 
+from lafz.toolkit import Components
 from lafz_training.data.labelled import LabelledTask
+from lafz_training.data.more_labelled import with_more_texts
 from lafz_training.export.draft import Draft
 from lafz_training.fitting.blending import add_blends
 from lafz_training.sections import CommonRecipe
@@ -28,7 +30,8 @@ def add_classifiers(
     make: Callable[[LabelledTask, Path, Path], None],
 ) -> None:
     """`make` takes a task, the path of its checkpoint and the path of its graph."""
+    tasks = with_more_texts(tasks, recipe, Components(draft.seal()))
     for name, task in tasks.items():
         make(task, work / f"classifier-{name}.npz", draft.task_graph(name))
         draft.add_task(name, task.labels, {}, recipe.tasks[name].source)
-    add_blends(draft, tasks)
+    add_blends(draft, recipe, tasks)

@@ -53,9 +53,17 @@ class Draft:
         scores: Scores,
         source: Source | None,
         blend: Blend | None = None,
+        harmless: str | None = None,
     ) -> None:
         graph = self.task_graph(name).name
-        task = Task(labels=labels, graph=graph, blend=blend, scores=_rounded(scores), source=source)
+        task = Task(
+            labels=labels,
+            graph=graph,
+            blend=blend,
+            harmless=harmless,
+            scores=_rounded(scores),
+            source=source,
+        )
         self.update(tasks={**self.manifest.tasks, name: task})
 
     def seal(self) -> Bundle:

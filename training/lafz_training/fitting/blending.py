@@ -1,6 +1,6 @@
 """Give each classifier a sparse branch, and weigh it against the network on dev texts."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,9 @@ from lafz.toolkit import Classifier, Components
 from lafz_training.data.labelled import Examples, LabelledTask
 from lafz_training.export.draft import Draft
 from lafz_training.measures import calibration_error, macro_f1
+from lafz_training.sections import CommonRecipe
+
+Values = NDArray[np.float64]
 
 _LEAST_TEXTS = 2  # that must have a bucket
 _RARITY_STEPS = 8
@@ -21,36 +24,57 @@ _LOOSENESS = 2.0  # scikit-learn's C
 _EVEN_WEIGHTS = np.array([0.5, 0.5])
 
 
-def add_blends(draft: Draft, tasks: Mapping[str, LabelledTask]) -> None:
+def add_blends(draft: Draft, recipe: CommonRecipe, tasks: Mapping[str, LabelledTask]) -> None:
     components = Components(draft.seal())
     for name, task in tasks.items():
-        _add_blend(draft, Classifier(components, name), name, task)
+        branch, file = train_sparse_branch(task.train), f"classifier-{name}.npz"
+        branch.write(draft.folder / file)
+        classifier, devs = Classifier(components, name), {"": task.dev, **task.more_dev}
+        logits = {
+            source: np.array(
+                [[classifier.network_logits([r])[0][0], branch.logits(r)] for r in dev.rows]
+            )
+            for source, dev in devs.items()
+        }
+        weights, bias = _weigh(list(logits.values()), [dev.labels for dev in devs.values()])
+        blended = {source: weights @ own + bias for source, own in logits.items()}
+        scores = _scores(blended[""], logits[""], task.dev.labels) | {
+            f"dev_macro_f1_on_{source}": macro_f1(dev.labels, blended[source].argmax(1))
+            for source, dev in task.more_dev.items()
+        }
+        draft.add_task(
+            name,
+            task.labels,
+            {measure: 100 * float(share) for measure, share in scores.items()},
+            recipe.tasks[name].source,
+            Blend(file=file, network=weights[0], sparse=weights[1], bias=bias.tolist()),
+            recipe.tasks[name].harmless,
+        )
 
 
-def _add_blend(draft: Draft, classifier: Classifier, name: str, task: LabelledTask) -> None:
-    branch, file = train_sparse_branch(task.train), f"classifier-{name}.npz"
-    branch.write(draft.folder / file)
-    truths = task.dev.labels
-    logits = np.array(
-        [[classifier.network_logits([row])[0][0], branch.logits(row)] for row in task.dev.rows]
-    )
-    weights = blend_weights(logits, truths)
-    chances = special.softmax(weights @ logits, axis=1)
-    answers = chances.argmax(1)
-    scores = {
-        "dev_accuracy": np.mean(answers == truths),
+def _weigh(logits: Sequence[Values], truths: Sequence[NDArray[np.int32]]) -> tuple[Values, Values]:
+    """Sources draw their lines differently, so with several, the labels' biases are fitted too."""
+    weights = blend_weights(np.concatenate(logits), np.concatenate(truths))
+    blended, labels = weights @ np.concatenate(logits), np.concatenate(truths)
+    shares = 1 / np.bincount(labels)[labels]  # macro-F1 counts each label alike
+
+    def loss(bias: Values) -> float:
+        log_chances = special.log_softmax(blended + bias, axis=1)[np.arange(len(labels)), labels]
+        return float(1e-3 * bias @ bias - shares @ log_chances)
+
+    even = np.zeros(blended.shape[1])
+    return weights, np.round(optimize.minimize(loss, even).x, 4) if len(logits) > 1 else even
+
+
+def _scores(blended: Values, branches: Values, truths: NDArray[np.int32]) -> dict[str, float]:
+    chances, answers = special.softmax(blended, axis=1), blended.argmax(1)
+    return {
+        "dev_accuracy": float(np.mean(answers == truths)),
         "dev_macro_f1": macro_f1(truths, answers),
-        "dev_macro_f1_of_network": macro_f1(truths, logits[:, 0].argmax(1)),
-        "dev_macro_f1_of_sparse_branch": macro_f1(truths, logits[:, 1].argmax(1)),
+        "dev_macro_f1_of_network": macro_f1(truths, branches[:, 0].argmax(1)),
+        "dev_macro_f1_of_sparse_branch": macro_f1(truths, branches[:, 1].argmax(1)),
         "dev_calibration_error": calibration_error(chances.max(1), answers == truths),
     }
-    draft.add_task(
-        name,
-        task.labels,
-        {measure: 100 * float(share) for measure, share in scores.items()},
-        draft.manifest.tasks[name].source,
-        Blend(file=file, network=weights[0], sparse=weights[1]),
-    )
 
 
 def train_sparse_branch(examples: Examples) -> SparseBranch:

@@ -20,16 +20,16 @@ _STRETCH = 3000  # tokens, a few documents
 
 
 def count_ngrams(
-    stream: Ids, least_counts: Sequence[int], spared: Entries | None = None
+    stream: Ids, least_counts: Sequence[int], spared: Entries | None = None, shortest: int = 2
 ) -> NgramTable:
-    """`least_counts` are for pairs, triples and so on. No n-gram reaches into another line.
+    """`least_counts` are for each length from `shortest` on. No n-gram spans two lines.
 
     The `spared` keys, which are of the longest n-grams, are kept whatever their counts.
     """
     if stream.max() >= MOST_IDS - 1:
         raise DataError(f"The lexicon is too large: n-grams can tell {MOST_IDS:,} words apart.")
     keys, counts = [], []
-    for order, least in enumerate(least_counts, 2):
+    for order, least in enumerate(least_counts, shortest):
         found, times = np.unique(_whole_ngrams(stream, order)[1], return_counts=True)
         kept = times >= least
         if spared is not None and order > len(least_counts):

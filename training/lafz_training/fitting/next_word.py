@@ -1,5 +1,6 @@
 """Add n-grams to a bundle, and the ranker that weighs them against the network."""
 
+import json
 import random
 from collections.abc import Sequence
 
@@ -14,31 +15,66 @@ from lafz_training.dataset import Dataset
 from lafz_training.export.draft import Draft
 from lafz_training.fitting.counting import count_ngrams, lone_ngrams
 from lafz_training.fitting.ranking import Example, fit_ranker
+from lafz_training.fitting.slips import slips_of
 from lafz_training.recipe import NgramRecipe, Recipe
 
-_SHARE_WITH_PREFIX = 0.25
+_SHARES = (0.45, 0.4, 0.15)  # of the ranker's examples: the corpus, posts, and chat
+_MOST_READINGS = 3
+_SHARE_WITH_PREFIX = 0.45
 _SHARE_WITH_EARLIER_LINES = 0.25
-_LONGEST_PREFIX = 4
+_PREFIX_LENGTHS = (1, 1, 1, 2, 2, 3, 4)
 _HISTORY = 100  # tokens
 # One stretch of the dev text in five is kept from the ranker, for its scores.
 _STRETCH, _ONE_IN = 200, 5
 
 
 def add_next_word(draft: Draft, recipe: Recipe, dataset: Dataset) -> Scores:
-    _add_ngrams(draft, recipe.ngrams, dataset.corpus)
-    rng, settings, components = random.Random(recipe.seed), recipe.ngrams, Components(draft.seal())
-    keys = [dataset.dev.keys[i] for i in dataset.dev.stream.tolist()]
-    positions = rng.sample(range(1, len(keys)), len(keys) - 1)
-    held_out = [at for at in positions if at // _STRETCH % _ONE_IN == _ONE_IN - 1]
-    learned = [at for at in positions if at // _STRETCH % _ONE_IN != _ONE_IN - 1]
-    cases = [_case(components, keys, at, rng) for at in learned[: settings.examples]]
-    features, described = next_word.describe(components, _HISTORY, cases)
-    examples, path = [Example(*one) for one in described], draft.folder / next_word.NEXT_WORD_RANKER
-    fit_ranker(examples, path, steps=settings.steps, seed=recipe.seed, has_prior=True)
-    draft.add_component(next_word.NextWordConfig(features=features, history=_HISTORY))
+    rng, settings, everyday = random.Random(recipe.seed), recipe.ngrams, dataset.everyday
+    _add_ngrams(draft, settings, dataset.corpus)
+    draft.write_text(next_word.SLIPS, json.dumps(slips_of(dataset), ensure_ascii=False))
+    components = Components(draft.seal())
+    if everyday:
+        stream = components.vocabulary.ids(everyday.text.keys)[everyday.text.stream]
+        table = count_ngrams(stream, settings.everyday_least_counts, shortest=1)
+        table.write(draft.folder / next_word.EVERYDAY_NGRAMS)
+        components = Components(draft.seal())
+    order = len(settings.everyday_least_counts) if everyday else 0
+    config = next_word.NextWordConfig(
+        features=[], history=_HISTORY, everyday_order=order, has_slips=True
+    )
 
-    words = [at for at in held_out if is_word_in(keys[at], dataset.vocabulary.script)]
-    return _scores(draft, keys, words[: settings.examples // _ONE_IN]) if words else {}
+    examples: list[Example] = []
+    for dev, share in zip(
+        [dataset.dev, *(everyday.dev if everyday else ())], _SHARES, strict=False
+    ):
+        keys = _keys(dev)
+        learned = [
+            at for at in range(1, len(keys)) if dev is not dataset.dev or not _is_held_out(at)
+        ]
+        # A short text is read several times, each with other prefixes.
+        positions = rng.sample(
+            learned * _MOST_READINGS, min(_MOST_READINGS * len(learned), settings.examples)
+        )
+        features, described = next_word.describe(
+            components, config, [_case(components, keys, at, rng) for at in positions]
+        )
+        examples += [Example(*one, share / len(described)) for one in described]
+    path = draft.folder / next_word.NEXT_WORD_RANKER
+    fit_ranker(examples, path, steps=settings.steps, seed=recipe.seed, has_prior=True)
+    draft.add_component(config.model_copy(update={"features": features}))
+
+    keys, script = _keys(dataset.dev), dataset.vocabulary.script
+    words = [at for at, key in enumerate(keys) if _is_held_out(at) and is_word_in(key, script)]
+    chosen = rng.sample(words, min(len(words), 1 + settings.examples // _ONE_IN))
+    return _scores(draft, keys, chosen) if words else {}
+
+
+def _keys(text: Corpus) -> list[str]:
+    return [text.keys[i] for i in text.stream.tolist()]
+
+
+def _is_held_out(position: int) -> bool:
+    return position // _STRETCH % _ONE_IN == _ONE_IN - 1
 
 
 def _add_ngrams(draft: Draft, settings: NgramRecipe, corpus: Corpus) -> None:
@@ -57,7 +93,7 @@ def _case(
     """Signs and numbers are targets too, so that a word's chance is out of all tokens."""
     prefix = ""
     if components.vocabulary.lexicon.row(keys[at]) != ABSENT and rng.random() < _SHARE_WITH_PREFIX:
-        prefix = keys[at][: rng.randint(1, _LONGEST_PREFIX)]
+        prefix = keys[at][: rng.choice(_PREFIX_LENGTHS)]
     before = keys[max(0, at - _HISTORY) : at]
     before = before if rng.random() < _SHARE_WITH_EARLIER_LINES else _last_line(before)
     return next_word.Case(before, prefix, keys[at])

@@ -1,24 +1,36 @@
-"""Everything that follows the networks' export, for a new bundle or for one that exists."""
+"""Everything that follows the language model, for a new bundle or for one that exists."""
 
 import shutil
+from collections.abc import Collection
 from pathlib import Path
 
 from lafz.bundles.bundle import read_bundle, verify
 from lafz.bundles.components import LEXICON, OFFENSIVE_WORDS
 from lafz.bundles.lexicon import Entry
 from lafz.bundles.manifest import Manifest
+from lafz.toolkit import Components
 from lafz_training.bert.dataset import BertDataset
 from lafz_training.bert.recipe import BertRecipe
+from lafz_training.data.labelled import LabelledTask
+from lafz_training.data.more_labelled import with_more_texts
+from lafz_training.data.vocabulary import Vocabulary
 from lafz_training.dataset import Dataset
+from lafz_training.export.bundling import add_classifiers, in_float32
 from lafz_training.export.draft import Draft, check_destination, drafting, recorded_settings
-from lafz_training.export.networks import export_language_model
+from lafz_training.export.networks import export_classifier, export_language_model
 from lafz_training.export.restoring import restore_language_model
+from lafz_training.fine_tuning import fine_tune, new_classifier
 from lafz_training.fitting.blending import add_blends
 from lafz_training.fitting.next_word import add_next_word
-from lafz_training.recipe import Recipe, RecipeError
+from lafz_training.networks.language_model import LanguageModel
+from lafz_training.recipe import Part, Recipe, RecipeError
 from lafz_training.spelling.speller import add_speller
+from lafz_training.transliteration.stages import add_transliterator
 
-_FITTED_SECTIONS = {"ngrams", "spelling"}
+_SECTIONS = {
+    Part.WORDS: {"ngrams", "spelling"},
+    Part.TRANSLITERATOR: {"transliteration"},
+}
 _DATA_OF_THE_NETWORKS = {"corpus", "dev", "extra_text", "chat_repeats", "spelling_pairs"}
 
 
@@ -27,38 +39,85 @@ def write_lexicon(draft: Draft, dataset: Dataset) -> None:
     draft.write_text(OFFENSIVE_WORDS, "\n".join(dataset.offensive))
 
 
-def add_word_jobs(draft: Draft, recipe: Recipe, dataset: Dataset) -> None:
-    scores = add_next_word(draft, recipe, dataset) | add_speller(draft, recipe, dataset)
-    draft.set_scores(draft.manifest.scores | scores)
+def add_parts(
+    draft: Draft,
+    recipe: Recipe,
+    dataset: Dataset,
+    pretrained: LanguageModel,
+    vocabulary: Vocabulary,
+    work: Path,
+    parts: Collection[Part] = tuple(Part),
+) -> None:
+    """Whatever `work` holds of an earlier run is resumed."""
+
+    def make_classifier(task: LabelledTask, checkpoint: Path, graph: Path) -> None:
+        trained = fine_tune(recipe, vocabulary, pretrained, task, checkpoint)
+        copy = in_float32(trained, new_classifier(recipe, vocabulary, len(task.labels)))
+        export_classifier(copy, vocabulary, graph)
+
+    if Part.WORDS in parts:
+        scores = add_next_word(draft, recipe, dataset) | add_speller(draft, recipe, dataset)
+        draft.set_scores(draft.manifest.scores | scores)
+    if Part.TRANSLITERATOR in parts and recipe.transliteration and dataset.romanised:
+        add_transliterator(draft, recipe.transliteration, dataset.romanised, recipe.seed, work)
+    if Part.CLASSIFIERS in parts:
+        add_classifiers(draft, recipe, dataset.tasks, work, make_classifier)
 
 
-def refit(recipe: Recipe | BertRecipe, dataset: Dataset | BertDataset, folder: Path) -> Manifest:
-    """Keeps the networks of the bundle in `folder`, and fits the rest anew."""
+def refit(
+    recipe: Recipe | BertRecipe,
+    dataset: Dataset | BertDataset,
+    folder: Path,
+    work: Path = Path(),
+    parts: Collection[Part] = (),
+) -> Manifest:
+    """Keeps the language model of the bundle in `folder`, and makes `parts` anew.
+
+    By default it keeps every network, and fits all else. A task that `dataset` lacks is kept.
+    """
     old = read_bundle(folder)
     verify(old)
     check_destination(folder)
-    settings = recorded_settings(recipe)
-    # Read as a recipe, so that a setting that a later release added counts as its default.
-    kept = recorded_settings(type(recipe).model_validate(old.manifest.recipe))
-    if isinstance(recipe, Recipe):
-        kept["data"] |= {
-            n: v for n, v in settings["data"].items() if n not in _DATA_OF_THE_NETWORKS
-        }
-    if changed := [n for n in kept if n not in _FITTED_SECTIONS and kept[n] != settings.get(n)]:
-        raise RecipeError(
-            f"The networks in {folder} were trained with another {', '.join(changed)}. "
-            "Undo the change, or train them anew with `lafz-train run`."
-        )
+    _check_changes(recipe, old.manifest, parts or [Part.WORDS], dataset.tasks, folder)
     with drafting(folder, old.manifest) as draft:
         shutil.copytree(folder, draft.folder, dirs_exist_ok=True)
         credits = {"sources": recipe.sources, "licence": recipe.licence}
-        draft.update(recipe=settings, **credits)
+        draft.update(recipe=recorded_settings(recipe), **credits)
         if isinstance(recipe, Recipe) and isinstance(dataset, Dataset):
             _, vocabulary, model = restore_language_model(old)
-            draft.add_component(
-                export_language_model(model, recipe, vocabulary, dataset.dev, draft.folder)
+            if not parts or Part.WORDS in parts:
+                draft.add_component(
+                    export_language_model(model, recipe, vocabulary, dataset.dev, draft.folder)
+                )
+                write_lexicon(draft, dataset)
+            add_parts(draft, recipe, dataset, model, vocabulary, work, parts or [Part.WORDS])
+        if not parts:
+            add_blends(
+                draft, recipe, with_more_texts(dataset.tasks, recipe, Components(draft.seal()))
             )
-            write_lexicon(draft, dataset)
-            add_word_jobs(draft, recipe, dataset)
-        add_blends(draft, dataset.tasks)
     return draft.manifest
+
+
+def _check_changes(
+    recipe: Recipe | BertRecipe,
+    old: Manifest,
+    parts: Collection[Part],
+    tasks: Collection[str],
+    folder: Path,
+) -> None:
+    settings = recorded_settings(recipe)
+    # Read as a recipe, so that a setting that a later release added counts as its default.
+    kept = recorded_settings(type(recipe).model_validate(old.recipe))
+    if isinstance(recipe, Recipe) and Part.WORDS in parts:
+        data = settings["data"]
+        kept["data"] |= {name: data[name] for name in data if name not in _DATA_OF_THE_NETWORKS}
+    if Part.CLASSIFIERS in parts:
+        kept["tasks"] |= {name: settings["tasks"][name] for name in tasks}
+        if set(tasks) == set(recipe.tasks):
+            kept["fine_tuning"] = settings["fine_tuning"]
+    free = {"precedence", *(section for part in parts for section in _SECTIONS.get(part, ()))}
+    if changed := [name for name in kept if name not in free and kept[name] != settings.get(name)]:
+        raise RecipeError(
+            f"The networks in {folder} were trained with another {', '.join(changed)}. "
+            "Undo the change, name the --part that it belongs to, or train anew with `run`."
+        )

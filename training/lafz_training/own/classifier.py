@@ -5,15 +5,15 @@ import shutil
 import tempfile
 from pathlib import Path
 
-import numpy as np
-from numpy.typing import NDArray
+from scipy import special
 
 from lafz.bundles.bundle import Bundle, read_bundle
 from lafz.bundles.components import LEXICON, OFFENSIVE_WORDS, TOP_WORDS, VocabularyConfig
 from lafz.bundles.lexicon import Entry, Lexicon
 from lafz.bundles.manifest import Source
+from lafz.slices import finish
 from lafz.text.rows import keys_to_read
-from lafz.toolkit import Classifier, Components
+from lafz.toolkit import Classifier, Components, Evaluation
 from lafz_training.data.labelled import LabelledTask, encode_task
 from lafz_training.export.bundling import add_classifiers
 from lafz_training.export.draft import check_destination, drafting, new_manifest
@@ -61,16 +61,15 @@ def build_classifier(
         add_classifiers(draft, recipe, {task: labelled}, Path(scratch), make_classifier)
 
 
-def confusions(folder: Path, task: str, dev: list[Labelled]) -> tuple[list[str], NDArray[np.int64]]:
-    """The labels, and for each how many of its texts the written bundle gives each label."""
+def evaluate(folder: Path, task: str, dev: list[Labelled]) -> Evaluation:
+    """Of the bundle as it was written."""
     components = Components(read_bundle(folder))
-    classifier, labels = Classifier(components, task), components.manifest.tasks[task].labels
-    counts = np.zeros((len(labels), len(labels)), np.int64)
-    for text, label in dev:
-        keys, _ = keys_to_read(components.tokeniser(text, components.text_encoder.count))
-        best, *_ = classifier.scores(keys, classifier.network_logits([keys])[0][0])
-        counts[labels.index(label), labels.index(best)] += 1
-    return labels, counts
+    labels, count = components.manifest.tasks[task].labels, components.text_encoder.count
+    rows = [keys_to_read(components.tokeniser(text, count))[0] for text, _ in dev]
+    logits, _ = finish(Classifier(components, task).logits(rows))
+    return Evaluation.of(
+        labels, [labels.index(label) for _, label in dev], special.softmax(logits, 1)
+    )
 
 
 def _adapted(recipe: Recipe, base: Bundle, epochs: float | None, texts: int) -> Recipe:
@@ -78,6 +77,7 @@ def _adapted(recipe: Recipe, base: Bundle, epochs: float | None, texts: int) -> 
     epochs = epochs or max(tuning.epochs, _LEAST_STEPS / math.ceil(texts / tuning.rows))
     return recipe.model_copy(
         update={
+            "transliteration": None,
             "sources": base.manifest.sources,
             "licence": f"Fine-tuned from {base.manifest.name}. {base.manifest.licence}",
             "fine_tuning": tuning.model_copy(update={"epochs": epochs}),

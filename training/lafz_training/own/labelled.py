@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from lafz.text.forms import label_form
 from lafz.text.scripts import letters_by_script
 from lafz.text.tokeniser import tokeniser_for
 from lafz.text.tokens import keys_of
 from lafz_training.data.files import DataError, read_columns
-from lafz_training.data.labelled import label_form
 
 Labelled = tuple[str, str]  # a text and its label
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from lafz.bundles.manifest import Manifest
 from lafz.errors import NotFoundError, listing
-from lafz.jobs.classification.classifier import Classifiers
+from lafz.jobs.classification.labeller import Labeller
 from lafz.jobs.classification.schema import Classification, ClassifyRequest
 from lafz.jobs.job import Job
 
@@ -26,10 +26,11 @@ CLASSIFY: Job[ClassifyRequest, Classification] = Job(
     request=ClassifyRequest,
     answer=Classification,
     is_offered_by=lambda manifest: bool(manifest.tasks),
-    load=Classifiers,
+    load=Labeller,
     warm_up=lambda components: [
         ClassifyRequest(text=components.text_encoder.sample_text(), task=task)
         for task in components.manifest.tasks
     ],
     choose=_best_on_dev,
+    reads_romanised=True,
 )

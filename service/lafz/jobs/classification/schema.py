@@ -2,24 +2,35 @@
 
 from dataclasses import dataclass, field
 
-from pydantic import ConfigDict
+from pydantic import ConfigDict, Field
 
 from lafz.errors import RequestError
-from lafz.jobs.request import Request, Text
+from lafz.jobs.request import LanguageRequest, Text
 from lafz.jobs.warnings import AnswerWarning
 from lafz.text.scripts import letters_by_script
 
 
-class ClassifyRequest(Request):
+class ClassifyRequest(LanguageRequest):
     model_config = ConfigDict(
         json_schema_extra={"examples": [{"text": "bohat acha mobile hai", "task": "sentiment"}]}
     )
 
     task: Text = "sentiment"
+    explain: bool = Field(False, description="Give the words that most moved the answer.")
 
     def check(self) -> None:
         if not letters_by_script(self.text):
             raise RequestError("no_words", "The text has no word to classify.")
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """`weight` is what the word adds to the log-odds of the label."""
+
+    word: str
+    start: int
+    end: int
+    weight: float
 
 
 @dataclass(frozen=True)
@@ -31,3 +42,4 @@ class Classification:
     scores: dict[str, float]
     truncated: bool
     warnings: list[AnswerWarning] = field(default_factory=list)
+    evidence: list[Evidence] = field(default_factory=list)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from lafz.arrays import Floats, best_first
-from lafz.bundles.lexicon import read_offensive_words
 from lafz.jobs.fill_mask.schema import MASK, MASK_FILLER, FillMaskRequest
 from lafz.jobs.job import Slices
 from lafz.jobs.predictions import NextWords, Prediction
@@ -13,6 +12,7 @@ from lafz.runtime.components import Components
 from lafz.text.pieces import encoder_inputs
 from lafz.text.rows import runs_of_like_length
 from lafz.text.tokens import keys_of
+from lafz.text.withheld import Standing
 
 _PIECES_A_RUN = 512
 
@@ -21,8 +21,8 @@ class MaskFiller:
     def __init__(self, components: Components) -> None:
         self._components, self._subwords = components, components.subwords
         self._graph = components.graphs.open(MASK_FILLER)
-        offensive = read_offensive_words(components.bundle)
-        self._inoffensive = np.flatnonzero([w not in offensive for w in self._subwords.whole_words])
+        standings = map(components.withheld.standing, self._subwords.whole_words)
+        self._inoffensive = np.flatnonzero([one is not Standing.OFFENSIVE for one in standings])
 
     def __call__(self, requests: Sequence[FillMaskRequest]) -> Slices[NextWords]:
         components, rows, masks = self._components, [], []

@@ -4,7 +4,7 @@ from pydantic import ConfigDict, Field
 
 from lafz.bundles.manifest import Config
 from lafz.errors import RequestError
-from lafz.jobs.request import AllowOffensive, Request, Text, TopK
+from lafz.jobs.request import AllowOffensive, LanguageRequest, Text, TopK
 
 MASK = "[MASK]"
 
@@ -15,7 +15,7 @@ class MaskedModelConfig(Config):
     key = "masked_model"
 
 
-class FillMaskRequest(Request):
+class FillMaskRequest(LanguageRequest):
     model_config = ConfigDict(
         json_schema_extra={"examples": [{"text": "main school ja [MASK] hoon"}]}
     )

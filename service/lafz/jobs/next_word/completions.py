@@ -1,18 +1,21 @@
-"""The words that a prefix may become."""
+"""The words of the lexicon that a prefix may become."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lafz.arrays import best_first
+from lafz.arrays import best_first, distinct
+from lafz.bundles.lexicon import ABSENT
 from lafz.runtime.vocabulary import UNSEEN_COUNT, Vocabulary
 from lafz.text.forms import decompose
 from lafz.text.tokens import UNKNOWN_ID
 
 Rows = NDArray[np.integer]
 Chances = NDArray[np.float64]
+Weights = Mapping[str, float]  # how likely what was typed is, if each key was meant
 Spans = tuple[tuple[range, float], ...]  # rows of the lexicon, and their weight
 
 # A typed e-kar may still grow into an o-kar, but most keyboards have a key for the whole sign.
@@ -23,33 +26,25 @@ _PREFIXES_REMEMBERED = 2048  # one letter begins up to a tenth of a lexicon
 
 @dataclass(frozen=True, eq=False)
 class Completions:
-    spans: Spans
+    bounds: Rows  # at which the weight changes
+    levels: Chances  # the weight before each bound, and after the last
     rows: Rows  # sorted: the top words, and the commonest of the others
     shares: Chances  # the completer's
     share_left_out: float
     commonest_rare: int  # its row, if any word was left out
 
     def weights(self, rows: Rows) -> Chances:
-        weights = np.zeros(len(rows))
-        for span, weight in self.spans:
-            weights[(rows >= span.start) & (rows < span.stop)] = weight
-        return weights
+        return self.levels[self.bounds.searchsorted(rows, "right")]
 
-    def weigh(self, rows: Rows, chances: Chances) -> float:
-        """Weighs `chances` in place, and returns the chance of the completions not in `rows`.
-
-        `rows` are sorted, and hold all of this one's own.
-        """
-        weights, left_out = self.weights(rows), 0.0
-        if self.share_left_out:
-            rare_chance = chances[rows.searchsorted(self.commonest_rare)]
-            rare_chance /= self.shares[self.commonest_rare]
-            added = np.ones(len(rows), bool)
-            added[rows.searchsorted(self.rows)] = False
-            share = self.share_left_out - self.shares[rows[added]] @ weights[added]
-            left_out = max(0.0, rare_chance * share)
-        chances *= weights
-        return left_out
+    def left_out(self, rows: Rows, chances: Chances, weights: Chances) -> float:
+        """The weighted chance of the completions not in `rows`, which hold this one's own."""
+        if not self.share_left_out:
+            return 0.0
+        rare_chance = chances[rows.searchsorted(self.commonest_rare)]
+        added = self.shares[rows] * weights
+        added[rows.searchsorted(self.rows)] = 0
+        share = max(0.0, self.share_left_out - added.sum())
+        return float(rare_chance * share / self.shares[self.commonest_rare])
 
 
 class Completer:
@@ -60,28 +55,49 @@ class Completer:
         counts = np.maximum(lexicon.counts[:-1], UNSEEN_COUNT)
         rare_total = max(vocabulary.top_counts[UNKNOWN_ID], counts[~is_top].sum(), 1)
         self.shares: Chances = np.where(is_top, 1.0, counts / rare_total)
+        self._rare_before = np.append(0, np.cumsum(self.shares * ~is_top))
         letters = vocabulary.alphabet.characters
         self._composed = {c: decompose(c) for c in letters if decompose(c) != c}
         self._within = lru_cache(_PREFIXES_REMEMBERED)(self._gather)
+        self._kept = lru_cache(2 * _PREFIXES_REMEMBERED)(self._likeliest)
 
-    def __call__(self, typed: str) -> Completions | None:
-        """None if no word begins with `typed`, which is a key."""
+    def as_typed(self, typed: str) -> dict[str, float]:
+        """The beginnings that a right prefix stands for. It is a key."""
         last = decompose(typed[-1])
-        grown = [c for c, parts in self._composed.items() if parts.startswith(last)]
-        weights = dict.fromkeys(grown, _UNFINISHED_LETTER_CHANCE) | {typed[-1]: 1.0}
-        spans = tuple(
-            (span, weight)
-            for letter, weight in sorted(weights.items())
-            if (span := self._lexicon.rows_starting(typed[:-1] + letter))
-        )
-        return self._within(spans) if spans else None
+        grown = (typed[:-1] + c for c, parts in self._composed.items() if parts.startswith(last))
+        return dict.fromkeys(grown, _UNFINISHED_LETTER_CHANCE) | {typed: 1.0}
+
+    def __call__(self, beginnings: Weights, words: Weights | None = None) -> Completions | None:
+        """None if the lexicon has no such word."""
+        spans = [(self._lexicon.rows_starting(key), w) for key, w in beginnings.items()]
+        for key, weight in (words or {}).items():
+            if (row := self._lexicon.row(key)) != ABSENT:
+                spans.append((range(row, row + 1), weight))
+        found = tuple(pair for pair in spans if pair[0])
+        return self._within(found) if found else None
 
     def _gather(self, spans: Spans) -> Completions:
-        rows = np.concatenate([np.arange(s.start, s.stop, dtype=np.int32) for s, _ in spans])
-        weights = np.repeat([weight for _, weight in spans], [len(span) for span, _ in spans])
-        shares, kept = self.shares[rows] * weights, self._is_top[rows]
-        rare = np.flatnonzero(~kept)
-        commonest = rare[best_first(shares[rare], _RARE_WORDS_KEPT)]
-        kept[commonest] = True
-        first = int(rows[commonest[0]]) if len(rare) else 0
-        return Completions(spans, rows[kept], self.shares, float(shares[~kept].sum()), first)
+        """Where spans overlap, the greatest weight holds."""
+        starts, ends, weights = np.array([(s.start, s.stop, w) for s, w in spans]).T[..., None]
+        bounds = distinct(np.append(starts, ends).astype(np.int64))
+        levels = np.append(0, (weights * ((starts <= bounds) & (bounds < ends))).max(0))
+        rows = distinct(np.concatenate([self._kept(span) for span, _ in spans]))
+        is_top = self._is_top[rows]
+        shares = self.shares[rows] * levels[bounds.searchsorted(rows, "right")] * ~is_top
+        kept = is_top.copy()
+        kept[commonest := best_first(shares, _RARE_WORDS_KEPT)] = True
+        rare_share = float(np.diff(self._rare_before[bounds]) @ levels[1:-1])
+        left_out = rare_share - float(shares[kept].sum())
+        is_whole = sum(map(len, (span for span, _ in spans))) <= _RARE_WORDS_KEPT or is_top.all()
+        left_out = 0.0 if is_whole else max(0.0, left_out)
+        return Completions(
+            bounds, levels, rows[kept], self.shares, left_out, int(rows[commonest[0]])
+        )
+
+    def _likeliest(self, span: range) -> Rows:
+        rows = np.arange(span.start, span.stop, dtype=np.int32)
+        if len(span) <= _RARE_WORDS_KEPT:
+            return rows
+        kept = self._is_top[rows]
+        kept[best_first(self.shares[rows] * ~kept, _RARE_WORDS_KEPT)] = True
+        return rows[kept]

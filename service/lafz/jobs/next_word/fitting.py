@@ -9,13 +9,23 @@ from lafz.arrays import Floats
 from lafz.jobs.next_word.features import Shortlister
 from lafz.jobs.next_word.network_scorer import Query
 from lafz.jobs.next_word.reranker import Reranker
-from lafz.jobs.next_word.schema import NEXT_WORD_RANKER, NextWordConfig
+from lafz.jobs.next_word.schema import EVERYDAY_NGRAMS, NEXT_WORD_RANKER, SLIPS, NextWordConfig
+from lafz.jobs.next_word.slips import LONGEST_SLIP
 from lafz.runtime.components import Components
 from lafz.runtime.ranker import stack
 from lafz.slices import runs_of
 from lafz.text.tokens import Keys
 
-__all__ = ["NEXT_WORD_RANKER", "Case", "NextWordConfig", "describe", "ranks"]
+__all__ = [
+    "EVERYDAY_NGRAMS",
+    "LONGEST_SLIP",
+    "NEXT_WORD_RANKER",
+    "SLIPS",
+    "Case",
+    "NextWordConfig",
+    "describe",
+    "ranks",
+]
 
 _CASES_A_RUN = 64
 
@@ -27,17 +37,18 @@ class Case(NamedTuple):
 
 
 def describe(
-    components: Components, history: int, cases: Sequence[Case]
+    components: Components, config: NextWordConfig, cases: Sequence[Case]
 ) -> tuple[list[str], list[tuple[Floats, int]]]:
     """The features' names, and for each case its rows of them and which is the truth's.
 
     A truth that is not shortlisted is among the rest, whose row is the last.
     """
-    shortlister, lexicon = Shortlister(components, history), components.vocabulary.lexicon
-    names, described = [], []
+    shortlister, lexicon = Shortlister(components, config), components.vocabulary.lexicon
+    names, described, complete = [], [], shortlister.completer
     for run in runs_of(cases, _CASES_A_RUN):
         queries = [
-            Query(c.before, shortlister.completer(c.prefix) if c.prefix else None) for c in run
+            Query(c.before, complete(complete.as_typed(c.prefix)) if c.prefix else None)
+            for c in run
         ]
         listed, truths = shortlister(queries), lexicon.rows(case.truth for case in run)
         features = stack(listed.columns, names := list(listed.columns))

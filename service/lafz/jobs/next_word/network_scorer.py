@@ -23,7 +23,7 @@ Pairs = NDArray[np.int64]
 FAVOURITES = 20
 
 _ROW_BITS = 32
-_SPARE = 4  # so that a list is still full once offensive and misspelt words have left it
+_SPARE = 4  # so that a list is still full once some words are withheld
 
 
 def paired(owners: Rows | int, rows: Rows) -> Pairs:
@@ -48,6 +48,7 @@ class Query(NamedTuple):
 class Candidates:
     pairs: Pairs  # sorted
     chances: Chances  # given the prefix, or else out of all tokens
+    weights: Chances  # of the prefix for each word, which those chances include
     favourites: Pairs  # each text's likeliest
     # One for each text:
     prefix_chances: Chances
@@ -99,10 +100,12 @@ class NetworkScorer:
         kept, prefix_chances = np.ones(len(asked), bool), np.ones(len(queries))
         is_nominee = np.zeros(len(asked), bool)
         is_nominee[asked.searchsorted(nominees)] = True
-        others = np.zeros(len(queries))
+        others, weights = np.zeros(len(queries)), np.ones(len(asked))
         for at, completions in prefixed:
             own = slice(*owners.searchsorted([at, at + 1]))
-            left_out = completions.weigh(rows[own], chances[own])
+            weights[own] = completions.weights(rows[own])
+            left_out = completions.left_out(rows[own], chances[own], weights[own])
+            chances[own] *= weights[own]
             prefix_chances[at] = total = chances[own].sum() + left_out
             chances[own] /= total
             likeliest = own.start + best_first(chances[own], queries[at].breadth)
@@ -113,6 +116,9 @@ class NetworkScorer:
 
         pairs, firsts = np.unique(np.append(asked[kept], best[wanted]), return_index=True)
         chances = np.append(chances[kept], np.exp(read.best[wanted], dtype=float))[firsts]
-        candidates = Candidates(pairs, chances, np.concatenate(favourites), prefix_chances, others)
+        weights = np.append(weights[kept], np.ones(wanted.sum()))[firsts]
+        candidates = Candidates(
+            pairs, chances, weights, np.concatenate(favourites), prefix_chances, others
+        )
         np.copyto(others, 1 - candidates.totals(chances), where=breadths > 0)
         return candidates

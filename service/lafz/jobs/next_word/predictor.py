@@ -1,23 +1,29 @@
 """Predict the next word, or complete the one being typed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from operator import itemgetter
 from typing import Protocol
 
 import numpy as np
 
 from lafz.bundles.lexicon import Mark
+from lafz.errors import RequestError
 from lafz.jobs.job import Slices
 from lafz.jobs.next_word.completions import Completer
 from lafz.jobs.next_word.network_scorer import Candidates, Query
+from lafz.jobs.next_word.readings import PrefixReader, Reading
 from lafz.jobs.next_word.reranker import Reranker
 from lafz.jobs.next_word.schema import PredictNextRequest
-from lafz.jobs.predictions import NextWords, Prediction
+from lafz.jobs.next_word.strip import Strip
+from lafz.jobs.predictions import NextWords
 from lafz.runtime.components import Components
-from lafz.slices import Steps, runs_of
-from lafz.text.forms import match_capitals
+from lafz.slices import runs_of
 from lafz.text.tokens import LONGEST_WORD, keys_of
 
+Likely = Iterable[tuple[str, float]]  # keys and their chances, best first
+
 _TEXTS_A_RUN = 64
+_CONTEXT_WEIGHT = 0.3
 
 
 class Scorer(Protocol):
@@ -31,50 +37,77 @@ class NextWordPredictor:
         self, components: Components, scorer: Callable[[Components], Scorer] = Reranker
     ) -> None:
         self._components, self._scorer = components, scorer(components)
-        self._lexicon = lexicon = components.vocabulary.lexicon
-        self._is_offensive = np.zeros(len(lexicon.counts), bool)
-        self._is_offensive[lexicon.rows(lexicon.offensive)] = True
-        self._is_sound = ~lexicon.marked(Mark.MISSPELT)
+        self._read, self._strip = (
+            PrefixReader(components, self._scorer.completer),
+            Strip(components),
+        )
+        self._lexicon = components.vocabulary.lexicon
+        self._is_sound = ~self._lexicon.marked(Mark.MISSPELT)
 
     def __call__(self, requests: Sequence[PredictNextRequest]) -> Slices[NextWords]:
+        components, model = self._components, self._components.manifest
         for run in runs_of(range(len(requests)), _TEXTS_A_RUN):
-            queries = {}
+            read, queries = {}, dict[int, Query]()
             for at in run:
-                if query := (yield from self._query(requests[at])):
-                    queries[at] = query
-            found = self._best(list(queries.values()), [requests[at] for at in queries])
-            offers, model = dict(zip(queries, found, strict=True)), self._components.manifest
-            yield {at: NextWords(model.language, model.name, offers.get(at, [])) for at in run}
+                request = requests[at]
+                keys = keys_of((yield from components.tokens(request.text)))
+                try:
+                    reading, query = self._query(request, keys)
+                except RequestError as error:
+                    yield {at: error}
+                    continue
+                read[at] = keys, reading
+                queries |= {at: query} if query else {}
+                if request.transliterate or request.known_words:
+                    yield None
+            scored = dict(zip(queries, self._scored(list(queries.values())), strict=True))
+            answers = {}
+            for at, (keys, reading) in read.items():
+                likely = _with_others(*scored.get(at, ((), 0.0)), reading)
+                offers = self._strip(requests[at], keys, reading, likely)
+                answers[at] = NextWords(model.language, model.name, offers)
+            yield answers
 
-    def _query(self, request: PredictNextRequest) -> Steps[Query | None]:
-        """None if no word begins with the prefix."""
+    def _query(self, request: PredictNextRequest, keys: list[str]) -> tuple[Reading, Query | None]:
+        """There is no query if the lexicon has no word for the prefix."""
         if len(prefix := request.prefix.strip()) > LONGEST_WORD:
-            return None
-        typed, completions = self._components.tokeniser.normalise(prefix), None
-        if typed and not (completions := self._scorer.completer(typed)):
-            return None
-        tokens = yield from self._components.tokens(request.text)
-        return Query(keys_of(tokens), completions, request.top_k)
+            return Reading(), None
+        if not (typed := self._components.tokeniser.normalise(prefix)):
+            return Reading(), Query(keys, None, request.top_k)
+        reading = self._read(typed, request)
+        completions = self._scorer.completer(reading.beginnings, reading.words)
+        return reading, Query(keys, completions, request.top_k) if completions else None
 
-    def _best(
-        self, queries: Sequence[Query], requests: Sequence[PredictNextRequest]
-    ) -> list[list[Prediction]]:
+    def _scored(self, queries: Sequence[Query]) -> Iterator[tuple[Likely, float]]:
+        """Each with the chance of its prefix."""
         if not queries:
-            return []
+            return
         found = self._scorer(queries)
-        allowed = np.array([request.allow_offensive for request in requests])
         order = np.lexsort((-found.chances, found.owners))
-        is_decent = allowed[found.owners] | ~self._is_offensive[found.rows]
-        order = order[(is_decent & self._is_sound[found.rows])[order]]
-        bounds = found.owners[order].searchsorted(np.arange(len(requests) + 1)).tolist()
+        order = order[self._is_sound[found.rows[order]]]
+        bounds = found.owners[order].searchsorted(np.arange(len(queries) + 1)).tolist()
         rows, chances = found.rows[order].tolist(), found.chances[order].tolist()
-        words, display = self._lexicon.words, self._lexicon.display
-        return [
-            [
-                Prediction(
-                    match_capitals(display(words[rows[i]]), asked.prefix.strip()), chances[i]
-                )
-                for i in range(start, end)[: asked.top_k]
-            ]
-            for asked, start, end in zip(requests, bounds, bounds[1:], strict=False)
-        ]
+        word = self._lexicon.words.__getitem__
+        for span, total in zip(map(slice, bounds, bounds[1:]), found.prefix_chances, strict=True):
+            yield zip(map(word, rows[span]), chances[span], strict=True), float(total)
+
+
+def _with_others(likely: Likely, prefix_chance: float, reading: Reading) -> Likely:
+    if not (reading.others or reading.spellings):
+        return likely
+    total = prefix_chance + sum(other.chance for other in reading.others.values())
+    chances = {key: chance * prefix_chance / total for key, chance in likely}
+    for key, other in reading.others.items():
+        chances[key] = chances.get(key, 0) + other.chance / total
+    return sorted((chances | _tempered(chances, reading)).items(), key=itemgetter(1), reverse=True)
+
+
+def _tempered(chances: dict[str, float], reading: Reading) -> dict[str, float]:
+    """The network is surer of a rare spelling's context than it should be."""
+    spelt = {key: chances[key] for key in reading.spellings if key in chances}
+    mixed = {
+        k: c**_CONTEXT_WEIGHT * reading.spellings[k] ** (1 - _CONTEXT_WEIGHT)
+        for k, c in spelt.items()
+    }
+    scale = sum(spelt.values()) / (sum(mixed.values()) or 1)
+    return {key: scale * weight for key, weight in mixed.items()}

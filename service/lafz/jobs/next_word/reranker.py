@@ -15,7 +15,7 @@ from lafz.runtime.components import Components
 class Reranker:
     def __init__(self, components: Components) -> None:
         config = components.bundle.config(NextWordConfig)
-        self._shortlister = Shortlister(components, config.history)
+        self._shortlister = Shortlister(components, config)
         self._ranker = components.ranker(NEXT_WORD_RANKER, config.features)
         self.completer = self._shortlister.completer
 
@@ -23,9 +23,9 @@ class Reranker:
         listed = self._shortlister(queries)
         candidates, rests = listed.candidates, slice(len(listed.places), None)
         # Logits near log chances fit a float64 with no shift.
-        weights = np.exp(self._ranker.logits(listed.columns), dtype=float)
+        weights = np.exp(self._ranker.logits(listed.columns), dtype=float) * listed.weights
         revised: Chances = weights / np.bincount(listed.owners, weights)[listed.owners]
-        gains = revised[rests] / np.exp(listed.columns["prior"][rests])
+        gains = revised[rests] / listed.chances[rests]
         chances = candidates.chances * gains[candidates.owners]
         chances[listed.places] = revised[: len(listed.places)]
         return replace(candidates, chances=chances)

@@ -1,11 +1,13 @@
 """The request, and the bundle's component."""
 
-from pydantic import ConfigDict, Field, PositiveInt
+from pydantic import ConfigDict, Field, NonNegativeInt, PositiveInt
 
 from lafz.bundles.manifest import Config
-from lafz.jobs.request import AllowOffensive, Request, Text, TopK
+from lafz.jobs.request import AllowOffensive, LanguageRequest, Text, TopK, Words, size_of
 
 NEXT_WORD_RANKER = "next-word-ranker.onnx"
+EVERYDAY_NGRAMS = "everyday-ngrams.npz"
+SLIPS = "slips.json.xz"
 
 
 class NextWordConfig(Config):
@@ -13,9 +15,11 @@ class NextWordConfig(Config):
 
     features: list[str]  # the reranker's inputs, in order
     history: PositiveInt  # how many of the text's last tokens it sees
+    everyday_order: NonNegativeInt = 0  # of the longest n-grams of everyday text, if it has any
+    has_slips: bool = False
 
 
-class PredictNextRequest(Request):
+class PredictNextRequest(LanguageRequest):
     model_config = ConfigDict(
         json_schema_extra={"examples": [{"text": "आप कैसे", "prefix": "ह", "top_k": 3}]}
     )
@@ -24,9 +28,18 @@ class PredictNextRequest(Request):
     prefix: Text = Field("", description="What has been typed of the next word.")
     top_k: TopK = 5
     allow_offensive: AllowOffensive = False
+    known_words: Words = Field([], description="The caller's own words, to offer as completions.")
+    fuzzy: bool = Field(False, description="The prefix may hold a typo.")
+    english: bool = Field(False, description="Complete a Latin prefix to English words.")
+    transliterate: bool = Field(
+        False, description="A Latin prefix stands for a word in the script."
+    )
 
     def sizes(self) -> dict[str, int]:
-        return {"text": len(self.text), "prefix": len(self.prefix.strip())}
+        typed = {"text": len(self.text), "prefix": len(self.prefix.strip())}
+        return typed | {"known_words": size_of(self.known_words)}
 
     def language_sample(self) -> str:
-        return f"{self.text} {self.prefix}"
+        is_foreign = (self.english or self.transliterate) and self.prefix.isascii()
+        has_no_say = is_foreign and (self.text.strip() or not self.leaves_language_open)
+        return self.text if has_no_say else f"{self.text} {self.prefix}"

@@ -20,8 +20,8 @@ from lafz.jobs.spelling.word_ranker import WordRanker, in_text
 from lafz.runtime.components import Components
 from lafz.slices import Steps, gather, runs_of, select
 from lafz.text.rows import runs_of_like_length
-from lafz.text.scripts import letters_by_script
-from lafz.text.tokens import Kind, Token, keys_of
+from lafz.text.scripts import LATIN, letters_by_script
+from lafz.text.tokens import UNKNOWN, Kind, Token, keys_of
 
 _CHARACTERS_TOGETHER = 1024
 _ERRORS_A_RUN = 16
@@ -57,7 +57,7 @@ class SpellChecker:
             except RequestError as fault:
                 yield {at: fault}
             else:
-                texts[at] = yield from self._components.tokens(prose.text)
+                texts[at] = yield from self._own_tokens(prose.text)
         # Texts that are short enough to be together are too short to use it up.
         budget = Budget(sum(len(request.text) for request in requests.values()))
         ranked = yield from self._word_ranker(chain(*map(keys_of, texts.values())), known, budget)
@@ -68,6 +68,16 @@ class SpellChecker:
             yield {
                 at: SpellCheck(model.language, model.name, corrected, errors, [*budget.warnings])
             }
+
+    def _own_tokens(self, text: str) -> Steps[list[Token]]:
+        """A sentence in another language is not read, so it is not corrected into this one."""
+        tokens, model = (yield from self._components.tokens(text)), self._components.manifest
+        if model.script != LATIN:
+            return tokens
+        foreign = yield from self._components.detector.foreign(tokens, model.language)
+        return [
+            t._replace(key=UNKNOWN) if t.kind is Kind.WORD and t in foreign else t for t in tokens
+        ]
 
     def _errors(
         self,

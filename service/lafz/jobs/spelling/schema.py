@@ -7,7 +7,7 @@ from pydantic import ConfigDict, Field, PositiveInt
 
 from lafz.bundles.manifest import Config
 from lafz.formats import Format, read_prose
-from lafz.jobs.request import AllowOffensive, Request, TopK, Words, size_of
+from lafz.jobs.request import AllowOffensive, LanguageRequest, TopK, Words, size_of
 from lafz.jobs.warnings import AnswerWarning
 from lafz.languages.language import SpellingRules
 from lafz.slices import finish
@@ -44,7 +44,7 @@ class SpellingConfig(Config):
     apply_above: float  # chance that the first suggestion is right
 
 
-class SpellcheckRequest(Request):
+class SpellcheckRequest(LanguageRequest):
     model_config = ConfigDict(json_schema_extra={"examples": [{"text": "আমি হাস্পাতালে যাব।"}]})
 
     format: Format = Field("text", description="Only the document's prose is checked.")

@@ -1,0 +1,48 @@
+"""Find the words behind a label, by reading the text again without each of them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lafz.arrays import best_first
+from lafz.jobs.classification.classifier import Classifier, Logits
+from lafz.jobs.classification.passages import Passage, passages_of
+from lafz.jobs.classification.schema import Evidence
+from lafz.slices import Steps
+from lafz.text.rows import keys_to_read
+from lafz.text.tokens import Kind
+
+_MOST_SPANS = 5
+_WORDS_A_PASSAGE = 64  # the work grows with the square of it
+_MOST_KEYS = 2 * _WORDS_A_PASSAGE
+_LEAST_WEIGHT = 0.05
+
+
+def log_odds(logits: Logits, label: int) -> Logits:
+    """For each row."""
+    others = np.logaddexp.reduce(np.delete(logits, label, axis=1), axis=1)
+    return np.asarray(logits[:, label] - others)
+
+
+def find_evidence(
+    classifier: Classifier, text: str, passage: Passage, label: int
+) -> Steps[list[Evidence]]:
+    """A long text's come from its most telling part. A repeated word is shown where it first is."""
+    parts: Sequence[Passage] = list(passages_of(passage, _WORDS_A_PASSAGE))
+    if len(parts) > 1:
+        logits, _ = yield from classifier.logits([keys_to_read(part)[0] for part in parts])
+        passage = parts[int(log_odds(logits, label).argmax())]
+    keys, _ = keys_to_read(passage)
+    telling = (t for t in reversed(passage) if t.kind is not Kind.LINE_BREAK and t.key in keys)
+    firsts = sorted({token.key: token for token in telling}.values(), key=lambda t: t.start)[
+        :_MOST_KEYS
+    ]
+    rows = [keys, *([key for key in keys if key != token.key] for token in firsts)]
+    logits, _ = yield from classifier.logits(rows)
+    odds = log_odds(logits, label)
+    weights, found = odds[0] - odds[1:], {}
+    for at in best_first(weights, _MOST_SPANS).tolist():
+        _, _, start, end = firsts[at]
+        if weights[at] > _LEAST_WEIGHT and start not in found:
+            found[start] = Evidence(text[start:end], start, end, float(weights[at]))
+    return list(found.values())

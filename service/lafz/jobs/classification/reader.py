@@ -1,0 +1,52 @@
+"""A text as the tokens that a classifier reads, whatever script or disguise its words have."""
+
+from lafz.bundles.components import TransliterationConfig
+from lafz.bundles.lexicon import read_offensive_words
+from lafz.jobs.classification.disguises import Disguises
+from lafz.runtime.components import Components
+from lafz.runtime.detection.detector import ENGLISH
+from lafz.slices import Steps, gather
+from lafz.text.tokens import Kind, Token
+
+_TOKENS_A_SLICE = 128
+
+
+class Reader:
+    def __init__(self, components: Components) -> None:
+        self._components, self._is_offensive = components, components.withheld.is_offensive
+        self._can_transliterate = TransliterationConfig.is_in(components.manifest)
+        self._disguises = Disguises(
+            components.tokeniser.normalise,
+            components.text_encoder.count,
+            self._is_offensive,
+            read_offensive_words(components.bundle),
+        )
+
+    def __call__(self, text: str) -> Steps[list[Token]]:
+        plain = yield from self._components.tokens(text)
+        tokens = yield from gather(self._disguises(text, plain), _TOKENS_A_SLICE)
+        return (yield from self._in_script(text, tokens)) if self._can_transliterate else tokens
+
+    def _in_script(self, text: str, tokens: list[Token]) -> Steps[list[Token]]:
+        """A text in the script keeps its English words. Any text keeps its English obscenities."""
+        words = [token for token in tokens if token.kind is Kind.WORD]
+        if not (latin := [token for token in words if token.key.isascii()]):
+            return tokens
+        languages = yield from self._components.detector.word_languages(latin)
+        is_romanised = 2 * len(latin) > len(words)
+        kept = {
+            token
+            for token, language in languages.items()
+            if self._is_offensive(token.key) or (language == ENGLISH and not is_romanised)
+        }
+        if len(kept) == len(latin):
+            return tokens
+        converted = yield from self._components.converter.to_native(text, tokens, kept)
+        by_start, read, done = {one.start: one for one in converted}, [], 0
+        for token in tokens:
+            if one := by_start.get(token.start):
+                keys, done = one.spellings.keys[0].split(), one.end
+                read += [Token(Kind.WORD, key, one.start, one.end) for key in keys]
+            elif token.start >= done:
+                read.append(token)
+        return read

@@ -1,0 +1,1 @@
+"""Language detection, for a text and for each word."""

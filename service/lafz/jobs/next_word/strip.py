@@ -1,0 +1,75 @@
+"""Choose the words to offer, from those that are likely."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import islice
+
+from lafz.jobs.next_word.readings import Reading
+from lafz.jobs.next_word.schema import PredictNextRequest
+from lafz.jobs.predictions import Prediction
+from lafz.languages import spelling_rules
+from lafz.runtime.components import Components
+from lafz.text.forms import match_capitals
+from lafz.text.tokens import Keys
+from lafz.text.withheld import Standing
+
+_MOST_OF_A_WORD = 0.6
+_WORDS_REMEMBERED = 2**13
+
+
+class Strip:
+    def __init__(self, components: Components) -> None:
+        self._withheld, self._lexicon = components.withheld, components.vocabulary.lexicon
+        rules = spelling_rules(components.manifest.language)
+        self._variants = [(re.compile(marked), plain) for marked, plain in rules.variants.items()]
+        self._usual = {w: group.split()[0] for group in rules.same_words for w in group.split()}
+        self._plain = lru_cache(_WORDS_REMEMBERED)(self._one_spelling)
+
+    def __call__(
+        self,
+        request: PredictNextRequest,
+        before: Keys,
+        reading: Reading,
+        likely: Iterable[tuple[str, float]],
+    ) -> list[Prediction]:
+        """`likely` has keys and their chances, best first."""
+        return list(islice(self._offers(request, before, reading, likely), request.top_k))
+
+    def _offers(
+        self,
+        request: PredictNextRequest,
+        before: Keys,
+        reading: Reading,
+        likely: Iterable[tuple[str, float]],
+    ) -> Iterator[Prediction]:
+        prefix, shown = request.prefix.strip(), set()
+        ill_matched = None if request.allow_offensive else self._withheld.after(before)
+        for key, chance in likely:
+            other, standing = reading.others.get(key), self._withheld.standing(key)
+            # Roman letters cannot show which spelling the writer wants, so each may be picked.
+            if (plain := self._plain(key)) in shown and key not in reading.spellings:
+                continue
+            if other and other.is_own:
+                yield Prediction(other.form, chance)
+            elif standing is Standing.DEBRIS or (ill_matched and ill_matched.fullmatch(key)):
+                continue
+            elif (
+                standing is Standing.ORDINARY
+                or request.allow_offensive
+                or (standing is Standing.SENSITIVE and _is_mostly_typed(key, reading.typed))
+            ):
+                form = other.form if other else self._lexicon.display(key)
+                yield Prediction(match_capitals(form, prefix), chance)
+            else:
+                continue
+            shown.add(plain)
+
+    def _one_spelling(self, key: str) -> str:
+        for marked, plain in self._variants:
+            key = marked.sub(plain, key)
+        return self._usual.get(key, key)
+
+
+def _is_mostly_typed(key: str, typed: Keys) -> bool:
+    return any(key.startswith(one) and len(one) > _MOST_OF_A_WORD * len(key) for one in typed)

@@ -1,0 +1,1 @@
+"""Transliteration, from Roman letters to the script of a language and back."""

@@ -1,0 +1,36 @@
+"""What training needs of this job."""
+
+from collections.abc import Sequence
+
+from lafz.arrays import Floats
+from lafz.runtime.components import Components
+from lafz.runtime.ranker import stack
+from lafz.runtime.transliteration.converter import Converted
+from lafz.runtime.transliteration.spellers import Typed
+from lafz.slices import finish, runs_of
+
+__all__ = ["Typed", "convert", "describe"]
+
+_WORDS_A_RUN = 256
+
+
+def describe(
+    components: Components, words: Sequence[Typed]
+) -> tuple[list[str], list[tuple[list[str], Floats]]]:
+    """The features' names, and for each word its spellings and their rows of features."""
+    names, described = [], []
+    for run in runs_of(words, _WORDS_A_RUN):
+        keys, bounds, columns = components.converter.proposer(run)
+        features = stack(columns, names := list(columns))
+        described += [(keys[span], features[span]) for span in map(slice, bounds, bounds[1:])]
+    return names, described
+
+
+def convert(components: Components, text: str, to_roman: bool = False) -> list[str]:
+    """The likeliest spelling of each word."""
+    converter = components.converter
+    tokens = finish(converter.tokens(text))
+    found: list[Converted] = finish(
+        converter.to_roman(tokens, ()) if to_roman else converter.to_native(text, tokens, ())
+    )
+    return [one.spellings.keys[0] for one in found]

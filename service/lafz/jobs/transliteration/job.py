@@ -1,0 +1,22 @@
+"""/transliterate"""
+
+from lafz.bundles.components import TransliterationConfig
+from lafz.jobs.job import Job
+from lafz.jobs.transliteration.schema import TransliterateRequest, Transliteration
+from lafz.jobs.transliteration.transliterator import Transliterator
+
+TRANSLITERATE: Job[TransliterateRequest, Transliteration] = Job(
+    name="transliterate",
+    summary="The text in a language's script or in Roman letters, with each word's spellings.",
+    request=TransliterateRequest,
+    answer=Transliteration,
+    is_offered_by=TransliterationConfig.is_in,
+    load=Transliterator,
+    warm_up=lambda components: [
+        TransliterateRequest(text="abra kadabra", to=components.manifest.language),
+        TransliterateRequest(
+            text=components.vocabulary.sample_text(), to=f"{components.manifest.language}-Latn"
+        ),
+    ],
+    reads_romanised=True,
+)

@@ -1,0 +1,70 @@
+"""Convert texts, keeping all that is not a word of the source script."""
+
+from collections.abc import Sequence
+
+from lafz.jobs.job import Slices
+from lafz.jobs.transliteration.schema import (
+    Spelling,
+    TransliteratedWord,
+    TransliterateRequest,
+    Transliteration,
+)
+from lafz.runtime.components import Components
+from lafz.runtime.detection.detector import ENGLISH
+from lafz.runtime.transliteration.converter import Converted
+from lafz.slices import Steps, gather
+from lafz.text.tokens import Token
+from lafz.text.withheld import Standing
+
+_LEAST_SCORE = 1e-4  # of a runner-up
+_WORDS_A_SLICE = 128
+
+
+class Transliterator:
+    def __init__(self, components: Components) -> None:
+        self._components, self._converter = components, components.converter
+        self._lexicon = components.vocabulary.lexicon
+        self._standing = components.withheld.standing
+
+    def __call__(self, requests: Sequence[TransliterateRequest]) -> Slices[Transliteration]:
+        for at, request in enumerate(requests):
+            yield {at: (yield from self._convert(request))}
+
+    def _convert(self, request: TransliterateRequest) -> Steps[Transliteration]:
+        text, converter, model = request.text, self._converter, self._components.manifest
+        tokens = yield from converter.tokens(text)
+        kept = yield from self._kept(request, tokens)
+        found = yield from (
+            converter.to_roman(tokens, kept)
+            if request.is_to_roman
+            else converter.to_native(text, tokens, kept)
+        )
+        words = yield from gather((self._word(request, one) for one in found), _WORDS_A_SLICE)
+        ends = [0, *(word.end for word in words)]
+        parts = (
+            text[end : word.start] + word.suggestions[0].word
+            for end, word in zip(ends, words, strict=False)
+        )
+        language = f"{model.language}-Latn" if request.is_to_roman else model.language
+        return Transliteration(language, model.name, "".join(parts) + text[ends[-1] :], words)
+
+    def _kept(self, request: TransliterateRequest, tokens: Sequence[Token]) -> Steps[set[Token]]:
+        listed = yield from self._converter.tokens("\n".join(request.known_words))
+        known = {token.key for token in listed}
+        kept = {token for token in tokens if token.key in known}
+        if request.keep_english:
+            languages = yield from self._components.detector.word_languages(tokens)
+            kept |= {token for token, language in languages.items() if language == ENGLISH}
+        return kept
+
+    def _word(self, request: TransliterateRequest, converted: Converted) -> TransliteratedWord:
+        """What was typed is converted whatever it is; only a runner-up may be withheld."""
+        start, end, (keys, chances, _) = converted
+        first, *others = zip(keys, chances.tolist(), strict=True)
+        withheld = None if request.allow_offensive else Standing.OFFENSIVE
+        others = [(k, s) for k, s in others if s > _LEAST_SCORE and self._standing(k) != withheld]
+        suggestions = [
+            Spelling(" ".join(map(self._lexicon.display, key.split())), score)
+            for key, score in [first, *others][: request.top_k]
+        ]
+        return TransliteratedWord(request.text[start:end], start, end, suggestions)

@@ -1,0 +1,21 @@
+"""English words, for writers who mix them into another script."""
+
+from bisect import bisect_left
+
+import numpy as np
+
+from lafz.arrays import best_first
+from lafz.bundles.bundle import Bundle
+from lafz.bundles.lexicon import read_english_words
+
+
+class EnglishWords:
+    def __init__(self, bundle: Bundle | None) -> None:
+        self._words, counts = read_english_words(bundle) if bundle else ([], np.empty(0, np.int64))
+        self._shares = counts / max(1, counts.sum())
+
+    def starting(self, prefix: str, count: int) -> list[tuple[str, float]]:
+        """The commonest, each with its share of English text."""
+        start, end = bisect_left(self._words, prefix), bisect_left(self._words, prefix + "\uffff")
+        best = start + best_first(self._shares[start:end], count)
+        return [(self._words[row], float(self._shares[row])) for row in best]

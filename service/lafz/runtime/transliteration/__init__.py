@@ -1,0 +1,1 @@
+"""Transliteration: a network proposes spellings, and counts and neighbours choose."""

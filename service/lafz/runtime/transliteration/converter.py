@@ -1,0 +1,187 @@
+"""From a text to the spellings of its words in the other script."""
+
+from collections.abc import Callable, Container, Iterator, Sequence
+from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+import regex
+
+from lafz.bundles.components import (
+    TO_NATIVE,
+    TO_ROMAN,
+    TRANSLITERATION_RANKER,
+    TRANSLITERATION_TABLES,
+    TransliterationConfig,
+    TransliterationTables,
+)
+from lafz.bundles.lexicon import Mark
+from lafz.languages import full_stop
+from lafz.runtime.bundle_graphs import BundleGraphs
+from lafz.runtime.ngrams import Ngrams
+from lafz.runtime.ranker import Ranker
+from lafz.runtime.transliteration.context import in_context
+from lafz.runtime.transliteration.spellers import (
+    NativeSpeller,
+    Proposer,
+    RomanSpeller,
+    Speller,
+    Spellings,
+    Typed,
+)
+from lafz.runtime.transliteration.transducer import Transducer
+from lafz.runtime.vocabulary import Vocabulary
+from lafz.slices import Steps, gather, runs_of
+from lafz.text.letter_stream import roman_key
+from lafz.text.scripts import LATIN, is_word_in, letters_by_script
+from lafz.text.tokens import LINE_START, Kind, Token
+
+_WORDS_A_RUN = 48
+_TOKENS_A_PASSAGE = 128
+_WORDS_REMEMBERED = 2**13
+_CERTAIN = np.ones(1)
+_LATIN_OR_NOT = regex.compile(r"\p{Latin}[\p{Latin}\p{Inherited}'\u2019]*|\P{Latin}+")
+
+
+class Converted(NamedTuple):
+    start: int
+    end: int
+    spellings: Spellings
+
+
+class _Remembering:
+    def __init__(self, speller: Speller) -> None:
+        self._speller = speller
+        self._known: dict[Typed, Spellings] = {}
+
+    def __call__(self, words: Sequence[Typed]) -> Steps[dict[Typed, Spellings]]:
+        known = self._known
+        if len(known) > _WORDS_REMEMBERED:
+            known = self._known = {}
+        found = {word: known[word] for word in words if word in known}
+        new = sorted({word for word in words if word not in found}, key=lambda w: (len(w.key), w))
+        for run in runs_of(new, _WORDS_A_RUN):
+            found |= (spelt := dict(zip(run, self._speller(run), strict=True)))
+            if len(known) <= _WORDS_REMEMBERED:
+                known |= spelt
+            yield
+        return found
+
+
+class Converter:
+    def __init__(self, graphs: BundleGraphs, vocabulary: Vocabulary, ngrams: Ngrams) -> None:
+        self._graphs, self._vocabulary, self._ngrams = graphs, vocabulary, ngrams
+        bundle = graphs.bundle
+        self._config, self._tokeniser = bundle.config(TransliterationConfig), bundle.tokeniser
+        self._tables = TransliterationTables.model_validate_json(
+            bundle.text(TRANSLITERATION_TABLES)
+        )
+        self._joins, self._stop = set(self._tables.joins), full_stop(bundle.manifest.language)
+        symbols = self._tables.symbols[TO_NATIVE]
+        self.transducer = Transducer(graphs, TO_NATIVE, symbols, vocabulary.prefixes)
+        self.proposer = Proposer(
+            self.transducer, self._tables, vocabulary, self._tokeniser.normalise
+        )
+
+    @cached_property
+    def spell_native(self) -> _Remembering:
+        graph, runtime = self._graphs.open(TRANSLITERATION_RANKER), self._graphs.runtime
+        ranker = Ranker(graph, self._config.features, runtime)
+        return _Remembering(NativeSpeller(self.proposer, ranker))
+
+    @cached_property
+    def _spell_roman(self) -> _Remembering:
+        transducer = Transducer(self._graphs, TO_ROMAN, self._tables.symbols[TO_ROMAN])
+        return _Remembering(RomanSpeller(transducer, self._tables))
+
+    def tokens(self, text: str) -> Steps[list[Token]]:
+        """A word that changes script midway, as in schoolमें, is two."""
+        return gather(part for t in self._tokeniser.scan(text) for part in self._parts(text, t))
+
+    def to_roman(self, tokens: Sequence[Token], kept: Container[Token]) -> Steps[list[Converted]]:
+        script = self._graphs.bundle.manifest.script
+        words = yield from gather(
+            t for t in tokens if t.kind is Kind.WORD and is_word_in(t.key, script) and t not in kept
+        )
+        found = yield from self._spell_roman([Typed(word.key) for word in words])
+        return (yield from gather(Converted(t.start, t.end, found[Typed(t.key)]) for t in words))
+
+    def to_native(
+        self, text: str, tokens: Sequence[Token], kept: Container[Token]
+    ) -> Steps[list[Converted]]:
+        def typed(token: Token) -> Typed | None:
+            if token.kind is not Kind.WORD or not is_word_in(token.key, LATIN) or token in kept:
+                return None
+            return Typed(roman_key(token.key), text[token.start : token.end].isupper())
+
+        words = yield from gather(map(typed, tokens))
+        joined = yield from gather(self._joinable(text, tokens, words))
+        found = yield from self.spell_native([*filter(None, words), *filter(None, joined)])
+        places = yield from gather(self._places(tokens, words, joined, found.__getitem__))
+        converted: list[Converted] = []
+        for _, line in groupby(places, lambda place: place is not None):
+            for passage in runs_of(list(filter(None, line)), _TOKENS_A_PASSAGE):
+                converted += self._with_neighbours(passage)
+                yield
+        return converted
+
+    def _parts(self, text: str, token: Token) -> Iterator[Token]:
+        if (
+            token.kind is not Kind.WORD
+            or token.key.isascii()
+            or len(letters_by_script(token.key)) < 2
+        ):
+            yield token
+            return
+        for run in _LATIN_OR_NOT.finditer(text, token.start, token.end, concurrent=False):
+            if key := self._tokeniser.normalise(run[0]):
+                yield Token(Kind.WORD, key, *run.span())
+
+    def _joinable(
+        self, text: str, tokens: Sequence[Token], words: Sequence[Typed | None]
+    ) -> Iterator[Typed | None]:
+        """For each word, itself with the next, if the script tends to write them as one."""
+        for at, (a, b) in enumerate(zip(words, [*words[1:], None], strict=False)):
+            is_pair = a and b and text[tokens[at].end : tokens[at + 1].start] == " "
+            patterns = (f"{a.key} {b.key}", f"* {b.key}", f"{a.key} *") if a and b else ()
+            is_joined = is_pair and not self._joins.isdisjoint(patterns)
+            yield Typed(a.key + b.key) if a and b and is_joined else None
+
+    def _places(
+        self,
+        tokens: Sequence[Token],
+        words: Sequence[Typed | None],
+        joined: Sequence[Typed | None],
+        spell: Callable[[Typed], Spellings],
+    ) -> Iterator[tuple[Converted, bool] | None]:
+        """Each token with whether it changes, and None at a line break."""
+        lexicon, taken = self._vocabulary.lexicon, -1
+        for at, (token, word, both) in enumerate(zip(tokens, words, joined, strict=True)):
+            if at == taken:
+                continue
+            whole = spell(both).keys[0] if both else ""
+            if both and lexicon.count(whole) and not lexicon.has(whole, Mark.MISSPELT):
+                taken = at + 1
+                yield Converted(token.start, tokens[taken].end, spell(both)), True
+            elif word:
+                yield Converted(token.start, token.end, spell(word)), True
+            elif token.kind is Kind.LINE_BREAK:
+                yield None
+            else:
+                key = self._stop if token.key == "." else token.key
+                yield Converted(token.start, token.end, Spellings([key], _CERTAIN)), False
+
+    def _with_neighbours(self, passage: Sequence[tuple[Converted, bool]]) -> Iterator[Converted]:
+        changed = [place for place, changes in passage if changes]
+        if len(passage) == 1 or not changed:
+            yield from changed
+            return
+        line = [Spellings([LINE_START], _CERTAIN), *(place.spellings for place, _ in passage)]
+        chances = in_context(line, self._vocabulary, self._ngrams, self._config.context_weight)[1:]
+        orders = np.argsort(-chances, kind="stable")
+        for (place, changes), row, order in zip(passage, chances, orders, strict=True):
+            if changes:
+                keys = place.spellings.keys
+                order = order[: len(keys)]
+                yield place._replace(spellings=Spellings([keys[i] for i in order], row[order]))

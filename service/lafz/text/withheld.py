@@ -1,0 +1,83 @@
+"""Words that are not offered, by the lists in the languages' folders."""
+
+import re
+from collections.abc import Callable, Container, Iterable
+from enum import Enum
+from functools import lru_cache
+
+from lafz.languages import listed_lines, withheld_words
+from lafz.text.tokens import Keys
+
+_WORDS_BEFORE = 4
+_WORDS_REMEMBERED = 2**13
+_NOTHING = "(?!)"
+
+
+class Standing(Enum):
+    ORDINARY = "ordinary"
+    SENSITIVE = "sensitive"  # never volunteered, but completed once most of it is typed
+    OFFENSIVE = "offensive"
+    DEBRIS = "debris"  # left in a corpus by its scraper
+
+
+class Withheld:
+    def __init__(
+        self,
+        language: str,
+        normalise: Callable[[str], str],
+        listed: Container[str] = (),
+        entries: Iterable[str] = (),
+    ) -> None:
+        """`listed` are offensive too, and so is what `entries` match.
+
+        In an entry, as in offensive.txt, `*` stands for any letters, and one that starts with `-`
+        is an exception, which wins over every other.
+        """
+        own = " ".join(listed_lines(language, "offensive.txt")).split()
+        entries, lists = list(map(normalise, [*entries, *own])), withheld_words(language)
+        patterns = [re.escape(entry).replace(r"\*", "*") for entry in entries]
+        innocent = [one.removeprefix(r"\-") for one in patterns if one.startswith(r"\-")]
+        offensive = [one for one in patterns if not one.startswith(r"\-")]
+        self._listed = listed
+        self._innocent = _any_of(*innocent, *(some.innocent for some in lists))
+        self._offensive = _any_of(*offensive, *(some.offensive for some in lists))
+        self._sensitive = _any_of(*(some.sensitive for some in lists))
+        self._harmless = _any_of(*(some.innocent for some in lists))
+        self._debris = _any_of(*(some.debris for some in lists))
+        self._pairs = [
+            (
+                re.compile(
+                    rf"(?:^| )(?:{_any_of(pair.first).pattern})(?: \S+){{0,{pair.within - 1}}}$"
+                ),
+                pair.then,
+            )
+            for some in lists
+            for pair in some.pairs
+        ]
+        self.standing = lru_cache(_WORDS_REMEMBERED)(self._standing)
+
+    def is_offensive(self, key: str) -> bool:
+        return bool(self._offensive.fullmatch(key) and not self._innocent.fullmatch(key))
+
+    def after(self, before: Keys) -> re.Pattern[str] | None:
+        """Matches the words that are harmless elsewhere, but not after these."""
+        last = " ".join(before[-_WORDS_BEFORE:])
+        barred = [then for first, then in self._pairs if first.search(last)]
+        return _any_of(*barred) if barred else None
+
+    def _standing(self, key: str) -> Standing:
+        words = key.split()
+        if any(word in self._listed or self.is_offensive(word) for word in words):
+            return Standing.OFFENSIVE
+        if self._debris.fullmatch(key):
+            return Standing.DEBRIS
+        is_sensitive = any(
+            self._sensitive.fullmatch(w) and not self._harmless.fullmatch(w) for w in words
+        )
+        return Standing.SENSITIVE if is_sensitive else Standing.ORDINARY
+
+
+@lru_cache(maxsize=256)
+def _any_of(*lists: str) -> re.Pattern[str]:
+    """White space parts a list's regular expressions, in which `*` is any letters."""
+    return re.compile("|".join(" ".join(lists).replace("*", r"\S*").split()) or _NOTHING)

@@ -1,0 +1,1 @@
+"""Train the detector of languages in Latin letters."""

@@ -1,0 +1,1 @@
+"""Train a transliterator, and add it to a bundle."""

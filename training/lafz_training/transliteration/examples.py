@@ -1,0 +1,95 @@
+"""What the two transducers and the tables learn from."""
+
+import math
+import random
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+
+from lafz_training.data.romanised import Romanised
+from lafz_training.transliteration.letter_alignment import Chunked, align_letters
+from lafz_training.transliteration.word_alignment import WordAligner
+
+Pair = tuple[str, str]
+Aligned = list[tuple[str, Chunked]]  # a word comes as often as it should be read in a pass
+
+_LONGEST = 24  # letters; a longer word is seldom one
+_CHAT_WEIGHT = 2
+_SHORTENED_SHARE = 0.5  # of the readings of a sentence's word, which chat would clip
+_INNER_VOWEL = re.compile(r"(?<=[^aeiou])[aeiou](?=[^aeiou])")
+_LEAST_JOINS, _LEAST_PARTNERS = 3, 4
+
+
+@dataclass(frozen=True)
+class Examples:
+    to_native: Aligned
+    to_roman: Aligned
+    sightings: Counter[Pair]  # in sentences; the Roman side has no space
+    joins: list[str]
+    aligner: WordAligner
+
+
+def prepare_examples(data: Romanised, most_labels: int, seed: int) -> Examples:
+    listed: Counter[Pair] = Counter()
+    for roman, native, writers in data.words:
+        listed[roman, native] += writers
+    sample = random.Random(seed).sample(list(listed), min(len(listed), 10_000))
+    aligner = WordAligner(_aligned({(native, roman): 1 for roman, native in sample}, most_labels))
+    spaced = Counter(pair for one in data.sentences for pair in aligner(one.roman, one.native))
+    sightings: Counter[Pair] = Counter()
+    for (roman, native), count in spaced.items():
+        sightings[roman.replace(" ", ""), native] += count
+
+    in_text = Counter({pair: 1 + int(math.log2(count)) for pair, count in sightings.items()})
+    chat = Counter({(roman, native): _CHAT_WEIGHT for roman, native, _ in data.chat})
+    to_native = Counter(dict.fromkeys(listed, 1)) + in_text + chat
+    to_native.update(_shortened(in_text, random.Random(seed)))
+    to_roman = {(native, roman): n for (roman, native), n in (listed + in_text).items()}
+    return Examples(
+        _aligned(to_native, most_labels),
+        _aligned({pair: n for pair, n in to_roman.items() if " " not in pair[0]}, most_labels),
+        sightings,
+        _joins(spaced, (one.roman for one in data.sentences)),
+        aligner,
+    )
+
+
+def _aligned(weights: Mapping[Pair, int], most_labels: int) -> Aligned:
+    pairs = [pair for pair in weights if max(map(len, pair)) <= _LONGEST]
+    rows = zip(pairs, align_letters(pairs, most_labels), strict=True)
+    return [(pair[0], row) for pair, row in rows if row for _ in range(weights[pair])]
+
+
+def _shortened(weights: Mapping[Pair, int], rng: random.Random) -> Iterator[Pair]:
+    """Chat leaves out vowels, and most of all in common words: nhi, bht, vlo."""
+    for (roman, native), weight in weights.items():
+        for _ in range(weight - 1):
+            short = _INNER_VOWEL.sub(lambda vowel: rng.choice([vowel[0], "", ""]), roman)
+            if short != roman and rng.random() < _SHORTENED_SHARE:
+                yield short, native
+
+
+def _joins(spaced: Counter[Pair], sentences: Iterable[Iterable[str]]) -> list[str]:
+    """The pairs, and the words with any partner, that are joined more often than not."""
+
+    def patterns(first: str, second: str) -> list[str]:
+        return [f"{first} {second}", f"* {second}", f"{first} *"]
+
+    seen: Counter[str] = Counter()
+    for words in sentences:
+        seen.update(p for pair in pairwise(words) for p in patterns(*pair))
+    joined: Counter[str] = Counter()
+    partners: Counter[str] = Counter()
+    for (roman, _), count in spaced.items():
+        if " " in roman:
+            joined.update(dict.fromkeys(own := patterns(*roman.split()), count))
+            partners.update(own)
+    return sorted(
+        pattern
+        for pattern, count in joined.items()
+        if count >= _LEAST_JOINS
+        and 2 * count > seen[pattern]
+        and ("*" not in pattern or partners[pattern] >= _LEAST_PARTNERS)
+    )

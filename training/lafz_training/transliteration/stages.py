@@ -1,0 +1,149 @@
+"""Add a transliterator to a bundle that has its lexicon and n-grams."""
+
+import random
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+
+from lafz.bundles.components import (
+    TO_NATIVE,
+    TO_ROMAN,
+    TRANSLITERATION_RANKER,
+    TRANSLITERATION_TABLES,
+    Symbols,
+    TransliterationConfig,
+    TransliterationTables,
+    transducer_graphs,
+)
+from lafz.bundles.manifest import Scores
+from lafz.languages import letter_names
+from lafz.text.letter_stream import LABELS_REMEMBERED
+from lafz.toolkit import Components, transliteration
+from lafz_training.data.romanised import Romanisation, Romanised, Sentence
+from lafz_training.export.bundling import in_float32
+from lafz_training.export.draft import Draft
+from lafz_training.export.graphs import export_graph
+from lafz_training.fitting.ranking import Example, fit_ranker
+from lafz_training.networks.transducer import Transducer
+from lafz_training.recipe import TransliterationRecipe
+from lafz_training.transliteration.examples import prepare_examples
+from lafz_training.transliteration.transducers import new_transducer, symbols_of, train_transducer
+from lafz_training.transliteration.word_alignment import WordAligner
+
+_CONTEXT_WEIGHTS = (0.2, 0.35, 0.5)
+_ONE_IN = 5  # of the dev words and sentences is kept from the ranker, for the scores
+
+
+def add_transliterator(
+    draft: Draft, recipe: TransliterationRecipe, data: Romanised, seed: int, work: Path
+) -> None:
+    """Whatever `work` holds of an earlier run is resumed."""
+    examples, symbols = prepare_examples(data, recipe.most_labels, seed), {}
+    for direction, settings, aligned in (
+        (TO_NATIVE, recipe.to_native, examples.to_native),
+        (TO_ROMAN, recipe.to_roman, examples.to_roman),
+    ):
+        symbols[direction] = symbols_of(aligned)
+        trained = train_transducer(settings, aligned, seed, work / f"{direction}.npz")
+        copy = in_float32(trained, new_transducer(settings, symbols[direction]))
+        _export(copy, symbols[direction], *(draft.folder / n for n in transducer_graphs(direction)))
+    sightings: dict[str, dict[str, int]] = {}
+    for (roman, native), count in sorted(examples.sightings.items()):
+        sightings.setdefault(roman, {})[native] = count
+    chat: dict[str, list[str]] = {}
+    for roman, native, _ in data.chat:
+        chat.setdefault(roman, []).append(native)
+    tables = TransliterationTables(
+        symbols=symbols,
+        sightings=sightings,
+        chat=chat,
+        usual={native: roman for roman, native, _ in reversed(data.chat)},
+        joins=examples.joins,
+        letter_names=letter_names(draft.manifest.language),
+    )
+    draft.write_text(TRANSLITERATION_TABLES, tables.model_dump_json())
+    _add_ranker(draft, recipe, data, examples.aligner, seed)
+    draft.set_scores(draft.manifest.scores | _scores(Components(draft.seal()), data))
+
+
+def _export(model: Transducer, symbols: Symbols, encoder: Path, step: Path) -> None:
+    rng = np.random.default_rng(0)
+    words = [
+        {"letters": rng.integers(len(symbols.letters), size=(1, n), dtype=np.int32)} for n in (2, 9)
+    ]
+    export_graph(model, model.encode, words, encoder)
+    steps = [
+        {
+            "states": rng.random((n, model.projection.units), np.float32),
+            "before": rng.integers(
+                len(symbols.labels), size=(n, LABELS_REMEMBERED), dtype=np.int32
+            ),
+        }
+        for n in (1, 3)
+    ]
+    export_graph(model, model.step, steps, step)
+
+
+def _add_ranker(
+    draft: Draft, recipe: TransliterationRecipe, data: Romanised, aligner: WordAligner, seed: int
+) -> None:
+    """It learns on dev, since the network and the tables know the training words by heart."""
+    sentences = [one for at, one in enumerate(data.dev_sentences) if at % _ONE_IN]
+    cases: Counter[tuple[transliteration.Typed, str]] = Counter()
+    for one in sentences:
+        capitals = {word.lower() for word in one.text.split() if word.isupper()}
+        for roman, native in aligner(one.roman, one.native):
+            cases[transliteration.Typed(roman.replace(" ", ""), roman in capitals), native] += 1
+    cases.update((transliteration.Typed(w.roman), w.native) for w in _split(data.dev_words)[0])
+
+    configure = partial(TransliterationConfig, features=[], context_weight=0)
+    draft.add_component(configure())
+    names, described = transliteration.describe(Components(draft.seal()), [w for w, _ in cases])
+    examples = [
+        Example(features, keys.index(truth), count**0.5)
+        for ((_, truth), count), (keys, features) in zip(cases.items(), described, strict=True)
+        if truth in keys
+    ]
+    path = draft.folder / TRANSLITERATION_RANKER
+    fit_ranker(examples, path, steps=recipe.steps, seed=seed, has_prior=True)
+
+    def error_rate(weight: float) -> float:
+        draft.add_component(configure(features=names, context_weight=weight))
+        return _word_error_rate(Components(draft.seal()), sentences)
+
+    best = min(_CONTEXT_WEIGHTS, key=error_rate)
+    draft.add_component(configure(features=names, context_weight=best))
+
+
+def _split(words: Sequence[Romanisation]) -> tuple[list[Romanisation], list[Romanisation]]:
+    """For the ranker and for the scores. All the spellings of a word are on one side."""
+    natives = sorted({word.native for word in words})
+    held_out = set(random.Random(0).sample(natives, 1 + len(natives) // _ONE_IN))
+    return [w for w in words if w.native not in held_out], [
+        w for w in words if w.native in held_out
+    ]
+
+
+def _word_error_rate(components: Components, sentences: Sequence[Sentence]) -> float:
+    written = (" ".join(transliteration.convert(components, one.text)).split() for one in sentences)
+    slips = sum(map(Levenshtein.distance, written, (one.native for one in sentences)))
+    return 100 * slips / max(1, sum(len(one.native) for one in sentences))
+
+
+def _scores(components: Components, data: Romanised) -> Scores:
+    words = _split(data.dev_words)[1]
+    convert, attested = partial(transliteration.convert, components), {w[:2] for w in words}
+    natives = sorted({word.native for word in words})
+    to_native = [convert(word.roman) == [word.native] for word in words]
+    to_roman = [(" ".join(convert(word, to_roman=True)), word) in attested for word in natives]
+    scores = {
+        "dev_to_native": 100 * float(np.mean(to_native)),
+        "dev_to_roman": 100 * float(np.mean(to_roman)),
+    }
+    if sentences := data.dev_sentences[::_ONE_IN]:
+        scores["dev_word_error_rate"] = _word_error_rate(components, sentences)
+    return scores
