@@ -8,7 +8,14 @@ from hypothesis import strategies as st
 
 from lafz.text.tokeniser import tokeniser_for
 
-SHIPPED_NAMES = ["bn-cocnn", "hi-cocnn", "ur-Latn-cocnn", "ur-Latn-bert"]
+SHIPPED_NAMES = [
+    "bn-cocnn",
+    "hi-cocnn",
+    "ur-Latn-cocnn",
+    "ur-Latn-bert",
+    "ur-cocnn",
+    "language-detector",
+]
 ROMAN_URDU = ["ur-Latn-cocnn", "ur-Latn-bert"]
 FIRST_FORMAT_BUNDLE = Path(__file__).parent / "bundles/first-format"
 THIRD_FORMAT_BUNDLES = Path(__file__).parent / "bundles/third-format"

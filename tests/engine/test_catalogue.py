@@ -31,4 +31,4 @@ def test_a_later_classifier_wins_only_by_a_higher_score_on_the_same_data(tmp_pat
 
 def test_a_users_cocnn_is_listed_after_the_shipped_ones_and_before_every_bert():
     names = [model.name for model in Lafz(THIRD_FORMAT_BUNDLES).models()]
-    assert names[-4:] == ["gu-joy", "tiny", "ur-Latn-bert", "tiny-bert"]
+    assert names[3:7] == ["gu-joy", "tiny", "ur-Latn-bert", "tiny-bert"]

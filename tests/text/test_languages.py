@@ -1,12 +1,13 @@
 import pytest
 
 from lafz import Lafz
-from lafz.languages import LANGUAGES, served_tags, typing_errors
+from lafz.languages import LANGUAGES, listed_lines, served_tags, typing_errors
 from lafz.languages.language import Language
 from lafz.text.normal_form import newest_version, rules_for
 from lafz.text.scripts import letters_by_script
 from lafz.text.tokeniser import tokeniser_for
 from lafz.text.tokens import keys_of
+from lafz.text.withheld import Standing, Withheld
 from tests.samples import FIRST_FORMAT_BUNDLE, SHIPPED_NAMES
 from tests.tiny_language import VERB_OF
 
@@ -57,3 +58,15 @@ def test_a_languages_texts_and_tables_are_in_its_script(tag):
 def test_a_tag_with_its_own_model_is_not_served_by_another():
     assert served_tags(["ur-Latn"])["hi-Latn"] == "ur-Latn"
     assert served_tags(["hi-Latn", "ur-Latn"])["hi-Latn"] == "hi-Latn"
+
+
+@pytest.mark.parametrize("tag", LANGUAGES)
+def test_no_word_of_a_languages_own_chat_is_withheld(tag):
+    tokeniser = tokeniser_for(tag)
+    withheld = Withheld(tag, tokeniser.normalise)
+    for line in listed_lines(tag, "chat.txt") + listed_lines(tag, "chat.ngrams.txt"):
+        keys = keys_of(tokeniser(line))
+        for at, key in enumerate(keys):
+            barred = withheld.after(keys[:at])
+            assert withheld.standing(key) is Standing.ORDINARY, line
+            assert not (barred and barred.fullmatch(key)), line

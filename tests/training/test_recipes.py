@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from lafz.bundles.bundle import SHIPPED, read_bundle
@@ -9,12 +11,12 @@ from lafz_training.recipe import built_in_recipes, load_recipe
 
 @pytest.mark.parametrize("name", built_in_recipes())
 def test_no_recipe_reads_a_test_file(name):
-    recipe = load_recipe(name)
-    paths = [recipe.data, *((task.train, task.dev) for task in recipe.tasks.values())]
-    assert "test" not in repr(paths)
+    assert not re.search(r"\btest\b", load_recipe(name).model_dump_json())
 
 
-@pytest.mark.parametrize("name", ["bn-everyday", "hi-everyday", "ur-Latn-everyday", "ur-Latn-bert"])
+@pytest.mark.parametrize(
+    "name", ["bn-everyday", "hi-everyday", "ur-Latn-everyday", "ur-Latn-bert", "ur", "detector"]
+)
 def test_each_shipped_model_was_made_by_its_recipe(name):
     recipe = load_recipe(name)
     manifest = read_bundle(SHIPPED / recipe.name).manifest

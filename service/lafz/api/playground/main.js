@@ -22,7 +22,7 @@ const selection = () => `${box.selectionStart} ${box.selectionEnd}`;
 async function start() {
   languages = new Map(Object.entries(await call("playground/languages.json")));
   ({ models } = await call("models"));
-  const tags = [...new Set(models.map((model) => model.language))];
+  const tags = [...new Set(models.map((model) => model.language))].filter((tag) => tag !== "mul");
   const choice = (tag) => {
     const radio = element("input", { type: "radio", name: "language", value: tag, onchange: () => pick(tag) });
     return element("label", { lang: tag }, radio, languages.get(tag)?.own_name ?? tag);
@@ -44,7 +44,8 @@ function pick(tag) {
 function switchTo(tag) {
   language = tag;
   for (const radio of byId("languages").querySelectorAll("input")) radio.checked = radio.value === tag;
-  for (const id of ["editor", "offers", "errors"]) byId(id).lang = tag;
+  const dir = languages.get(tag)?.right_to_left ? "rtl" : "ltr";
+  for (const id of ["editor", "offers", "errors"]) Object.assign(byId(id), { lang: tag, dir });
   const sample = ([name, text]) => button(name, () => typeOver(box, 0, box.value.length, text));
   byId("samples").replaceChildren(...Object.entries(samples()).map(sample));
   byId("filling").hidden = !can("fill-mask");
