@@ -39,9 +39,10 @@ def test_the_readmes_commands_print_what_it_shows(request, address, block):
         assert printed == shown
 
 
-def test_the_readmes_python_gives_what_it_shows():
-    (block,) = blocks("pycon")
-    examples = doctest.DocTestParser().get_doctest(block, {}, "README", None, 0)
+@pytest.mark.parametrize("page", ["README.md", "docs/keyboard.md"])
+def test_a_pages_python_gives_what_it_shows(page):
+    (block,) = blocks("pycon", page)
+    examples = doctest.DocTestParser().get_doctest(block, {}, page, None, 0)
     assert doctest.DocTestRunner().run(examples).failed == 0
 
 

@@ -34,7 +34,7 @@ def test_language_tool_python_corrects_a_text(address):
 
 def test_pylanguagetool_finds_the_language_and_the_error(address):
     listed = pylanguagetool.get_languages(f"{address}/v2/")
-    assert [entry["longCode"] for entry in listed] == ["bn", "hi", "hi-Latn", "ur-Latn"]
+    assert [entry["longCode"] for entry in listed] == ["bn", "hi", "hi-Latn", "ur-Latn", "ur"]
     answer = pylanguagetool.check(TEXT, f"{address}/v2/", "auto")
     assert answer["language"]["detectedLanguage"]["code"] == "bn"
     assert answer["matches"][0]["replacements"][0]["value"] == RIGHT
@@ -141,3 +141,37 @@ def test_each_letter_read_is_found_in_the_source(parts):
         start, end = document.source_span(at, at + 1)
         assert document.has_text(at, at + 1) == (letter != " ")
         assert document.source[start:end].strip("<>") == letter.strip()
+
+
+@pytest.mark.parametrize(
+    ("prefix", "rule"), [("", "LAFZ_SPELLING"), ("/editor", "LAFZ_SPELLER_RULE")]
+)
+def test_each_address_has_its_id_for_the_rule(client, prefix, rule):
+    def matches(**fields):
+        fields |= {"text": TEXT, "language": "bn"}
+        return client.post(f"{prefix}/v2/check", data=fields).json()["matches"]
+
+    assert [match["rule"]["id"] for match in matches(mode="allButTextLevelOnly")] == [rule]
+    assert matches(disabledRules=rule) == matches(mode="textLevelOnly") == []
+    assert client.post(f"{prefix}/v2/check").text.startswith("Error: ")
+
+
+def test_a_joiner_that_comes_as_a_byte_order_mark_is_a_joiner(check):
+    text = "\ufeffआज पुल का उद्\ufeffघाटन हुआ और नई योजणा बनी"
+    assert [cut(text, match) for match in check(text=text, language="hi").json()["matches"]] == [
+        "योजणा"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "skipped", "code", "is_incomplete"),
+    [
+        ("I will sned it tomorow", "", "en", True),
+        ("I will sned it tomorow", "de, en", "zz", False),
+        (TEXT, "bn", "zz", False),
+    ],
+)
+def test_auto_leaves_english_and_the_languages_to_skip(check, text, skipped, code, is_incomplete):
+    answer = check(text=text, language="auto", noopLanguages=skipped).json()
+    assert (answer["matches"], answer["language"]["code"]) == ([], code)
+    assert answer["warnings"]["incompleteResults"] == is_incomplete

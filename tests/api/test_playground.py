@@ -1,6 +1,8 @@
+import re
 import shutil
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from lafz.api.app import create_app
@@ -8,23 +10,46 @@ from lafz.settings import Settings
 from tests.processes import listening, require
 
 WRONG, RIGHT = "ধন্নবাদ", "ধন্যবাদ"
+PHONE = {"width": 390, "height": 700}
 
 expect.set_options(timeout=30_000)
 
+in_both_browsers = pytest.mark.parametrize("program", ["chromium", "firefox-esr"])
+
 
 @pytest.fixture(scope="module")
-def browser(request):
-    require(request, "chromium")
+def launch(request):
+    browsers = {}
+
+    def browser(program):
+        require(request, program)
+        if program not in browsers:
+            kind, channel = (
+                (playwright.chromium, None)
+                if program == "chromium"
+                else (playwright.firefox, "moz-firefox")
+            )
+            browsers[program] = kind.launch(executable_path=shutil.which(program), channel=channel)
+        return browsers[program]
+
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield browser
 
 
 @pytest.fixture
-def page(browser, address):
+def program():
+    return "chromium"
+
+
+@pytest.fixture
+def page(launch, program, address):
     """No test may raise an error in the page, or make it ask another host."""
-    page, faults = browser.new_page(), []
+    page, faults = launch(program).new_page(), []
     page.on("pageerror", lambda error: faults.append(error))
-    page.on("request", lambda r: r.url.startswith("http://127.0.0.1:") or faults.append(r.url))
+    page.on(
+        "request",
+        lambda r: r.url.startswith(("http://127.0.0.1:", "data:")) or faults.append(r.url),
+    )
     page.goto(address)
     expect(page.locator("mark").first).to_be_attached()
     yield page
@@ -32,22 +57,103 @@ def page(browser, address):
     assert not faults
 
 
-def begin(page, language, text):
-    page.get_by_label(language).check()
-    page.locator("#text").fill(text)
-    return page.locator("#text")
+def begin(page, language, text, caret=None):
+    page.get_by_label(language, exact=True).check()
+    (box := page.locator("#text")).fill(text)
+    if caret is not None:
+        box.evaluate("(box, at) => box.setSelectionRange(at, at)", caret)
+    return box
 
 
-def test_tab_accepts_a_next_word_and_a_completion(page):
-    box, offer = begin(page, "Roman Urdu", "wazir e azam imran "), page.locator("#offers .primary")
-    expect(offer).to_have_text("khan")
-    box.press("Tab")
-    box.press_sequentially("ne Pakis")
-    expect(offer).to_have_text("Pakistan")
-    box.press("Tab")
+def settled(page):
+    page.wait_for_timeout(50)
+    expect(page.locator("[aria-busy]")).to_have_count(0)
+
+
+def first_offer(page):
+    settled(page)
+    return page.locator("#offers .primary").inner_text()
+
+
+@in_both_browsers
+def test_tab_accepts_a_next_word_and_a_completion_even_before_it_is_shown(page):
+    box = begin(page, "Roman Urdu", "wazir e azam imran ")
+    assert first_offer(page) == "khan"
+    page.keyboard.press("Tab")
+    page.keyboard.type("ne Pakis")
+    page.keyboard.press("Tab")
     expect(box).to_have_value("wazir e azam imran khan ne Pakistan ")
-    box.press("Control+z")
-    expect(box).not_to_have_value("wazir e azam imran khan ne Pakistan ")
+
+
+@in_both_browsers
+def test_tab_with_no_offer_stays_in_the_box(page):
+    box = begin(page, "Roman Urdu", "mera dost Xqzvwxqk")
+    settled(page)
+    expect(page.locator("#offers button")).to_have_count(0)
+    page.keyboard.press("Tab")
+    page.keyboard.type(" aaya")
+    expect(box).to_have_value("mera dost Xqzvwxqk aaya")
+    expect(page.locator("#samples")).to_be_hidden()
+
+
+@in_both_browsers
+def test_undo_brings_back_the_prefix_and_selects_nothing(page):
+    box = begin(page, "हिन्दी", "मैं कल दिल")
+    word = first_offer(page)
+    page.keyboard.press("Tab")
+    expect(box).to_have_value(f"मैं कल {word} ")
+    page.keyboard.press("Control+z")
+    page.keyboard.press("Space")
+    expect(box).to_have_value("मैं कल दिल ")
+
+
+@in_both_browsers
+def test_an_accepted_word_is_spaced_as_a_typed_one(page):
+    for before, after, typed, expected in [
+        ("main ka", " jaunga", "gh", "main {} gh jaunga"),
+        ("main ka", ", phir", "", "main {}, phir"),
+        ("main ka", "", "?", "main {}?"),
+        ("(shayad)", "", "", "(shayad) {} "),
+        ("acha 😀", "", "", "acha 😀 {} "),
+        ("acha (", ")", "", "acha ({})"),
+    ]:
+        box = begin(page, "Roman Urdu", before + after, len(before.encode("utf-16-le")) // 2)
+        word = first_offer(page)
+        page.keyboard.press("Tab")
+        page.keyboard.type(typed)
+        expect(box).to_have_value(expected.format(word))
+        assert first_offer(page)
+
+
+@in_both_browsers
+def test_roman_letters_turn_into_the_script_and_undo_brings_them_back(page):
+    box = begin(page, "हिन्दी", "")
+    page.get_by_label("Type in Roman letters").check()
+    page.keyboard.type("main ghar ja raha hoon, aap kais")
+    expect(box).to_have_value("मैं घर जा रहा हूँ, आप kais")
+    assert first_offer(page) == "कैसे"
+    page.keyboard.press("Tab")
+    page.keyboard.type("ho ")
+    expect(box).to_have_value("मैं घर जा रहा हूँ, आप कैसे हो ")
+    page.keyboard.press("Control+z")
+    settled(page)
+    expect(box).to_have_value("मैं घर जा रहा हूँ, आप कैसे ho ")
+
+
+@in_both_browsers
+def test_the_keyboard_alone_goes_from_error_to_error(page):
+    box = begin(page, "বাংলা", f"তোমাকে অনেক {WRONG}। আমি হাস্পাতালে যাব। ")
+    settled(page)
+    second = page.locator("#offers button").nth(1).inner_text()
+    for key in ("Alt+ArrowDown", "Tab"):
+        page.keyboard.press(key)
+    settled(page)
+    for key in ("Escape", "Tab", "Enter"):
+        page.keyboard.press(key)
+    settled(page)
+    for key in ("Tab", "Enter", "Tab"):
+        page.keyboard.press(key)
+    expect(box).to_have_value(f"তোমাকে অনেক {RIGHT}। আমি হাসপাতালে যাব। {second} ")
 
 
 def test_a_click_on_an_underline_corrects_the_word_after_an_emoji(page):
@@ -60,49 +166,105 @@ def test_a_click_on_an_underline_corrects_the_word_after_an_emoji(page):
     expect(page.locator("#verdict")).to_have_text("No errors found.")
 
 
-def test_the_keyboard_alone_picks_an_offer_leaves_the_box_and_corrects(page):
-    box = begin(page, "বাংলা", f"তোমাকে অনেক {WRONG}। ")
-    second = page.locator("#offers button").nth(1).inner_text()
-    box.press("Alt+ArrowDown")
-    box.press("Tab")
-    expect(page.locator("#offers .primary")).to_be_visible()
-    expect(page.locator("#verdict")).to_contain_text("1 word")
-    box.press("Escape")
-    for _ in range(1 + page.locator("#samples button").count()):
-        page.keyboard.press("Tab")
-    expect(page.locator("#errors .typed")).to_have_text([WRONG])
-    page.keyboard.press("Enter")
-    expect(box).to_have_value(f"তোমাকে অনেক {RIGHT}। {second} ")
+def test_a_double_click_makes_one_fix_and_keep_can_be_undone(page):
+    box, typed = begin(page, "বাংলা", f"অনেক {WRONG}। আমি হাস্পাতালে যাব।"), page.locator("#errors .typed")
+    expect(typed).to_have_text([WRONG, "হাস্পাতালে"])
+    page.locator("#errors button").first.dblclick()
+    expect(box).to_have_value(f"অনেক {RIGHT}। আমি হাস্পাতালে যাব।")
+    page.get_by_text("Keep", exact=True).click()
+    expect(page.locator("#verdict")).to_have_text("No errors found.")
+    page.get_by_text("Stop keeping").click()
+    expect(typed).to_have_text(["হাস্পাতালে"])
 
 
 def test_each_language_has_its_bars_and_roman_urdu_fills_a_mask(page):
-    expect(page.locator("#tasks h3")).to_have_text(["sentiment", "topic", "violence"])
+    expect(page.locator("#tasks h3")).to_have_text(["sentiment", "topic", "violence", "hate"])
+    expect(page.locator("#tasks")).to_contain_text("direct violence")
     expect(page.locator("#filling")).to_be_hidden()
     begin(page, "Roman Urdu", "bohat acha mobile hai")
     expect(page.locator("#tasks .best > :first-child")).to_have_text(["positive", "normal"])
-    expect(page.locator("#fillings .best")).to_contain_text("rah")
+    expect(page.locator(".evidence").first).to_have_text("acha")
+    page.locator("#fillings .best button").click()
+    expect(page.locator("#masked")).to_have_value(re.compile("main school ja rah. hoon"))
 
 
-def test_text_in_another_script_switches_the_language(page):
+def test_the_language_follows_the_text_until_one_is_picked(page):
     page.locator("#text").fill("आप कैसे हैं")
+    expect(page.get_by_label("हिन्दी")).to_be_checked()
+    for language, text in (("हिन्दी", "kya haal hai "), ("বাংলা", "आप कैसे हैं")):
+        begin(page, language, text)
+        settled(page)
+        expect(page.get_by_label(language)).to_be_checked()
+        expect(page.locator("#verdict")).to_contain_text("not in this language's script")
+    expect(page.locator("#found")).to_contain_text("Hindi")
+    page.get_by_text("Switch to it").click()
     expect(page.get_by_label("हिन्दी")).to_be_checked()
 
 
-def test_an_input_method_keeps_its_letters_and_its_keys(page):
+def test_a_whole_text_is_converted_and_urdu_runs_from_the_right(page):
+    box = begin(page, "Roman Urdu", "aap kaise hain")
+    expect(page.locator(".converted")).to_have_text("آپ کیسے ہیں")
+    page.get_by_text("Put it in the box").click()
+    expect(box).to_have_value("آپ کیسے ہیں")
+    expect(box).to_have_css("direction", "rtl")
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [("Thank you for the lovely present", "another language"), ("wo " * 40_000, "too long")],
+    ids=["English", "long"],
+)
+def test_a_text_that_cannot_be_read_gets_a_plain_note_and_no_scores(page, text, note):
+    begin(page, "Roman Urdu", text)
+    for panel in ("#verdict", "#tasks"):
+        expect(page.locator(panel)).to_contain_text(note)
+    expect(page.locator("#tasks .bar")).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    "fail",
+    [lambda route: route.abort(), lambda route: route.fulfill(status=429, json={})],
+    ids=["down", "busy"],
+)
+def test_old_results_clear_while_the_server_fails_and_the_page_recovers(page, fail):
+    box = begin(page, "Roman Urdu", "bohat acha mobile hai")
+    expect(page.locator("#verdict")).to_have_text("No errors found.")
+    place = box.bounding_box()
+    page.route("**/*", fail)
+    box.fill("bilkul bakwas")
+    for panel in ("#verdict", "#tasks"):
+        expect(page.locator(panel)).to_have_text("Waiting for the server…")
+    expect(page.locator("#problem")).to_be_visible()
+    assert box.bounding_box() == place
+    page.unroute("**/*")
+    expect(page.locator("#tasks .best").first).to_contain_text("negative")
+    expect(page.locator("#problem")).to_be_hidden()
+
+
+def test_a_reload_keeps_the_text_and_the_language_until_they_are_cleared(page):
+    box = begin(page, "हिन्दी", "मेरा संदेश")
+    page.route("**/models", lambda route: route.abort(), times=1)
+    page.reload()
+    expect(box).to_have_value("मेरा संदेश")
+    expect(page.get_by_label("हिन्दी")).to_be_checked()
+    page.get_by_text("Clear").click()
+    expect(box).to_have_value("")
+    assert page.evaluate("localStorage.length") == 0
+
+
+def test_an_input_method_keeps_its_letters_and_gets_offers(page):
     box = begin(page, "हिन्दी", "आप ")
-    expect(page.locator("#offers .primary")).to_be_visible()
     method = page.context.new_cdp_session(page)
-    method.send("Input.imeSetComposition", {"text": "kai", "selectionStart": 3, "selectionEnd": 3})
-    page.wait_for_timeout(500)
-    expect(page.locator("#offers button")).to_have_count(0)
-    expect(box).to_have_value("आप kai")
-    method.send("Input.insertText", {"text": "कैसे"})
-    expect(box).to_have_value("आप कैसे")
-    expect(page.locator("#offers .primary")).to_contain_text("कैसे")
+    method.send("Input.imeSetComposition", {"text": "कैस", "selectionStart": 3, "selectionEnd": 3})
+    assert first_offer(page) == "कैसे"
+    expect(box).to_have_value("आप कैस")
+    page.locator("#offers .primary").click()
+    expect(box).to_have_value("आप कैसे ")
 
 
 def test_a_late_answer_changes_nothing(page):
     held = []
+    settled(page)
     page.route("**/spellcheck", lambda route: held.append((route, route.fetch())), times=1)
     box = begin(page, "বাংলা", f"তোমাকে অনেক {WRONG}।")
     while not held:
@@ -118,24 +280,41 @@ def test_text_is_never_html(page):
     text = f"<img src=x onerror=alert(1)> অনেক {WRONG} <b>"
     begin(page, "বাংলা", text)
     expect(page.locator("#errors .typed")).to_have_text([WRONG])
+    settled(page)
     assert page.locator("#mirror").text_content() == f"{text}\n"
     expect(page.locator("main img, main b")).to_have_count(0)
 
 
-def test_it_fits_a_phone_and_follows_dark_mode(page):
-    page.set_viewport_size({"width": 320, "height": 640})
-    page.emulate_media(color_scheme="dark")
-    box = begin(page, "Roman Urdu", "x" * 60 + " bohat acha" * 30)
-    assert page.evaluate("document.documentElement.scrollWidth") == 320
+def test_on_a_phone_the_offers_are_one_row_in_view_of_a_long_text(page):
+    page.set_viewport_size(PHONE)
+    box = begin(page, "বাংলা", f"আমি \n{'x' * 60}" + f" অনেক {WRONG}।" * 60, caret=4)
+    settled(page)
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE["width"]
     assert box.evaluate("box => box.scrollHeight <= box.offsetHeight")
-    expect(page.locator("body")).to_have_css("background-color", "rgb(16, 21, 20)")
+    assert len({offer.bounding_box()["y"] for offer in page.locator("#offers button").all()}) == 1
+    for part in ("#offers", "#found"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    expect(page.locator("#verdict")).to_contain_text("60 words look wrong. The first 50")
 
 
-def test_a_server_with_a_key_asks_for_it(page, engine, monkeypatch):
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_axe_finds_no_fault(page, scheme):
+    page.emulate_media(color_scheme=scheme)
+    page.get_by_label("Roman Urdu", exact=True).check()
+    settled(page)
+    found = Axe().run(page)
+    assert not found.violations_count, found.generate_report()
+
+
+def test_a_server_with_a_key_asks_for_it_and_its_docs_need_no_other_host(page, engine, monkeypatch):
     monkeypatch.setattr(engine, "settings", Settings(api_key="खुल जा"))
     with listening(create_app(engine)) as url:
         page.goto(url)
+        expect(page.locator("#key")).to_be_visible()
+        expect(page.locator("#problem")).to_be_hidden()
         for key, shown in (("shut", "#problem"), ("खुल जा", "mark")):
-            page.get_by_label("API key").fill(key)
+            page.locator("#key").fill(key)
             page.keyboard.press("Enter")
             expect(page.locator(shown).first).to_be_visible()
+        page.goto(f"{url}/docs")
+        expect(page.get_by_text("/transliterate", exact=True)).to_be_visible()

@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 from importlib.metadata import metadata, version
 
 from fastapi import FastAPI, Response
+from fastapi_offline import FastAPIOffline
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from starlette.middleware.cors import CORSMiddleware
 
@@ -13,7 +14,7 @@ from lafz.api.body_limit import BodyLimit
 from lafz.api.dispatch import Dispatcher
 from lafz.api.errors import answer_errors
 from lafz.api.jobs import add_job_routes
-from lafz.api.key import Key, RequireKey
+from lafz.api.key import DOCS_FILES, Key, RequireKey
 from lafz.api.languagetool.routes import add_languagetool_routes
 from lafz.api.observer import ID_HEADER, Observer
 from lafz.api.playground import add_playground
@@ -28,7 +29,8 @@ def create_app(engine: Engine) -> FastAPI:
         with engine.cache.kept_filled():
             yield
 
-    app = FastAPI(
+    app = FastAPIOffline(
+        static_url=DOCS_FILES,
         title="Lafz",
         summary=metadata("lafz")["Summary"],
         version=version("lafz"),

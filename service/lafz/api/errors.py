@@ -22,7 +22,9 @@ from lafz.errors import (
     invalid_request,
 )
 
-LANGUAGETOOL = "/v2"
+# Each address of the protocol, and its id for the spelling rule. Editors know such a rule by the
+# ending of the second; the first was released, and programs may match it.
+LANGUAGETOOL = {"/v2": "LAFZ_SPELLING", "/editor/v2": "LAFZ_SPELLER_RULE"}
 
 _CALLER_LEFT = 499  # nginx's status for it; only the log and the metrics see it
 _STATUSES: dict[type[RequestError], HTTPStatus] = {
@@ -60,7 +62,7 @@ def answer_errors(app: FastAPI) -> None:
 
 
 def is_languagetool(scope: Scope) -> bool:
-    return bool(scope["path"].startswith(f"{LANGUAGETOOL}/"))
+    return any(scope["path"].startswith(f"{prefix}/") for prefix in LANGUAGETOOL)
 
 
 def refusal(scope: Scope, cause: BaseException) -> Response:

@@ -11,6 +11,8 @@ from lafz.api.errors import error_response, is_languagetool
 from lafz.api.playground import PLAYGROUND_PATHS
 from lafz.api.schemas import Error
 
+DOCS_FILES = "/docs/files"
+
 _OPEN_PATHS = {*PLAYGROUND_PATHS, "/docs", "/openapi.json", "/health/live", "/health/ready"}
 _REFUSAL = Error(
     status=HTTPStatus.UNAUTHORIZED,
@@ -34,6 +36,11 @@ class Key:
         return self.matches(given, "latin-1") and scheme.lower() == "bearer"
 
 
+def _is_open(scope: Scope) -> bool:
+    path = scope["path"]
+    return path in _OPEN_PATHS or path.startswith(f"{DOCS_FILES}/") or is_languagetool(scope)
+
+
 class RequireKey:
     """LanguageTool's clients put the key in the body, so its routes look for it themselves."""
 
@@ -41,6 +48,5 @@ class RequireKey:
         self._app, self._key = app, Key(key)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        is_open = scope["type"] != "http" or scope["path"] in _OPEN_PATHS or is_languagetool(scope)
-        may_pass = is_open or self._key.is_borne_by(scope)
+        may_pass = scope["type"] != "http" or _is_open(scope) or self._key.is_borne_by(scope)
         await (self._app if may_pass else error_response(_REFUSAL))(scope, receive, send)

@@ -9,7 +9,7 @@ from lafz.api.languagetool.markup import Document
 from lafz.errors import RequestError
 from lafz.jobs.request import AUTO
 
-RULE, CATEGORY = "LAFZ_SPELLING", "TYPOS"
+CATEGORY = "TYPOS"
 
 _MOST_FIELDS = 100
 
@@ -28,10 +28,12 @@ def read_fields(query: bytes, body: bytes) -> dict[str, str]:
 class Check:
     document: Document
     language: str
+    rule: str
     wants_spelling: bool
+    unchecked_languages: list[str]
 
     @classmethod
-    def read(cls, fields: Mapping[str, str]) -> Self:
+    def read(cls, fields: Mapping[str, str], rule: str) -> Self:
         """Fields that Lafz has no use for are passed over."""
         if ("text" in fields) == ("data" in fields):
             raise _bad("Send either 'text' or 'data', in a URL-encoded form.")
@@ -42,16 +44,18 @@ class Check:
         document = (
             Document.of(fields["text"]) if "text" in fields else Document.read(fields["data"])
         )
-        return cls(document, language, _wants_spelling(fields))
+        unchecked = [tag.strip().lower() for tag in fields.get("noopLanguages", "").split(",")]
+        return cls(document, language, rule, _wants_spelling(fields, rule), unchecked)
 
 
-def _wants_spelling(fields: Mapping[str, str]) -> bool:
+def _wants_spelling(fields: Mapping[str, str], rule: str) -> bool:
     def listed(field: str, name: str) -> bool:
         return name in map(str.strip, fields.get(field, "").split(","))
 
-    if listed("disabledRules", RULE):
+    # A client that checks in two calls asks for the rules of whole texts alone in one of them.
+    if listed("disabledRules", rule) or listed("mode", "textLevelOnly"):
         return False
-    if listed("enabledRules", RULE):
+    if listed("enabledRules", rule):
         return True
     if fields.get("enabledOnly", "").lower() == "true":
         return listed("enabledCategories", CATEGORY)

@@ -5,9 +5,13 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import Self
 
+import regex
 from pydantic import BaseModel, Field, ValidationError, model_validator
 
 from lafz.errors import RequestError, describe_faults
+
+# The browser add-on sends a zero-width non-joiner as U+FEFF.
+_FOR_A_JOINER = regex.compile(r"(?<=[\p{L}\p{M}])\ufeff")
 
 
 class _Part(BaseModel):
@@ -39,7 +43,7 @@ class Document:
     def __init__(self, parts: Sequence[_Part]) -> None:
         written = [part.text or part.markup or "" for part in parts]
         read = [part.text or part.interpret_as or "" for part in parts]
-        self.source, self.plain = "".join(written), "".join(read)
+        self.source, self.plain = "".join(written), _FOR_A_JOINER.sub("\u200c", "".join(read))
         self._is_text = [part.markup is None for part in parts]
         self._source_starts = [0, *accumulate(map(len, written))]
         self._plain_starts = [0, *accumulate(map(len, read))]

@@ -8,8 +8,7 @@ from typing import Any
 
 from pydantic_core import to_json
 
-from lafz.api.languagetool.form import CATEGORY, RULE
-from lafz.api.languagetool.markup import Document
+from lafz.api.languagetool.form import CATEGORY, Check
 from lafz.errors import answer_too_large
 from lafz.jobs.spelling.schema import Misspelling
 from lafz.languages import SENTENCE_MARKS, english_name
@@ -25,7 +24,6 @@ _SOFTWARE = {
     "status": "",
 }
 _RULE = {
-    "id": RULE,
     "description": "Possible spelling mistake",
     "issueType": "misspelling",
     "category": {"id": CATEGORY, "name": "Possible Typo"},
@@ -42,13 +40,14 @@ def language_entry(tag: str) -> Json:
 
 
 def report(
-    document: Document,
+    asked: Check,
     tag: str,
     errors: Sequence[Misspelling],
     unread_because: str | None,
     limit: int,
 ) -> bytes:
     """As JSON of at most about `limit` bytes."""
+    document, rule = asked.document, {"id": asked.rule, **_RULE}
     astral = [match.start() for match in _ASTRAL.finditer(document.source)]
     sentences = [match.span() for match in _SENTENCE.finditer(document.plain)]
 
@@ -72,7 +71,7 @@ def report(
             },
             "sentence": _sentence(document.plain, sentences, error),
             "type": {"typeName": "UnknownWord"},
-            "rule": _RULE,
+            "rule": rule,
             "ignoreForIncompleteSentence": False,
             "contextForSureMatch": 0,
         }

@@ -1,7 +1,7 @@
-"""The routes under /v2."""
+"""The routes under /v2 and /editor/v2."""
 
 from http import HTTPStatus
-from typing import Any
+from typing import Any, NamedTuple
 
 from fastapi import APIRouter, FastAPI, Response
 from fastapi import Request as Http
@@ -16,10 +16,12 @@ from lafz.api.languagetool.form import Check, read_fields
 from lafz.api.languagetool.report import Json, language_entry, report
 from lafz.engine.engine import Engine
 from lafz.errors import RequestError
+from lafz.jobs.detection.job import DETECT_LANGUAGE
+from lafz.jobs.detection.schema import DetectLanguageRequest
 from lafz.jobs.request import AUTO
 from lafz.jobs.spelling.job import SPELLCHECK
-from lafz.jobs.spelling.schema import SpellCheck, SpellcheckRequest
-from lafz.languages import served_tags
+from lafz.jobs.spelling.schema import Misspelling, SpellcheckRequest
+from lafz.languages import english_name, served_tags
 
 _FIELDS = {name: {"type": "string"} for name in ("text", "data", "language", "apiKey")}
 _FORM = {
@@ -43,10 +45,25 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
 }
 
 
+_NO_LANGUAGE = "zz"  # LanguageTool's code for a language that the client asked it to skip
+
+
+class _Finding(NamedTuple):
+    tag: str
+    errors: list[Misspelling]
+    unread_because: str | None = None
+
+
 def add_languagetool_routes(
     app: FastAPI, engine: Engine, dispatcher: Dispatcher, key: Key | None
 ) -> None:
-    router = APIRouter(prefix=LANGUAGETOOL, tags=["LanguageTool"], responses=_REFUSALS)
+    for prefix, rule in LANGUAGETOOL.items():
+        app.include_router(_routes(rule, engine, dispatcher, key), prefix=prefix)
+
+
+def _routes(rule: str, engine: Engine, dispatcher: Dispatcher, key: Key | None) -> APIRouter:
+    router = APIRouter(tags=["LanguageTool"], responses=_REFUSALS)
+    can_detect = any(DETECT_LANGUAGE in model.jobs for model in engine.models)
     tags = list(dict.fromkeys(m.language for m in engine.models if SPELLCHECK in m.jobs))
 
     async def admit(http: Http) -> dict[str, str]:
@@ -62,6 +79,30 @@ def add_languagetool_routes(
         blank = SpellcheckRequest(text="", language=check.language)
         return engine.model_for(blank).language
 
+    async def skipped(asked: Check, http: Http) -> _Finding | None:
+        if not (can_detect and asked.language.lower() == AUTO):
+            return None
+        request = DetectLanguageRequest(text=asked.document.plain)
+        found: str = (await dispatcher.one(request, http.receive)).language
+        if not {found.lower(), found.partition("-")[0]}.isdisjoint(asked.unchecked_languages):
+            return _Finding(_NO_LANGUAGE, [])
+        if found in (*tags, "und"):
+            return None
+        return _Finding(found, [], f"Lafz does not check {english_name(found)}.")
+
+    async def checked(asked: Check, http: Http) -> _Finding:
+        request = SpellcheckRequest(text=asked.document.plain, language=asked.language)
+        try:
+            answer = await dispatcher.one(request, http.receive)
+        except RequestError as error:
+            # Editors send a paragraph at a time, and one may be empty or in English.
+            if error.code not in ("language_needed", "wrong_script"):
+                raise
+            cause = str(error) if error.code == "wrong_script" else None
+            return _Finding(language_of(asked), [], cause)
+        cause = next((warning.detail for warning in answer.warnings), None)
+        return _Finding(answer.language, answer.errors if asked.wants_spelling else [], cause)
+
     @router.get("/languages")
     async def languages(http: Http) -> list[Json]:
         """The languages that can be checked."""
@@ -73,22 +114,9 @@ def add_languagetool_routes(
     @router.post("/check", openapi_extra=_FORM)
     async def check(http: Http) -> Response:
         """Misspelt words, with offsets in UTF-16 units. Send either `text` or `data`."""
-        asked = await run_in_threadpool(Check.read, await admit(http))
-        request = SpellcheckRequest(text=asked.document.plain, language=asked.language)
-        try:
-            answer, unread_because = await dispatcher.one(request, http.receive), None
-        except RequestError as error:
-            # Editors send a paragraph at a time, and one may be empty or in English.
-            if error.code not in ("language_needed", "wrong_script"):
-                raise
-            answer = SpellCheck(language_of(asked), "", request.text, [])
-            unread_because = str(error) if error.code == "wrong_script" else None
-        assert isinstance(answer, SpellCheck)
-        tag, errors = answer.language, answer.errors if asked.wants_spelling else []
-        limit = engine.settings.max_answer_bytes
-        written = await run_in_threadpool(
-            report, asked.document, tag, errors, unread_because, limit
-        )
+        asked = await run_in_threadpool(Check.read, await admit(http), rule)
+        finding = await skipped(asked, http) or await checked(asked, http)
+        written = await run_in_threadpool(report, asked, *finding, engine.settings.max_answer_bytes)
         return Response(written, media_type="application/json")
 
     @router.get("/maxtextlength", response_class=PlainTextResponse)
@@ -96,4 +124,4 @@ def add_languagetool_routes(
         await admit(http)
         return str(engine.settings.max_characters)
 
-    app.include_router(router)
+    return router

@@ -21,7 +21,7 @@ _HEADERS = {
     "Cache-Control": "no-cache",
 }
 
-_SHOWN = {"own_name", "samples", "masked_sample", "right_to_left"}
+_SHOWN = {"name", "own_name", "samples", "masked_sample", "right_to_left"}
 _LANGUAGES = {tag: language.model_dump(include=_SHOWN) for tag, language in LANGUAGES.items()}
 
 # Each one's content and type.

@@ -8,11 +8,13 @@ export function element(tag, properties, ...children) {
   return made;
 }
 
-export const button = (text, onclick, className = "") =>
-  element("button", { type: "button", onclick, className }, text);
+// The second click of a double click would land on whatever took the button's place.
+export const button = (text, act, className = "") =>
+  element("button", { type: "button", className, onclick: (event) => event.detail > 1 || act(event) }, text);
 
-export const note = (text) => element("p", { className: "note" }, text);
+export const note = (...parts) => element("p", { className: "note" }, ...parts);
 
+// Each share is a name, which may be a button, and a number up to 1.
 export function bars(shares) {
   const highest = Math.max(...shares.map(([, share]) => share));
   return shares.map(([name, share]) => {
@@ -26,12 +28,4 @@ export function bars(shares) {
       element("span", {}, highest ? `${Math.round(100 * share)}%` : "–"),
     );
   });
-}
-
-// As if typed, so that undo works and `input` fires. No other API keeps the undo history.
-export function typeOver(box, start, end, text) {
-  box.blur(); // ends an input method's composition
-  box.focus();
-  box.setSelectionRange(start, end);
-  document.execCommand("insertText", false, text);
 }

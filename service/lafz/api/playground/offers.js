@@ -1,39 +1,43 @@
 // Next words and completions at the caret.
 
-import { button, byId, typeOver } from "./dom.js";
+import { button, byId } from "./dom.js";
+import { acceptWord, box, isAfterWholeWord } from "./editor.js";
 import { Latest } from "./server.js";
 
 const UNITS_SENT = 2000;
 const LAST_WORD = /[\p{L}\p{M}\u200c\u200d]{0,64}$/u;
 const STARTS_IN_WORD = /^[\p{L}\p{M}\p{N}]/u;
 
-const box = byId("text");
 const list = byId("offers");
-const latest = new Latest(30);
+const latest = new Latest(30, list, () => list.replaceChildren());
 let chosen = 0;
+let isTabFree = false;
+let acceptsNext = false; // Tab came before the offers did
 
 export function clearOffers() {
   latest.cancel();
   list.replaceChildren();
 }
 
-export function refreshOffers(language) {
-  clearOffers();
+// The old offers stay in view until the new ones come, but cannot be taken.
+export function refreshOffers(language, transliterate) {
   const caret = box.selectionEnd;
-  const after = box.value.slice(caret);
-  if (box.selectionStart !== caret || STARTS_IN_WORD.test(after)) return;
+  acceptsNext = false;
+  if (box.selectionStart !== caret || STARTS_IN_WORD.test(box.value.slice(caret))) return clearOffers();
   const before = box.value.slice(Math.max(0, caret - UNITS_SENT), caret).toWellFormed();
-  const [prefix] = before.match(LAST_WORD);
+  const [prefix] = isAfterWholeWord() ? [""] : before.match(LAST_WORD);
   const text = before.slice(0, before.length - prefix.length);
-  const gap = !prefix && /[.,!?;:।॥\p{N}]$/u.test(text) ? " " : "";
-  const end = caret + after.startsWith(" ");
+  const options = { fuzzy: true, transliterate, english: !transliterate };
   latest.run(async (call) => {
-    const { predictions } = await call("predict-next", { text, prefix, language });
-    const accept = (word) => () => typeOver(box, caret - prefix.length, end, `${gap}${word} `);
-    list.replaceChildren(...predictions.map(({ word }) => button(word, accept(word))));
+    const { predictions } = await call("predict-next", { text, prefix, language, ...options });
+    const accept = (word) => acceptWord(word, caret - prefix.length, caret);
+    list.replaceChildren(...predictions.map(({ word }) => button(word, () => isStale() || accept(word))));
     choose(0);
+    if (acceptsNext && predictions.length) accept(predictions[0].word);
   });
 }
+
+const isStale = () => list.hasAttribute("aria-busy");
 
 function choose(place) {
   chosen = place;
@@ -41,17 +45,28 @@ function choose(place) {
     offer.classList.toggle("primary", at === place);
     offer.tabIndex = -1; // the text box's own keys reach them
   });
+  list.scrollLeft += list.children[place] ? overhang(list.children[place]) : 0;
 }
 
+function overhang(offer) {
+  const [own, frame] = [offer, list].map((one) => one.getBoundingClientRect());
+  return Math.max(0, own.right - frame.right) + Math.min(0, own.left - frame.left);
+}
+
+// A tap must not take the focus, which would close a phone's keyboard.
+list.addEventListener("mousedown", (event) => event.preventDefault());
+
 box.addEventListener("keydown", (event) => {
-  const count = list.children.length;
   // Safari ends a composition before the key that ended it, which then has code 229.
   if (event.isComposing || event.keyCode === 229) return;
-  if (event.key === "Escape") clearOffers();
-  if (!count || event.shiftKey || event.ctrlKey || event.metaKey) return;
+  const [count, mayLeave] = [list.children.length, isTabFree];
+  if ((isTabFree = event.key === "Escape")) clearOffers();
+  if (event.shiftKey || event.ctrlKey || event.metaKey) return;
   const step = { ArrowDown: 1, ArrowUp: count - 1 }[event.key];
-  if (event.altKey && step !== undefined) choose((chosen + step) % count);
-  else if (event.key === "Tab" && !event.altKey) list.children[chosen].click();
-  else return;
+  if (event.altKey && count && step !== undefined) choose((chosen + step) % count);
+  // Even with nothing to accept, Tab stays: a writer who types on would press some button.
+  else if (event.key !== "Tab" || event.altKey || mayLeave) return;
+  else if (isStale()) acceptsNext = true;
+  else list.children[chosen]?.click();
   event.preventDefault();
 });

@@ -1,37 +1,43 @@
 // The bars: each classifier's scores, and the words that fill a mask.
 
-import { bars, byId, element, note } from "./dom.js";
-import { Latest } from "./server.js";
+import { bars, button, byId, element, note } from "./dom.js";
+import { box, typeOver } from "./editor.js";
+import { inPlainWords, Latest, unread } from "./server.js";
 
-const [box, panel, masked, fillings] = ["text", "tasks", "masked", "fillings"].map(byId);
-const labelling = new Latest(250);
-const filling = new Latest(150);
+const MASK = "[MASK]";
 
-export const pauseLabels = () => labelling.cancel();
+const [panel, masked, fillings] = ["tasks", "masked", "fillings"].map(byId);
+const labelling = new Latest(250, panel, (reason) => panel.replaceChildren(note(reason)));
+const filling = new Latest(150, fillings, (reason) => fillings.replaceChildren(note(reason)));
+
+const readable = (name) => name.replaceAll("_", " ");
 
 export function refreshLabels(language, models) {
   const tasks = new Map(models.flatMap((model) => Object.entries(model.tasks)));
   labelling.run(async (call) => {
     const text = box.value.toWellFormed();
-    const requests = [...tasks.keys()].map((task) => ({ text, language, task }));
+    const requests = [...tasks.keys()].map((task) => ({ text, language, task, explain: true }));
+    if (!tasks.size) return labelling.fail("This language has no classifier.");
     const { results } = await call("classify/batch", { requests });
-    const groups = [...tasks].flatMap(([task, { labels }], at) => {
-      const { scores, code, detail } = results[at];
-      const shares = scores ? Object.entries(scores) : labels.map((label) => [label, 0]);
-      shares.sort(([a], [b]) => a.localeCompare(b)); // so that bars stay in place
-      return [element("h3", {}, task), ...(code && code !== "no_words" ? [note(detail)] : bars(shares))];
-    });
-    panel.replaceChildren(...(tasks.size ? groups : [note("This language has no classifier.")]));
+    const fault = results.map((one) => (one.code && one.code !== "no_words" ? one : unread(one))).find(Boolean);
+    if (fault) return labelling.fail(inPlainWords(fault));
+    panel.replaceChildren(...[...tasks].flatMap(([task, { labels }], at) => group(task, labels, results[at])));
   });
+}
+
+function group(task, labels, { scores, evidence }) {
+  const shares = labels.map((label) => [readable(label), scores?.[label] ?? 0]);
+  const words = evidence?.map(({ word }) => element("bdi", { className: "evidence" }, word)) ?? [];
+  return [element("h3", {}, readable(task)), ...bars(shares), ...(words.length ? [note("Because of", ...words)] : [])];
 }
 
 export function refreshFillings(language) {
   filling.run(async (call) => {
     const text = masked.value.toWellFormed();
-    if (text.split("[MASK]").length !== 2) {
-      return fillings.replaceChildren(note("Write [MASK] once, in the place of a word."));
-    }
+    if (text.split(MASK).length !== 2) return filling.fail(`Write ${MASK} once, in the place of a word.`);
     const { predictions } = await call("fill-mask", { text, language });
-    fillings.replaceChildren(...bars(predictions.map(({ word, probability }) => [word, probability])));
+    const start = text.indexOf(MASK);
+    const fill = (word) => () => masked.value === text && typeOver(start, start + MASK.length, word, masked);
+    fillings.replaceChildren(...bars(predictions.map(({ word, probability }) => [button(word, fill(word)), probability])));
   });
 }

@@ -1,13 +1,17 @@
 // Underlines, the menu of a clicked word, and the list of errors.
 
-import { button, byId, element, typeOver } from "./dom.js";
-import { Latest } from "./server.js";
+import { button, byId, element } from "./dom.js";
+import { box, typeOver } from "./editor.js";
+import { inPlainWords, Latest, unread } from "./server.js";
 
 const MOST_LISTED = 50;
 
-const [box, mirror, menu, list, verdict] = ["text", "mirror", "menu", "errors", "verdict"].map(byId);
-const latest = new Latest(250);
-const knownWords = [];
+const [mirror, menu, list, verdict, kept] = ["mirror", "menu", "errors", "verdict", "kept"].map(byId);
+const latest = new Latest(250, verdict, (reason) => {
+  draw([]);
+  verdict.textContent = reason;
+});
+const knownWords = new Set();
 let drawn = "";
 let errors = []; // their offsets count UTF-16 units in `drawn`
 let recheck;
@@ -22,38 +26,34 @@ export function followEdit() {
   while (tail < shortest - head && text.at(-1 - tail) === drawn.at(-1 - tail)) tail++;
   const shift = text.length - drawn.length;
   const moved = (error) => ({ ...error, start: error.start + shift, end: error.end + shift });
+  if (text === drawn) return draw(errors);
   draw([
     ...errors.filter(({ end }) => end < head),
     ...errors.filter(({ start }) => start > drawn.length - tail).map(moved),
   ]);
 }
 
-export function refreshSpelling(language, switchTo) {
-  recheck = () => refreshSpelling(language, switchTo);
+export function refreshSpelling(language) {
+  recheck = () => refreshSpelling(language);
   latest.run(async (call) => {
     const text = box.value.toWellFormed();
-    const body = { text, top_k: 4, known_words: knownWords };
-    try {
-      draw(inUnits(text, (await call("spellcheck", { ...body, language })).errors));
-      verdict.textContent = summary(text);
-    } catch (error) {
-      if (error.code !== "wrong_script") throw error;
-      switchTo((await call("spellcheck", body)).language);
-    }
+    const answer = await call("spellcheck", { text, language, top_k: 4, known_words: [...knownWords] });
+    draw(inUnits(text, answer.errors));
+    verdict.textContent = unread(answer) && !errors.length ? inPlainWords(unread(answer)) : summary(text);
   });
 }
 
 export function stopSpelling(reason) {
   latest.cancel();
-  draw([]);
-  verdict.textContent = reason;
+  latest.fail(reason);
 }
 
 function summary(text) {
   if (!text.trim()) return "Misspelt words are underlined as you type.";
   const count = errors.length;
   if (!count) return "No errors found.";
-  return `${count} ${count === 1 ? "word looks" : "words look"} wrong. Pick a correction, here or in the text.`;
+  const listed = count > MOST_LISTED ? `The first ${MOST_LISTED} are listed here.` : "Pick a correction, here or in the text.";
+  return `${count} ${count === 1 ? "word looks" : "words look"} wrong. ${listed}`;
 }
 
 // Lafz counts code points, and JavaScript UTF-16 units.
@@ -72,22 +72,44 @@ function draw(found) {
     return [before, element("mark", {}, drawn.slice(start, end))];
   });
   mirror.replaceChildren(...pieces, `${drawn.slice(at)}\n`);
-  const row = (error) =>
-    element("li", { className: "chips" }, element("span", { className: "typed" }, error.word), ...choices(error));
+
+  const focused = [...list.children].findIndex((row) => row.contains(document.activeElement));
+  const place = [...(list.children[focused]?.children ?? [])].indexOf(document.activeElement);
   list.replaceChildren(...errors.slice(0, MOST_LISTED).map(row));
+  if (focused >= 0) focusRow(focused, place);
 }
 
-function choices({ word, start, end, suggestions }) {
-  const keep = () => {
-    knownWords.push(word);
-    draw(errors.filter((error) => error.word !== word));
-    box.focus();
+function row(error, at) {
+  // From the keyboard, the next Tab goes to the next error.
+  const stay = ({ detail }) => detail || focusRow(at);
+  const typed = element("span", { className: "typed" }, error.word);
+  return element("li", { className: "chips", tabIndex: -1 }, typed, ...choices(error, stay));
+}
+
+function focusRow(at, place) {
+  const next = list.children[at] ?? list.children[0];
+  (next?.children[place] ?? next ?? verdict).focus();
+}
+
+function choices({ word, start, end, suggestions }, then) {
+  const choice = (text, act, className) => button(text, (event) => (act(), then(event)), className);
+  return [
+    ...suggestions.map((offer) => choice(offer.word, () => typeOver(start, end, offer.word))),
+    choice("Keep", () => keep(word), "quiet"),
+  ];
+}
+
+function keep(word) {
+  knownWords.add(word);
+  draw(errors.filter((error) => error.word !== word));
+  const undo = ({ target }) => {
+    knownWords.delete(word);
+    target.remove();
+    verdict.focus();
     recheck();
   };
-  return [
-    ...suggestions.map((offer) => button(offer.word, () => typeOver(box, start, end, offer.word))),
-    button("Keep", keep, "quiet"),
-  ];
+  kept.append(button(`Stop keeping ${word}`, undo, "quiet"));
+  recheck();
 }
 
 box.addEventListener("click", ({ clientX: x, clientY: y }) => {
@@ -96,8 +118,8 @@ box.addEventListener("click", ({ clientX: x, clientY: y }) => {
   const at = areas.findIndex(Boolean);
   menu.hidden = at < 0;
   if (menu.hidden) return;
-  const frame = mirror.getBoundingClientRect();
-  menu.replaceChildren(...choices(errors[at]));
+  const frame = menu.offsetParent.getBoundingClientRect();
+  menu.replaceChildren(...choices(errors[at], () => box.focus()));
   menu.style.top = `${areas[at].bottom - frame.top + 8}px`;
   menu.style.left = `${Math.min(areas[at].left - frame.left, frame.width - menu.offsetWidth)}px`;
 });
