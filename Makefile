@@ -23,5 +23,5 @@ $(BIN)/pip:
 	touch $@
 
 .venv/.developing: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --no-compile --editable '.[training,dev]'
+	$(BIN)/pip install --quiet --no-compile --editable '.[training,ray,dev]'
 	touch $@ .venv/.serving

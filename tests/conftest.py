@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from types import SimpleNamespace
@@ -26,8 +27,11 @@ def pytest_addoption(parser):
 
 
 @pytest.fixture(autouse=True, scope="session")
-def _no_settings_from_the_shell():
+def _no_settings_from_the_shell(tmp_path_factory):
+    folder = tmp_path_factory.getbasetemp()
+    shared = folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder
     with clean_environment():
+        os.environ["XDG_CACHE_HOME"] = str(shared)  # for the indexes
         yield
 
 

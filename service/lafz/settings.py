@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from typing import Annotated, Any
 
+from platformdirs import user_cache_path
 from pydantic import Field, PositiveInt, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
@@ -22,6 +23,7 @@ class Settings(BaseSettings):
     threads: PositiveInt = 1
     workers: PositiveInt = 1
     gpu_megabytes: PositiveInt = GPU_MEGABYTES
+    cache_dir: Path = Field(default_factory=lambda: user_cache_path("lafz"))
     redis_url: SecretStr | None = None
     max_characters: PositiveInt = 100_000
     max_body_bytes: PositiveInt = 2 * 1024 * 1024

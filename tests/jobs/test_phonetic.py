@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lafz.jobs.spelling.phonetic import PhoneticEncoder, PhoneticIndex
+from lafz.jobs.spelling.phonetic import PhoneticEncoder, PhoneticIndex, phonetic_arrays
 
 ENCODER = PhoneticEncoder({"a": "", "q": "k"})
 words = st.text("aqkbcক", min_size=1, max_size=7)
@@ -20,4 +20,9 @@ def reach(word):
 @given(st.lists(words, max_size=30), words)
 def test_the_index_finds_the_keys_that_meet_within_one_deletion_each(keys, typed):
     expected = [place for place, key in enumerate(keys) if reach(key) & reach(typed)]
-    assert sorted(set(PhoneticIndex(keys, ENCODER).near([typed])[1].tolist())) == expected
+    assert (
+        sorted(
+            set(PhoneticIndex(phonetic_arrays(keys, ENCODER), ENCODER).near([typed])[1].tolist())
+        )
+        == expected
+    )

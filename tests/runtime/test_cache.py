@@ -5,14 +5,14 @@ import pytest
 
 from lafz.bundles.bundle import read_bundle
 from lafz.errors import SettingError
-from lafz.runtime.cache import CnnvecCache
 from lafz.runtime.components import Components
+from lafz.runtime.redis_cache import RedisCache
 from tests.processes import eventually, serving, slow_link
 from tests.samples import SHIPPED_NAMES
 
 
 def encoder(tiny, url=None):
-    return Components(read_bundle(tiny.bundle), cache=CnnvecCache(url)).word_encoder
+    return Components(read_bundle(tiny.bundle), cache=RedisCache(url) if url else None).word_encoder
 
 
 def test_a_second_replica_reads_the_cnnvecs_and_answers_alike(redis_server, tmp_path, ask, shipped):
@@ -58,7 +58,7 @@ def test_a_damaged_value_is_computed_again_and_replaced(tiny, redis_server):
 )
 def test_a_wrong_value_with_a_right_checksum_is_not_used(tiny, redis_server, spoil):
     right = encoder(tiny).top_cnnvecs
-    CnnvecCache(redis_server.url).write(read_bundle(tiny.bundle).digest, spoil(right))
+    RedisCache(redis_server.url).keep(read_bundle(tiny.bundle).digest, spoil(right))
     np.testing.assert_array_equal(encoder(tiny, redis_server.url).top_cnnvecs, right)
 
 
@@ -100,14 +100,14 @@ def test_a_broken_redis_is_only_a_miss(tiny, redis_server, break_server):
 
 def test_a_bad_url_is_refused_without_repeating_its_password():
     with pytest.raises(SettingError) as refusal:
-        CnnvecCache("user:hunter2@localhost")
+        RedisCache("user:hunter2@localhost")
     assert "hunter2" not in str(refusal.value)
 
 
 @pytest.mark.parametrize("option", ["nonsense=1", "socket_timeout=soon", "protocol=9", "retry=x"])
 def test_a_bad_option_in_the_url_is_blamed_on_the_setting(redis_server, option):
     with pytest.raises(SettingError, match="LAFZ_REDIS_URL"):
-        CnnvecCache(f"{redis_server.url}?{option}")
+        RedisCache(f"{redis_server.url}?{option}")
 
 
 def test_an_option_to_decode_answers_changes_nothing(tiny, redis_server):
@@ -118,13 +118,13 @@ def test_an_option_to_decode_answers_changes_nothing(tiny, redis_server):
 def test_an_entry_is_stored_over_a_slow_link(redis_server):
     cnnvecs = np.ones((32_000, 128), np.float32)
     with slow_link(redis_server.port, bytes_a_second=5e6) as port:
-        cache = CnnvecCache(f"redis://127.0.0.1:{port}")
-        cache.write("digest", cnnvecs)
+        cache = RedisCache(f"redis://127.0.0.1:{port}")
+        cache.keep("digest", cnnvecs)
     assert cache.is_filled
     assert redis_server.client.strlen("lafz:cnnvecs:digest") > cnnvecs.nbytes
 
 
 def test_a_redis_that_answers_but_will_not_store_is_not_called_filled(redis_server):
     redis_server.client.config_set("maxmemory", 1)
-    (cache := CnnvecCache(redis_server.url)).write("digest", np.ones((2, 2), np.float32))
+    (cache := RedisCache(redis_server.url)).keep("digest", np.ones((2, 2), np.float32))
     assert (cache.state(), cache.is_filled) == ("connected", False)

@@ -1,7 +1,6 @@
 """Every word that a model knows in its script, with how common it is."""
 
-import sys
-from bisect import bisect_left
+import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -12,8 +11,9 @@ from numpy.typing import NDArray
 
 from lafz.bundles.bundle import Bundle
 from lafz.bundles.components import ENGLISH_WORDS, LEXICON, OFFENSIVE_WORDS, TOP_WORDS, WHOLE_WORDS
+from lafz.bundles.word_list import ABSENT, Arrays, WordList, word_arrays
 
-ABSENT = -1
+__all__ = ["ABSENT", "Entry", "Lexicon", "Mark"]
 
 _BLOCK_SIZE = 2**17  # characters
 
@@ -45,7 +45,7 @@ class Lexicon:
     Each array ends with one more row, of zeros, which is the row of `ABSENT`.
     """
 
-    words: list[str]
+    words: WordList
     counts: NDArray[np.int32]
     per_billion: NDArray[np.int32]
     marks: NDArray[np.uint8]
@@ -54,42 +54,49 @@ class Lexicon:
     default_form: Callable[[str], str]  # of a word that has no display form of its own
 
     @classmethod
-    def read(cls, bundle: Bundle) -> Self:
-        words: list[str] = []
-        display_forms: dict[str, str] = {}
-        numbers = []
-        for own, *counts, displays in map(_columns, _blocks(bundle.text(LEXICON))):
-            words += own
-            numbers.append(np.array(list(map(_numbers, counts)), np.int32))
-            display_forms |= {word: form for word, form in zip(own, displays, strict=True) if form}
-        table = np.hstack([*numbers, np.zeros((3, 1), np.int32)])
-        in_corpus, per_billion, marks = table[0].copy(), table[1].copy(), table[2].astype(np.uint8)
-        offensive, default_form = read_offensive_words(bundle), bundle.tokeniser.display_form
-        return cls(words, in_corpus, per_billion, marks, display_forms, offensive, default_form)
+    def read(cls, bundle: Bundle, arrays: Arrays | None = None) -> Self:
+        """`arrays` are those of `lexicon_arrays`, if they are at hand."""
+        own = arrays or lexicon_arrays(bundle)
+        numbers = own["counts"], own["per_billion"], own["marks"]
+        forms, offensive = json.loads(own["display_forms"].tobytes()), read_offensive_words(bundle)
+        return cls(WordList(own), *numbers, forms, offensive, bundle.tokeniser.display_form)
 
     def row(self, key: str) -> int:
-        at = bisect_left(self.words, key)
-        return at if at < len(self.words) and self.words[at] == key else ABSENT
+        return self.words.row(key)
 
     def rows(self, keys: Iterable[str]) -> NDArray[np.intp]:
-        return np.fromiter(map(self.row, keys), np.intp)
-
-    def rows_starting(self, prefix: str) -> range:
-        last = prefix + chr(sys.maxunicode)
-        return range(bisect_left(self.words, prefix), bisect_left(self.words, last))
+        return np.fromiter(map(self.words.row, keys), np.intp)
 
     def count(self, key: str) -> int:
-        return int(self.counts[self.row(key)])
+        return int(self.counts[self.words.row(key)])
 
     def marked(self, marks: int) -> NDArray[np.bool_]:
         """For each row, whether it has any of them."""
         return self.marks & marks > 0
 
     def has(self, key: str, marks: int) -> bool:
-        return bool(self.marks[self.row(key)] & marks)
+        return bool(self.marks[self.words.row(key)] & marks)
 
     def display(self, key: str) -> str:
         return self.display_forms.get(key) or self.default_form(key)
+
+
+def lexicon_arrays(bundle: Bundle) -> Arrays:
+    words: list[str] = []
+    display_forms: dict[str, str] = {}
+    numbers = []
+    for own, *counts, displays in map(_columns, _blocks(bundle.text(LEXICON))):
+        words += own
+        numbers.append(np.array(list(map(_numbers, counts)), np.int32))
+        display_forms |= {word: form for word, form in zip(own, displays, strict=True) if form}
+    in_corpus, per_billion, marks = np.hstack([*numbers, np.zeros((3, 1), np.int32)])
+    return {
+        **word_arrays(words),
+        "counts": in_corpus.copy(),
+        "per_billion": per_billion.copy(),
+        "marks": marks.astype(np.uint8),
+        "display_forms": np.frombuffer(json.dumps(display_forms).encode(), np.uint8),
+    }
 
 
 def read_offensive_words(bundle: Bundle) -> frozenset[str]:
@@ -115,7 +122,7 @@ def read_whole_words(bundle: Bundle) -> tuple[list[str], NDArray[np.int64], NDAr
 
 
 def _blocks(table: str) -> Iterator[str]:
-    """Each with the header. A whole table's spent cells would leave holes among its words."""
+    """Each with the header. The cells of a whole table would take too much memory at once."""
     start = table.index("\n") + 1
     header = table[:start]
     while start < len(table):

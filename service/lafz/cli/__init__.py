@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from tempfile import TemporaryFile
 from typing import Annotated
 
 import typer
@@ -13,6 +14,7 @@ from lafz.cli.job_command import job_command
 from lafz.cli.options import AsJson, Folders, failing_plainly, open_engine
 from lafz.cli.spelling import spellcheck
 from lafz.cli.transliterating import transliterate
+from lafz.engine.engine import Engine
 from lafz.engine.jobs import JOBS
 from lafz.engine.listing import ModelEntry
 from lafz.errors import LafzError
@@ -61,6 +63,16 @@ _OWN_COMMANDS: dict[str, Callable[..., None]] = {
 for _job in JOBS:
     app.command(_job.command or _job.name)(_OWN_COMMANDS.get(_job.name) or job_command(_job))
 app.command()(evaluate)
+
+
+@app.command()
+def index(models: Folders = None) -> None:
+    """Build the models' indexes now, and not at their first use. See LAFZ_CACHE_DIR."""
+    with failing_plainly():
+        settings = read_settings(models=models, device="cpu")
+        settings.cache_dir.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=settings.cache_dir).close()  # an engine would do without the folder
+        Engine(settings)
 
 
 @app.command("models")

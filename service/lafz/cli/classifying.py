@@ -1,19 +1,24 @@
 """`lafz classify`"""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
-from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
-from rich.console import Console
-from rich.progress import Progress
 from typer import Argument, Option
 
-from lafz.cli.options import Folders, Language, ModelName, failing_plainly, name_of, open_engine
-from lafz.cli.rows import KEEP_BYTES, Row, ask_rows, check_choice, opening_table
-from lafz.engine.engine import Engine, Outcome
+from lafz.cli.options import (
+    Folders,
+    Language,
+    ModelName,
+    Workers,
+    failing_plainly,
+    name_of,
+    open_engine,
+)
+from lafz.cli.rows import KEEP_BYTES, ask_rows, check_choice, opening_table
+from lafz.engine.engine import Outcome
 from lafz.files.output import replacing
 from lafz.files.records import Values, read_records
 from lafz.jobs.classification.schema import ClassifyRequest
@@ -39,8 +44,12 @@ def classify(
     language: Language = AUTO,
     model: ModelName = None,
     models: Folders = None,
+    workers: Workers = 1,
 ) -> None:
     """Add label, score and error columns to a file's rows. Every row is kept."""
+    from rich.console import Console  # the other commands start sooner without it
+    from rich.progress import Progress
+
     tasks = list(
         dict.fromkeys(name for given in task or ["sentiment"] for name in given.split(","))
     )
@@ -60,8 +69,14 @@ def classify(
         )
         size = file.stat().st_size if file.is_file() else None
         bar, done, failed = stack.enter_context(progress).add_task("Classifying", total=size), 0, 0
-        while batch := list(islice(rows, engine.settings.max_batch)):
-            for row, values in zip(batch, _label(engine, requests, batch, details), strict=True):
+        blanks = [*requests, *[DetectLanguageRequest(text="")] * details]
+        for batch in ask_rows(engine, blanks, rows, workers):
+            for row, outcomes in batch:
+                values = (
+                    ()
+                    if row.text is None
+                    else _values(outcomes[: len(tasks)], *outcomes[len(tasks) :])
+                )
                 sink.write(row.written_with(values).encode(errors=KEEP_BYTES))
                 done, failed = done + bool(values), failed + bool(values and values[-1])
             sink.flush()
@@ -76,18 +91,7 @@ def _headings(tasks: Sequence[str], details: bool) -> list[str]:
     return [*own, *(["language", "warnings"] if details else []), "error"]
 
 
-def _label(
-    engine: Engine, requests: Sequence[ClassifyRequest], rows: Sequence[Row], details: bool
-) -> Iterator[Values]:
-    by_task = [ask_rows(engine, request, rows) for request in requests]
-    found = (
-        ask_rows(engine, DetectLanguageRequest(text=""), rows) if details else [None] * len(rows)
-    )
-    for row, detection, *outcomes in zip(rows, found, *by_task, strict=True):
-        yield () if row.text is None else _values(outcomes, detection)
-
-
-def _values(outcomes: Sequence[Outcome], detection: Outcome | None) -> Values:
+def _values(outcomes: Sequence[Outcome], detection: Outcome | None = None) -> Values:
     values: list[str | float | None] = []
     for one in outcomes:
         is_fault = isinstance(one, str)

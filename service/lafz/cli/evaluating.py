@@ -3,9 +3,8 @@
 import json
 import sys
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import asdict
-from itertools import islice, tee
+from itertools import chain, tee
 from pathlib import Path
 from typing import Annotated
 
@@ -21,7 +20,7 @@ from lafz.cli.options import (
     name_of,
     open_engine,
 )
-from lafz.cli.rows import Row, ask_rows, check_choice, opening_table
+from lafz.cli.rows import ask_rows, check_choice, opening_table
 from lafz.errors import FileError, listing
 from lafz.files.records import read_records
 from lafz.jobs.classification.evaluation import Evaluation
@@ -47,29 +46,22 @@ def evaluate(
         engine, name = open_engine(models), name_of(file)
         request = ClassifyRequest(text="", task=task, language=language, model=model)
         check_choice(engine, request)
-        rows, left_out = _labelled(lines, column, label_column, name), Counter[str]()
-        truths, scores = [], []
-        while batch := list(islice(rows, engine.settings.max_batch)):
-            answers = ask_rows(engine, request, [row for row, _ in batch])
-            for (_, label), answer in zip(batch, answers, strict=True):
-                if isinstance(answer, str) or not label:
-                    left_out[answer if isinstance(answer, str) else "no label"] += 1
-                else:
-                    truths.append(label)
-                    scores.append(answer.scores)
+        texts, labels = (
+            read_records(own, heading, (), name)
+            for own, heading in zip(tee(lines), (column, label_column), strict=True)
+        )
+        truths, scores, left_out = [], [], Counter[str]()
+        answered = chain.from_iterable(ask_rows(engine, [request], texts))
+        for (row, (answer,)), labelled in zip(answered, labels, strict=True):
+            if not isinstance(answer, str) and (label := label_form(labelled.text or "")):
+                truths.append(label)
+                scores.append(answer.scores)
+            elif row.text is not None:
+                left_out[answer if isinstance(answer, str) else "no label"] += 1
         for cause, count in left_out.most_common():
             print(f"lafz: left out {count:,} of the rows: {cause}", file=sys.stderr)
         evaluation = _evaluation(truths, scores, name, task)
     print(json.dumps(asdict(evaluation), ensure_ascii=False) if as_json else evaluation.report())
-
-
-def _labelled(lines: Iterator[str], text: str, label: str, name: str) -> Iterator[tuple[Row, str]]:
-    columns = (
-        read_records(own, c, (), name) for own, c in zip(tee(lines), (text, label), strict=True)
-    )
-    for row, labelled in zip(*columns, strict=True):
-        if row.text is not None:
-            yield row, label_form(labelled.text or "")
 
 
 def _evaluation(

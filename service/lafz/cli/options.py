@@ -23,6 +23,7 @@ ModelName = Annotated[str | None, Option(help="A name of `lafz models`.")]
 Folders = Annotated[list[Path] | None, Option("--models", help="A further folder of models.")]
 TopK = Annotated[int, Option(min=1, max=50, help="How many words to offer.")]
 Offensive = Annotated[bool, Option("--allow-offensive", help="Offer offensive words too.")]
+Workers = Annotated[int, Option(min=1, help="Processes to work in. The output keeps its order.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 
 

@@ -4,12 +4,14 @@ import io
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
+from itertools import islice
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from lafz.cli.options import STANDARD_INPUT
 from lafz.engine.engine import Engine, Outcome
+from lafz.engine.workers import answer_in_order
 from lafz.errors import NotFoundError, RequestError
 from lafz.files.records import Record as Row
 from lafz.jobs.classification.schema import ClassifyRequest
@@ -34,11 +36,22 @@ def check_choice(engine: Engine, request: ClassifyRequest) -> None:
         raise NotFoundError("unknown_task", f"No such task. There are: {', '.join(sorted(tasks))}.")
 
 
-def ask_rows(engine: Engine, blank: Request, rows: Sequence[Row]) -> list[Outcome]:
-    """For each row its answer, or a string that says why it has none."""
-    asked = [_request(blank, row) for row in rows]
-    outcomes = iter(engine.answer([item for item in asked if not isinstance(item, str)]))
-    return [item if isinstance(item, str) else _answer(next(outcomes)) for item in asked]
+def ask_rows(
+    engine: Engine, blanks: Sequence[Request], rows: Iterator[Row], workers: int = 1
+) -> Iterator[list[tuple[Row, list[Outcome]]]]:
+    """In batches. For each blank, a row has an answer or a string that says why it has none."""
+    batches = iter(lambda: list(islice(rows, engine.settings.max_batch)), [])
+    asked = (
+        [(row, [_request(blank, row) for blank in blanks]) for row in batch] for batch in batches
+    )
+    work = (
+        (batch, [r for _, own in batch for r in own if not isinstance(r, str)]) for batch in asked
+    )
+    for batch, outcomes in answer_in_order(engine, work, workers):
+        answers = map(_answer, outcomes)
+        yield [
+            (row, [r if isinstance(r, str) else next(answers) for r in own]) for row, own in batch
+        ]
 
 
 def _request(blank: Request, row: Row) -> Request | str:

@@ -5,10 +5,11 @@ import json
 import re
 import sys
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
+from itertools import chain
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import typer
 from typer import Argument, Option
@@ -22,6 +23,7 @@ from lafz.cli.options import (
     ModelName,
     Offensive,
     TopK,
+    Workers,
     complain,
     failing_plainly,
     name_of,
@@ -29,8 +31,9 @@ from lafz.cli.options import (
     read_text,
     read_words,
 )
-from lafz.engine.documents import check_document
-from lafz.engine.engine import Engine
+from lafz.engine.documents import Document
+from lafz.engine.engine import Engine, Outcome
+from lafz.engine.workers import answer_in_order
 from lafz.errors import FileError, RequestError
 from lafz.files.output import replacing
 from lafz.files.project import Project, find_project
@@ -46,6 +49,14 @@ from lafz.text.scripts import LATIN, letters_by_script
 Finding = dict[str, Any]
 
 _LINE_END = re.compile(r"\r\n?|\n")
+
+
+class _File(NamedTuple):
+    path: Path
+    is_named: bool  # by the user, and not found in a folder
+    source: str = ""
+    document: Document | None = None  # if there is anything to check
+    fault: Exception | None = None
 
 
 def spellcheck(
@@ -72,6 +83,7 @@ def spellcheck(
     models: Folders = None,
     allow_offensive: Offensive = False,
     as_json: AsJson = False,
+    workers: Workers = 1,
 ) -> None:
     """Print each misspelt word's place and suggestions. Exits 1 if any is left, 2 on a failure."""
     paths = paths or [STANDARD_INPUT]
@@ -96,10 +108,13 @@ def spellcheck(
         report = sys.stderr if diff or (write and STANDARD_INPUT in paths) else sys.stdout
         status = 0
         listed: list[Finding] = []
-        for path, is_named in _documents(paths, project, force_exclude):
+        files = (
+            _open(engine, options, *one, kind) for one in _documents(paths, project, force_exclude)
+        )
+        for file, outcomes in _answered(engine, files, workers):
+            path, old = file.path, file.source
             try:
-                old = read_text(path)
-                new, findings = _check(engine, options, path, old, kind, is_named)
+                new, findings = _findings(file, outcomes)
                 if write:
                     _write(path, old, new)
             except (FileError, OSError) as error:
@@ -129,23 +144,49 @@ def _documents(
             yield path, False
 
 
-def _check(
-    engine: Engine,
-    options: SpellcheckRequest,
-    path: Path,
-    source: str,
-    kind: Format | None,
-    is_named: bool,
-) -> tuple[str, list[Finding]]:
-    """The corrected source, and what was found."""
-    text = source.removeprefix(BOM)
+def _open(
+    engine: Engine, options: SpellcheckRequest, path: Path, is_named: bool, kind: Format | None
+) -> _File:
+    file = _File(path, is_named)
     try:
-        prose = finish(read_prose(text, kind or format_of(path) or "text"))
-        if not letters_by_script(prose.text) or not (is_named or _is_ours(engine, options, prose)):
+        file = file._replace(source=read_text(path))
+        prose = finish(read_prose(file.source.removeprefix(BOM), kind or format_of(path) or "text"))
+        if letters_by_script(prose.text) and (is_named or _is_ours(engine, options, prose)):
+            return file._replace(document=Document(engine, options, prose))
+    except (FileError, OSError, RequestError) as error:
+        return file._replace(fault=error)
+    return file
+
+
+def _answered(
+    engine: Engine, files: Iterable[_File], workers: int
+) -> Iterator[tuple[_File, list[Outcome]]]:
+    """Workers share out the parts of a long file, as they do short files."""
+
+    def parts(file: _File) -> Iterator[tuple[_File | None, list[SpellcheckRequest]]]:
+        requests = list(file.document.requests.values()) if file.document else []
+        yield from ((None, [request]) for request in requests[:-1])
+        yield file, requests[-1:]
+
+    outcomes: list[Outcome] = []
+    for ended, own in answer_in_order(engine, chain.from_iterable(map(parts, files)), workers):
+        outcomes += own
+        if ended:
+            yield ended, outcomes
+            outcomes = []
+
+
+def _findings(file: _File, outcomes: Sequence[Outcome]) -> tuple[str, list[Finding]]:
+    """The corrected source, and what was found."""
+    path, source, text = file.path, file.source, file.source.removeprefix(BOM)
+    try:
+        if file.fault:
+            raise file.fault
+        if not file.document:
             return source, []
-        checked = check_document(engine, options, prose)
+        checked = file.document.checked(outcomes)
     except RequestError as error:
-        if not is_named and text.isascii() and "\\u" not in text:
+        if not file.is_named and text.isascii() and "\\u" not in text:
             return source, []  # such as a JSON file of settings, with comments
         raise FileError(f"{name_of(path)}: {error}") from None
     for warning in checked.warnings:

@@ -15,12 +15,14 @@ from lafz.cli.options import (
     STANDARD_INPUT,
     Folders,
     ModelName,
+    Workers,
     failing_plainly,
     name_of,
     open_engine,
     read_words,
 )
 from lafz.engine.documents import parts_of
+from lafz.engine.workers import answer_in_order
 from lafz.files.output import replacing
 from lafz.files.tables import not_utf8
 from lafz.jobs.transliteration.job import TRANSLITERATE
@@ -41,6 +43,7 @@ def transliterate(
     keep_english: Annotated[bool, Option("--keep-english", help="Leave English words.")] = False,
     model: ModelName = None,
     models: Folders = None,
+    workers: Workers = 1,
     as_json: Annotated[bool, Option("--json", help="Print a JSON line for each part.")] = False,
 ) -> None:
     """Convert a text to a language's script, or to Roman letters. Other characters stay."""
@@ -56,8 +59,11 @@ def transliterate(
             sys.stdin.buffer if file == STANDARD_INPUT else stack.enter_context(file.open("rb"))
         )
         size = min(_CHARACTERS_TOGETHER, engine.settings.max_characters)
-        for part in _parts(io.TextIOWrapper(source, "utf-8", newline=""), size, name_of(file)):
-            answer = engine.ask(TRANSLITERATE, options.model_copy(update={"text": part}))
+        parts = _parts(io.TextIOWrapper(source, "utf-8", newline=""), size, name_of(file))
+        work = ((None, [options.model_copy(update={"text": part})]) for part in parts)
+        for _, (answer,) in answer_in_order(engine, work, workers):
+            if isinstance(answer, Exception):
+                raise answer
             as_line = json.dumps(asdict(answer), ensure_ascii=False) + "\n" if as_json else None
             sink.write((as_line or answer.transliterated).encode())
             sink.flush()

@@ -1,33 +1,46 @@
 """Spell-check a document of any length, a part of its prose at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from lafz.engine.engine import Engine
+from lafz.engine.engine import Engine, Outcome
 from lafz.formats.prose import Prose
 from lafz.jobs.spelling.documents import in_source
-from lafz.jobs.spelling.job import SPELLCHECK
 from lafz.jobs.spelling.schema import SpellCheck, SpellcheckRequest
 from lafz.text.scripts import letters_by_script
 
 _SAMPLES = 100
 
 
-def check_document(engine: Engine, options: SpellcheckRequest, prose: Prose) -> SpellCheck:
-    """One language holds for the whole document."""
-    size = engine.settings.max_characters
-    model = engine.model_for(options.model_copy(update={"text": _sample(prose.text, size)}))
-    script, errors, warnings = model.manifest.script, [], []
-    has_script = script in letters_by_script(prose.text)
-    for start, part in parts_of(prose.text, size):
-        # Where no part has the script, the engine's refusal stands.
-        if script in letters_by_script(part) or not has_script:
-            request = options.model_copy(update={"text": part, "model": model.name})
-            checked = engine.ask(SPELLCHECK, request)
-            errors += [replace(e, start=start + e.start, end=start + e.end) for e in checked.errors]
-            warnings += checked.warnings
-    placed, corrected = in_source(prose, errors)
-    return SpellCheck(model.language, model.name, corrected, placed, list(dict.fromkeys(warnings)))
+class Document:
+    """One language holds for all of it."""
+
+    def __init__(self, engine: Engine, options: SpellcheckRequest, prose: Prose) -> None:
+        size, self._prose = engine.settings.max_characters, prose
+        self._model = engine.model_for(
+            options.model_copy(update={"text": _sample(prose.text, size)})
+        )
+        script = self._model.manifest.script
+        has_script = script in letters_by_script(prose.text)
+        # By their offsets. Where no part has the script, the engine's refusal stands.
+        self.requests = {
+            start: options.model_copy(update={"text": part, "model": self._model.name})
+            for start, part in parts_of(prose.text, size)
+            if script in letters_by_script(part) or not has_script
+        }
+
+    def checked(self, outcomes: Sequence[Outcome]) -> SpellCheck:
+        """From the outcomes of its requests."""
+        errors, warnings, model = [], [], self._model
+        for start, part in zip(self.requests, outcomes, strict=True):
+            if isinstance(part, Exception):
+                raise part
+            errors += [replace(e, start=start + e.start, end=start + e.end) for e in part.errors]
+            warnings += part.warnings
+        placed, corrected = in_source(self._prose, errors)
+        return SpellCheck(
+            model.language, model.name, corrected, placed, list(dict.fromkeys(warnings))
+        )
 
 
 def _sample(text: str, size: int) -> str:

@@ -26,11 +26,10 @@ class Engine:
     def __init__(self, settings: Settings, defer: bool = False) -> None:
         """With `defer`, a model loads a job when it is first asked for it."""
         self.settings = settings
-        url = settings.redis_url
-        self.cache = CnnvecCache(url.get_secret_value() if url else None)
+        self.cache = _open_cache(settings)
         runtime = choose_runtime(settings.device, settings.threads)
         self.models = open_models(
-            [SHIPPED, *settings.models], settings.exclude, runtime, self.cache
+            [SHIPPED, *settings.models], settings.exclude, runtime, self.cache, settings.cache_dir
         )
         if runtime.provider == CUDA:
             weights = sum(map(_weight_bytes, self.models))
@@ -81,6 +80,14 @@ class Engine:
                     f"`{field}` has {size:,} characters, and the limit is {limit:,}. "
                     "Send less at a time, or raise LAFZ_MAX_CHARACTERS.",
                 )
+
+
+def _open_cache(settings: Settings) -> CnnvecCache:
+    if not settings.redis_url:
+        return CnnvecCache()
+    from lafz.runtime.redis_cache import RedisCache  # its import is a fifth of a command's start
+
+    return RedisCache(settings.redis_url.get_secret_value())
 
 
 def _weight_bytes(model: Model) -> int:

@@ -20,7 +20,11 @@ logger = logging.getLogger(__name__)
 
 
 def open_models(
-    folders: Iterable[Path], exclude: Collection[str], runtime: Runtime, cache: CnnvecCache
+    folders: Iterable[Path],
+    exclude: Collection[str],
+    runtime: Runtime,
+    cache: CnnvecCache,
+    cache_dir: Path | None = None,
 ) -> list[Model]:
     """By precedence, then in the order of `folders`.
 
@@ -35,7 +39,10 @@ def open_models(
     for bundle in bundles:
         verify(bundle)
     detector = _detector(bundles)
-    return [Model(Components(_without(exclude, b), runtime, cache, detector)) for b in bundles]
+    return [
+        Model(Components(_without(exclude, b), runtime, cache, detector, cache_dir))
+        for b in bundles
+    ]
 
 
 def _without_replaced(bundles: Sequence[Bundle]) -> list[Bundle]:

@@ -2,16 +2,20 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Protocol
 
 from lafz.bundles.bundle import Bundle
-from lafz.bundles.components import SubwordsConfig
+from lafz.bundles.components import NGRAMS, SubwordsConfig
 from lafz.bundles.lexicon import read_offensive_words
+from lafz.bundles.ngram_table import NgramTable
+from lafz.bundles.word_list import Arrays
 from lafz.runtime.bundle_graphs import BundleGraphs
 from lafz.runtime.cache import CnnvecCache
 from lafz.runtime.cocnn import Cocnn
 from lafz.runtime.detection.detector import Detector
 from lafz.runtime.graphs import ON_THE_CPU, Runtime
+from lafz.runtime.indexes import Indexes
 from lafz.runtime.language_model import LanguageModel
 from lafz.runtime.nearest import Nearest
 from lafz.runtime.ngrams import Ngrams
@@ -45,17 +49,19 @@ class Components:
         runtime: Runtime = ON_THE_CPU,
         cache: CnnvecCache | None = None,
         detector: Detector | None = None,
+        cache_dir: Path | None = None,
     ) -> None:
         """The cache and the detector serve every model."""
         self.detector = detector or Detector({})
         self.bundle, self.manifest, self.tokeniser = bundle, bundle.manifest, bundle.tokeniser
         self.runtime, self._cache = runtime, cache or CnnvecCache()
+        self.indexes = Indexes(bundle, cache_dir)
         self.graphs = BundleGraphs(bundle, self.runtime)
         self.cnnvec_source: CnnvecSource | None = None  # until the word encoder has loaded
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        return Vocabulary(self.bundle)
+        return Vocabulary(self.bundle, self.indexes)
 
     @cached_property
     def subwords(self) -> Subwords:
@@ -67,7 +73,7 @@ class Components:
 
     @cached_property
     def word_encoder(self) -> WordEncoder:
-        encoder = WordEncoder(self.graphs, self.vocabulary, self._cache)
+        encoder = WordEncoder(self.graphs, self.vocabulary, self._cache, self.indexes)
         self.cnnvec_source = encoder.source
         return encoder
 
@@ -81,7 +87,7 @@ class Components:
 
     @cached_property
     def ngrams(self) -> Ngrams:
-        return Ngrams(self.bundle, self.vocabulary)
+        return Ngrams(self.bundle, self.ngram_table(NGRAMS), self.vocabulary)
 
     @cached_property
     def converter(self) -> Converter:
@@ -92,6 +98,13 @@ class Components:
     def withheld(self) -> Withheld:
         listed = read_offensive_words(self.bundle)
         return Withheld(self.manifest.language, self.tokeniser.normalise, listed)
+
+    def ngram_table(self, name: str) -> NgramTable:
+        def read() -> Arrays:
+            with self.bundle.open(name) as file:
+                return {"entries": NgramTable.read(file).entries}
+
+        return NgramTable(self.indexes(name, read)["entries"])
 
     def ranker(self, name: str, features: Sequence[str]) -> Ranker:
         return Ranker(self.graphs.open(name), features, self.runtime)

@@ -5,18 +5,17 @@ from numpy.typing import NDArray
 
 from lafz.arrays import Ids
 from lafz.bundles.bundle import Bundle
-from lafz.bundles.components import NGRAMS, NgramsConfig
+from lafz.bundles.components import NgramsConfig
 from lafz.bundles.ngram_table import Counts, NgramTable
 from lafz.runtime.vocabulary import UNSEEN_COUNT, Vocabulary
 from lafz.text.tokens import UNKNOWN_ID
 
 
 class Ngrams:
-    def __init__(self, bundle: Bundle, vocabulary: Vocabulary) -> None:
+    def __init__(self, bundle: Bundle, table: NgramTable, vocabulary: Vocabulary) -> None:
         config = bundle.config(NgramsConfig)
         self.order, self._back_off, self._vocabulary = config.order, config.back_off, vocabulary
-        with bundle.open(NGRAMS) as file:
-            self.table = NgramTable.read(file)
+        self.table = table
 
     def counts(self, ngrams: Ids) -> Counts:
         """Of each run along the last axis."""

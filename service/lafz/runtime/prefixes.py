@@ -3,13 +3,14 @@
 A string is its rolling hash, so a search can extend it without building it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lafz.arrays import Floats
+from lafz.bundles.word_list import Arrays
 
 Hashes = NDArray[np.uint64]
 
@@ -39,20 +40,26 @@ class Chunks(NamedTuple):
         return np.asarray(hashes * self.factors[chosen] + self.terms[chosen])
 
 
+def prefix_arrays(words: Iterable[str], frequencies: Floats) -> Arrays:
+    bits = (_SLOTS_A_WORD * len(frequencies)).bit_length()
+    shift, table = np.uint64(64 - bits), np.zeros(2**bits, np.uint8)
+    levels = (_STEPS_A_NAT * (1 + np.log1p(frequencies))).astype(np.uint8)
+    letters = np.frombuffer("\n".join([*words, ""]).encode("utf-32-le"), "<u4")
+    ends = np.flatnonzero(letters == ord("\n"))
+    places, hashes = np.append(0, ends[:-1] + 1), np.zeros(len(frequencies), np.uint64)
+    while len(places):
+        np.maximum.at(table, hashes >> shift, levels)
+        goes_on = letters[places] != ord("\n")
+        places, levels = places[goes_on], levels[goes_on]
+        hashes = (hashes[goes_on] + letters[places]) * np.uint64(_MIXER)
+        places = places + 1
+    return {"table": table}
+
+
 class Prefixes:
-    def __init__(self, words: Sequence[str], frequencies: Floats) -> None:
-        bits = (_SLOTS_A_WORD * len(words)).bit_length()
-        self._shift, self._table = np.uint64(64 - bits), np.zeros(2**bits, np.uint8)
-        levels = (_STEPS_A_NAT * (1 + np.log1p(frequencies))).astype(np.uint8)
-        letters = np.frombuffer("\n".join([*words, ""]).encode("utf-32-le"), "<u4")
-        ends = np.flatnonzero(letters == ord("\n"))
-        places, hashes = np.append(0, ends[:-1] + 1), np.zeros(len(words), np.uint64)
-        while len(places):
-            np.maximum.at(self._table, hashes >> self._shift, levels)
-            goes_on = letters[places] != ord("\n")
-            places, levels = places[goes_on], levels[goes_on]
-            hashes = (hashes[goes_on] + letters[places]) * np.uint64(_MIXER)
-            places = places + 1
+    def __init__(self, arrays: Arrays) -> None:
+        self._table = arrays["table"]
+        self._shift = np.uint64(65 - len(self._table).bit_length())
 
     def commonness(self, hashes: Hashes) -> NDArray[np.float32]:
         """0 if no word begins so; else 1 more than the log count of the commonest that does."""

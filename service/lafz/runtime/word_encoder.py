@@ -9,6 +9,7 @@ from lafz.bundles.components import LEARNER
 from lafz.metrics import CNNVECS
 from lafz.runtime.bundle_graphs import BundleGraphs
 from lafz.runtime.cache import CnnvecCache
+from lafz.runtime.indexes import Indexes
 from lafz.runtime.vocabulary import Vocabulary
 from lafz.text.alphabet import trim_padding
 from lafz.text.rows import index_distinct
@@ -22,16 +23,20 @@ _AT_HAND, _COMPUTED = CNNVECS.labels("hit"), CNNVECS.labels("miss")
 
 
 class WordEncoder:
-    def __init__(self, graphs: BundleGraphs, vocabulary: Vocabulary, cache: CnnvecCache) -> None:
+    def __init__(
+        self, graphs: BundleGraphs, vocabulary: Vocabulary, cache: CnnvecCache, indexes: Indexes
+    ) -> None:
         self._vocabulary, self._learner = vocabulary, graphs.open(LEARNER)
         self._runtime = graphs.runtime
         digest, top_words = graphs.bundle.digest, vocabulary.top_words
         sample = self._compute(top_words[::_SAMPLE_STRIDE])
         cached = cache.read(digest, len(top_words), sample, _SAMPLE_STRIDE)
         self.source: CnnvecSource = "computed" if cached is None else "cache"
-        self.top_cnnvecs = self._compute(top_words) if cached is None else cached
-        if cached is None:
-            cache.write(digest, self.top_cnnvecs)
+        stored = indexes(
+            "cnnvecs", lambda: {"top": self._compute(top_words) if cached is None else cached}
+        )
+        self.top_cnnvecs: Floats = stored["top"]
+        cache.keep(digest, self.top_cnnvecs, is_stored=cached is not None)
 
     def __call__(self, keys: Keys) -> Floats:
         ids = self._vocabulary.top_ids(keys)

@@ -8,7 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lafz.arrays import best_first, distinct
-from lafz.bundles.lexicon import ABSENT
+from lafz.bundles.lexicon import ABSENT, Mark
+from lafz.bundles.word_list import Arrays
+from lafz.runtime.indexes import Indexes
 from lafz.runtime.vocabulary import UNSEEN_COUNT, Vocabulary
 from lafz.text.forms import decompose
 from lafz.text.tokens import UNKNOWN_ID
@@ -20,6 +22,7 @@ Spans = tuple[tuple[range, float], ...]  # rows of the lexicon, and their weight
 
 # A typed e-kar may still grow into an o-kar, but most keyboards have a key for the whole sign.
 _UNFINISHED_LETTER_CHANCE = 0.1
+_SIGHTINGS_TO_TRUST = 8
 _RARE_WORDS_KEPT = 128  # the network cannot tell them apart, so only the commonest can win
 _PREFIXES_REMEMBERED = 2048  # one letter begins up to a tenth of a lexicon
 
@@ -47,18 +50,30 @@ class Completions:
         return float(rare_chance * share / self.shares[self.commonest_rare])
 
 
+def _shares(vocabulary: Vocabulary) -> Arrays:
+    """Words outside the top list share the network's one chance for them by frequency."""
+    is_top = vocabulary.of_rows[:-1] < vocabulary.top_size
+    counts = np.maximum(vocabulary.lexicon.counts[:-1], UNSEEN_COUNT)
+    rare_total = max(vocabulary.top_counts[UNKNOWN_ID], counts[~is_top].sum(), 1)
+    if (
+        is_vouched := vocabulary.lexicon.marked(Mark.VALIDATED | Mark.NAME | Mark.ENGLISH)[:-1]
+    ).any():
+        # A rare word that no dictionary has is most often someone's typo.
+        counts = np.where(is_vouched, counts, counts * counts / (counts + _SIGHTINGS_TO_TRUST))
+    shares = np.where(is_top, 1.0, counts / rare_total)
+    rare_before = np.append(0, np.cumsum(shares * ~is_top))
+    return {"is_top": is_top, "shares": shares, "rare_before": rare_before}
+
+
 class Completer:
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self._lexicon = lexicon = vocabulary.lexicon
-        self._is_top = is_top = vocabulary.of_rows[:-1] < vocabulary.top_size
-        # Words outside the top list share the network's one chance for them by frequency.
-        counts = np.maximum(lexicon.counts[:-1], UNSEEN_COUNT)
-        rare_total = max(vocabulary.top_counts[UNKNOWN_ID], counts[~is_top].sum(), 1)
-        self.shares: Chances = np.where(is_top, 1.0, counts / rare_total)
-        self._rare_before = np.append(0, np.cumsum(self.shares * ~is_top))
+    def __init__(self, vocabulary: Vocabulary, indexes: Indexes) -> None:
+        self._lexicon, arrays = vocabulary.lexicon, indexes("shares", lambda: _shares(vocabulary))
+        self._is_top, self._rare_before = arrays["is_top"], arrays["rare_before"]
+        self.shares: Chances = arrays["shares"]
         letters = vocabulary.alphabet.characters
         self._composed = {c: decompose(c) for c in letters if decompose(c) != c}
         self._within = lru_cache(_PREFIXES_REMEMBERED)(self._gather)
+        self._starting = lru_cache(2 * _PREFIXES_REMEMBERED)(self._lexicon.words.rows_starting)
         self._kept = lru_cache(2 * _PREFIXES_REMEMBERED)(self._likeliest)
 
     def as_typed(self, typed: str) -> dict[str, float]:
@@ -69,7 +84,7 @@ class Completer:
 
     def __call__(self, beginnings: Weights, words: Weights | None = None) -> Completions | None:
         """None if the lexicon has no such word."""
-        spans = [(self._lexicon.rows_starting(key), w) for key, w in beginnings.items()]
+        spans = [(self._starting(key), w) for key, w in beginnings.items()]
         for key, weight in (words or {}).items():
             if (row := self._lexicon.row(key)) != ABSENT:
                 spans.append((range(row, row + 1), weight))

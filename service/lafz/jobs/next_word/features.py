@@ -79,8 +79,7 @@ class Shortlister:
         self.completer = self._scorer.completer
         self._tables = {"": _Followers(ngrams.table, ngrams.order, vocabulary)}  # by columns' names
         if config.everyday_order:
-            with components.bundle.open(EVERYDAY_NGRAMS) as file:
-                table = NgramTable.read(file)
+            table = components.ngram_table(EVERYDAY_NGRAMS)
             self._tables[_EVERYDAY] = _Followers(table, config.everyday_order, vocabulary)
         self._room = max(2, ngrams.order, config.everyday_order)
 

@@ -12,7 +12,10 @@ PREDICT_NEXT: Job[PredictNextRequest, NextWords] = Job(
     answer=NextWords,
     is_offered_by=NextWordConfig.is_in,
     load=NextWordPredictor,
-    warm_up=lambda components: [PredictNextRequest(text=components.vocabulary.sample_text())],
+    warm_up=lambda components: [
+        PredictNextRequest(text=components.vocabulary.sample_text()),
+        PredictNextRequest(prefix=components.vocabulary.sample_text()[:3], fuzzy=True),
+    ],
     per_keystroke=True,
     command="predict",
     lines=prediction_lines,

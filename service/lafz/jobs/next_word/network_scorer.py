@@ -70,7 +70,7 @@ class Candidates:
 class NetworkScorer:
     def __init__(self, components: Components) -> None:
         self._network, self._vocabulary = components.language_model, components.vocabulary
-        self.completer = Completer(self._vocabulary)
+        self.completer = Completer(self._vocabulary, components.indexes)
 
     def __call__(self, queries: Sequence[Query], nominees: Pairs | None = None) -> Candidates:
         """Each text's likeliest words, and the `nominees`, which their texts must admit."""

@@ -19,9 +19,10 @@ LONGEST_SLIP = 3
 _MISSED, _SWAPPED, _EXTRA, _OTHER_LETTER = 3e-3, 4e-3, 2e-4, 1e-4
 _DOUBLED = 3e-3
 _SHORTEST, _LONGEST = 2, 24  # of a prefix that is searched
-_BEAM = 24
+_WITH_THUMBS = 5  # times as many slips as a table expects, which is from typing at a desk
+_BEAM = 32
 _MARGIN = 7.0  # in nats, behind the best beginning
-_COST_ALLOWED, _COST_A_LETTER, _MOST_COST = 3.0, 2.2, 19.0
+_COST_ALLOWED, _COST_A_LETTER, _MOST_COST = 3.0, 2.5, 22.0
 _PREFIXES_REMEMBERED = 2**10
 
 
@@ -97,11 +98,11 @@ class SlipSearch:
             chances |= dict.fromkeys(self._letters, _OTHER_LETTER) | {"": _EXTRA}
             chances |= {letter + typed: _MISSED for letter in self._letters}
             for missed, chance in self._slips.get("", {}).items():
-                chances[missed + typed] = max(chance, chances.get(missed + typed, 0))
+                chances[missed + typed] = max(_WITH_THUMBS * chance, chances.get(missed + typed, 0))
         elif len(typed) == 2:
             chances = {typed[0]: _DOUBLED} if typed[0] == typed[1] else {typed[::-1]: _SWAPPED}
         for meant, chance in self._slips.get(typed, {}).items():
-            chances[meant] = max(chance, chances.get(meant, 0))
+            chances[meant] = max(_WITH_THUMBS * chance, chances.get(meant, 0))
         if len(typed) == 1:
             chances[typed] = 1.0
         if not chances:

@@ -46,7 +46,7 @@ class CandidateFinder:
         self._lexicon, self._top_rows = vocabulary.lexicon, vocabulary.rows[: vocabulary.top_size]
         self._is_top = np.append(vocabulary.of_rows[:-1] < vocabulary.top_size, False)
         self._is_misspelt = self._lexicon.marked(Mark.MISSPELT)
-        self._similar_words = SimilarWords(self._lexicon, encoder)
+        self._similar_words = SimilarWords(self._lexicon, encoder, components.indexes)
 
     def find(self, typed: Keys, known: KnownWords) -> Hypotheses:
         """With the cosines of the top words, whose CNNvecs are at hand."""

@@ -7,7 +7,7 @@ from rapidfuzz.distance import OSA
 from rapidfuzz.process import cdist
 
 from lafz.arrays import best_first
-from lafz.jobs.spelling.phonetic import PhoneticEncoder, PhoneticIndex
+from lafz.jobs.spelling.phonetic import PhoneticEncoder, PhoneticIndex, phonetic_arrays
 from lafz.languages.language import SpellingRules
 from lafz.text.morphology import Morphology
 
@@ -20,7 +20,9 @@ class KnownWords:
     ) -> None:
         """`forms` has each key, and the form in which to give it back."""
         self.forms, self._keys, self._morphology = forms, list(forms), morphology
-        self._index = PhoneticIndex(self._keys, encoder) if forms else None
+        self._index = (
+            PhoneticIndex(phonetic_arrays(self._keys, encoder), encoder) if forms else None
+        )
 
     def covers(self, key: str) -> bool:
         """Whether it is one of them, with or without an ending."""

@@ -3,7 +3,7 @@
 A word's phonetic key keeps its consonants, with those that writers confuse made one. So any number
 of wrong vowels costs nothing, and one edit of the key reaches most real errors.
 
-A lexicon has millions of letters and is indexed at each start, so the work is done on arrays.
+A lexicon has millions of letters, so the work is done on arrays.
 """
 
 from collections.abc import Mapping, Sequence
@@ -11,6 +11,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from lafz.bundles.word_list import Arrays
 from lafz.text.tokens import LONGEST_WORD
 
 _Numbers = NDArray[np.uint32]
@@ -40,13 +41,21 @@ class PhoneticEncoder:
         return str(sounds[is_kept].tobytes(), "utf-32-le").split(_BETWEEN_KEYS)[:-1]
 
 
+def phonetic_arrays(keys: Sequence[str], encoder: PhoneticEncoder) -> Arrays:
+    """`keys` come commonest first. Each table has a row of sorted hashes, and one of places."""
+    whole, shortened, owners = _hashes(encoder(keys))
+    return {"whole": _sorted(whole, np.arange(len(keys))), "shortened": _sorted(shortened, owners)}
+
+
+def _sorted(hashes: _Numbers, places: NDArray[np.integer]) -> _Numbers:
+    pairs = np.sort(hashes.astype(np.uint64) << 32 | places.astype(np.uint64))
+    return np.stack([(pairs >> 32).astype(np.uint32), pairs.astype(np.uint32)])
+
+
 class PhoneticIndex:
-    def __init__(self, keys: Sequence[str], encoder: PhoneticEncoder) -> None:
-        """`keys` come commonest first."""
+    def __init__(self, arrays: Arrays, encoder: PhoneticEncoder) -> None:
         self._encoder = encoder
-        whole, shortened, owners = _hashes(encoder(keys))
-        self._whole = _Table(whole, np.arange(len(keys), dtype=np.int32))
-        self._shortened = _Table(shortened, owners)
+        self._whole, self._shortened = _Table(arrays["whole"]), _Table(arrays["shortened"])
 
     def near(self, typed: Sequence[str]) -> _Found:
         """Which of `typed`, and the place of a word that sounds about one edit from it.
@@ -69,9 +78,8 @@ class PhoneticIndex:
 class _Table:
     """Hashes to places, as two sorted arrays: a dict of lists takes ten times the memory."""
 
-    def __init__(self, hashes: _Numbers, places: NDArray[np.int32]) -> None:
-        pairs = np.sort(hashes.astype(np.uint64) << 32 | places.astype(np.uint64))
-        self._hashes, self._places = (pairs >> 32).astype(np.uint32), pairs.astype(np.int32)
+    def __init__(self, table: _Numbers) -> None:
+        self._hashes, self._places = table[0], table[1].view(np.int32)
 
     def find(self, hashes: _Numbers, owners: NDArray[np.int32], most: int) -> _Found:
         starts = self._hashes.searchsorted(hashes, "left")

@@ -7,7 +7,9 @@ from rapidfuzz.process import cpdist
 
 from lafz.arrays import distinct
 from lafz.bundles.lexicon import Lexicon, Mark
-from lafz.jobs.spelling.phonetic import PhoneticEncoder, PhoneticIndex, code_points
+from lafz.bundles.word_list import Arrays
+from lafz.jobs.spelling.phonetic import PhoneticEncoder, PhoneticIndex, code_points, phonetic_arrays
+from lafz.runtime.indexes import Indexes
 from lafz.text.tokens import Keys
 
 _Numbers = NDArray[np.integer]
@@ -24,15 +26,21 @@ def offered_rows(lexicon: Lexicon) -> NDArray[np.intp]:
     return np.flatnonzero(is_known & ~lexicon.marked(Mark.MISSPELT))
 
 
+def _index(lexicon: Lexicon, encoder: PhoneticEncoder) -> Arrays:
+    rows, every = offered_rows(lexicon), list(lexicon.words)
+    rows = rows[np.argsort(-lexicon.counts[rows], kind="stable")].astype(np.int32)
+    lengths, letters = _shapes(words := [every[row] for row in rows.tolist()])
+    log_counts = np.log1p(lexicon.counts[rows], dtype=np.float32)
+    own = {"rows": rows, "log_counts": log_counts, "lengths": lengths, "letters": letters}
+    return {**own, **phonetic_arrays(words, encoder)}
+
+
 class SimilarWords:
-    def __init__(self, lexicon: Lexicon, encoder: PhoneticEncoder) -> None:
-        self._lexicon = lexicon
-        rows = offered_rows(lexicon)
-        self._rows = rows[np.argsort(-lexicon.counts[rows], kind="stable")].astype(np.int32)
-        words = [lexicon.words[row] for row in self._rows.tolist()]
-        self._log_counts = np.log1p(lexicon.counts[self._rows], dtype=np.float32)
-        self._lengths, self._letters = _shapes(words)
-        self._index = PhoneticIndex(words, encoder)
+    def __init__(self, lexicon: Lexicon, encoder: PhoneticEncoder, indexes: Indexes) -> None:
+        self._lexicon, arrays = lexicon, indexes("similar-words", lambda: _index(lexicon, encoder))
+        self._rows, self._log_counts = arrays["rows"], arrays["log_counts"]
+        self._lengths, self._letters = arrays["lengths"], arrays["letters"]
+        self._index = PhoneticIndex(arrays, encoder)
 
     def __call__(self, typed: Keys, floors: NDArray[np.float64]) -> list[list[int]]:
         """The rows of each typed word's similar words that promise more than its floor."""

@@ -42,8 +42,7 @@ class WordRanker:
         self._script, self._lexicon = components.manifest.script, lexicon
         stored = StoredRules.model_validate_json(components.bundle.text(SPELLING_RULES))
         self.rules = Rules(stored, lexicon)
-        trusted = np.flatnonzero(is_trusted(lexicon, config.trusted_count))
-        self._trusted = {lexicon.words[row] for row in trusted.tolist()}
+        self._is_trusted = is_trusted(lexicon, config.trusted_count)
         self.phonetic_encoder = encoder = PhoneticEncoder(config.sounds)
         self.candidates = CandidateFinder(components, encoder)
         edit_costs = EditCosts(json.loads(components.bundle.text(EDIT_RULES)))
@@ -60,7 +59,9 @@ class WordRanker:
         rare = yield from gather(
             key
             for key in dict.fromkeys(keys)
-            if key not in self._trusted and is_word_in(key, self._script) and not known.covers(key)
+            if not self._is_trusted[self._lexicon.row(key)]
+            and is_word_in(key, self._script)
+            and not known.covers(key)
         )
         corrections = self.rules.corrections
         corrected = {key: self._listed(key) for key in rare if key in corrections}
