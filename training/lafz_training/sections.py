@@ -42,11 +42,14 @@ class FineTuningRecipe(Section):
 
 
 class MoreTexts(Section):
-    """Further labelled texts: a table, or sentences from a language's own templates."""
+    """Further labelled texts: a table, or sentences by a language's labelled.txt."""
 
     train: str | None = None
+    labels: dict[str, str] = {}  # what the table's labels become; any other row is left out
     templates: LanguageTag | None = None
-    times: PositiveFloat = 1  # that a pass reads the table; for templates, thousands of sentences
+    # With `templates`: take this text's sentences that name a group or an animal, as harmless.
+    mentions_in: str | None = None
+    times: PositiveFloat = 1  # that a pass reads the table; otherwise thousands of sentences
     transliterate: list[str] = []  # each step's `to`, on the way to the model's script
 
     @model_validator(mode="after")

@@ -1,12 +1,15 @@
 """Add a task's further texts: other sources, other scripts, and written sentences."""
 
 import random
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 
-from lafz.languages import full_stop
+from lafz.languages import SENTENCE_MARKS, full_stop
 from lafz.toolkit import Components, transliterate
+from lafz_training.data.corpus import corpus_lines
 from lafz_training.data.files import DataError
 from lafz_training.data.labelled import LabelledTask, encode, read_labelled
 from lafz_training.data.templates import Labelled, Templates
@@ -15,6 +18,8 @@ from lafz_training.sections import CommonRecipe, MoreTexts
 WRITTEN = "written"
 
 _SENTENCES_A_TIME = 1000
+_SENTENCE = re.compile(f"[^{SENTENCE_MARKS}]+.?")
+_WORDS_OF_A_MENTION = range(4, 20)
 _SHARE_WITH_A_STOP = 0.4
 _SHARE_IN_A_REAL_TEXT = 0.25
 
@@ -34,20 +39,20 @@ def _whole(task: LabelledTask, name: str, recipe: CommonRecipe, model: Component
     harmless = [text for text, label in train if label == own.harmless]
     dev = {Path(path).name.split(".")[0]: read_labelled(data / path) for path in own.more_dev}
     for more in own.more:
-        if more.templates:
-            templates = Templates(more.templates, "labelled.txt", name)
-            rows = _in_script(
-                list(templates.sample(round(_SENTENCES_A_TIME * more.times), rng)), more, model
-            )
-            train += [
-                (_set_among(text, harmless, recipe.language, rng), label) for text, label in rows
-            ]
-            if not more.transliterate:
-                dev[WRITTEN] = list(Templates(more.templates, "labelled.dev.txt", name).each(rng))
-        elif more.train:
-            train += _in_script(
-                _repeated(read_labelled(data / more.train), more.times, rng), more, model
-            )
+        size = round(_SENTENCES_A_TIME * more.times)
+        if not more.templates:
+            rows = _relabelled(read_labelled(data / str(more.train)), more.labels)
+            train += _in_script(_repeated(rows, more.times, rng), more, model)
+            continue
+        templates = Templates(more.templates, "labelled.txt", name)
+        if more.mentions_in:
+            texts = _mentions(data / more.mentions_in, templates.choices["mentioned"], size, rng)
+            train += _in_script([(text, str(own.harmless)) for text in texts], more, model)
+            continue
+        for text, label in _in_script(list(templates.sample(size, rng)), more, model):
+            train.append((_set_among(text, harmless, recipe.language, rng), label))
+        if not more.transliterate:
+            dev[WRITTEN] = list(Templates(more.templates, "labelled.dev.txt", name).each(rng))
     found = {label for rows in (train, *dev.values()) for _, label in rows}
     if unseen := sorted(found - set(task.labels)):
         raise DataError(f"{name} has further texts with labels that it lacks: {', '.join(unseen)}.")
@@ -56,6 +61,22 @@ def _whole(task: LabelledTask, name: str, recipe: CommonRecipe, model: Component
     }
     examples = encode(train, task.labels, tokeniser, count)
     return replace(task, train=examples, more_dev=more_dev, epochs=own.epochs)
+
+
+def _relabelled(rows: list[Labelled], labels: Mapping[str, str]) -> list[Labelled]:
+    return [(text, labels[label]) for text, label in rows if label in labels] if labels else rows
+
+
+def _mentions(path: Path, stems: Sequence[str], size: int, rng: random.Random) -> list[str]:
+    """Short sentences, with each stem's turn coming equally often."""
+    mention = re.compile(rf"(?:^| )({'|'.join(stems)})")
+    by_stem: dict[str, list[str]] = {}
+    for line in corpus_lines([path]):
+        for sentence in _SENTENCE.findall(line):
+            if (found := mention.search(sentence)) and len(sentence.split()) in _WORDS_OF_A_MENTION:
+                by_stem.setdefault(found[1], []).append(sentence.strip())
+    turns = zip_longest(*(rng.sample(own, len(own)) for own in by_stem.values()))
+    return list(islice(filter(None, chain.from_iterable(turns)), size))
 
 
 def _repeated(rows: list[Labelled], times: float, rng: random.Random) -> list[Labelled]:

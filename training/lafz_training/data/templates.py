@@ -19,7 +19,7 @@ _TRIALS = 200  # to see how many sentences a template has
 
 class Templates:
     def __init__(self, language: str, name: str, task: str) -> None:
-        self._choices: dict[str, list[str]] = {}
+        self.choices: dict[str, list[str]] = {}
         self._templates: list[Labelled] = []
         own_task = label = ""
         for line in listed_lines(language, name):
@@ -27,7 +27,7 @@ class Templates:
                 own_task, label = line.strip("[]").split()
             elif " = " in line:
                 key, _, choices = line.partition(" = ")
-                self._choices[key.removeprefix("$")] = choices.split("|")
+                self.choices[key.removeprefix("$")] = choices.split("|")
             elif own_task == task:
                 self._templates.append((line, label))
 
@@ -48,5 +48,5 @@ class Templates:
     def _filled(self, text: str, rng: random.Random) -> str:
         text = _CHOICE.sub(lambda found: rng.choice(found[1].split("|")), text)
         while "$" in text:
-            text = _NAME.sub(lambda found: rng.choice(self._choices[found[1]]), text)
+            text = _NAME.sub(lambda found: rng.choice(self.choices[found[1]]), text)
         return " ".join(text.split())
