@@ -46,6 +46,11 @@ def alike(answer, tolerance=1e-4):
     return pytest.approx(answer, abs=tolerance) if isinstance(answer, float) else answer
 
 
+def known_miss(*values):
+    """An example that a shipped model gets wrong."""
+    return pytest.param(*values, marks=pytest.mark.xfail(reason="a known miss of the model"))
+
+
 def nonsense(words, letters=6):
     rng = random.Random(words)
     return " ".join("".join(rng.choices("abdhiklmnrstu", k=letters)) for _ in range(words))

@@ -48,7 +48,7 @@ def test_a_list_may_be_longer_than_a_batch(library):
         ("secret\ud83d", {}, "invalid_value"),
         (b"secret", {}, "invalid_value"),
         (None, {}, "invalid_value"),
-        (["wo", "اردو"], {}, "unsupported_language"),
+        (["wo", "தமிழ்"], {}, "unsupported_language"),
         ("secret" * 20_000, {}, "text_too_long"),
     ],
     ids=range(7),

@@ -89,7 +89,7 @@ def test_a_paragraph_with_nothing_to_check_is_no_failure(check):
         {"text": "a", "data": "{}"},
         {"text": "a", "language": ""},
         {"text": "", "language": "secret"},
-        {"text": "اردو", "language": "auto"},
+        {"text": "தமிழ்", "language": "auto"},
         {"text": "a", "preferredVariants": "en-GB"},
         {"data": "secret"},
         {"data": "[" * 10_000},

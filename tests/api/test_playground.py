@@ -12,7 +12,7 @@ from tests.processes import listening, require
 WRONG, RIGHT = "ধন্নবাদ", "ধন্যবাদ"
 PHONE = {"width": 390, "height": 700}
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=20_000)
 
 in_both_browsers = pytest.mark.parametrize("program", ["chromium", "firefox-esr"])
 
@@ -58,7 +58,7 @@ def page(launch, program, address):
 
 
 def begin(page, language, text, caret=None):
-    page.get_by_label(language, exact=True).check()
+    page.get_by_label(language, exact=True).click()
     (box := page.locator("#text")).fill(text)
     if caret is not None:
         box.evaluate("(box, at) => box.setSelectionRange(at, at)", caret)

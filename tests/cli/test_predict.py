@@ -12,9 +12,9 @@ def test_predict_prints_what_http_answers(lafz, ask):
 
 
 def test_a_refusal_is_one_line(lafz):
-    run = lafz("predict", "اردو")
+    run = lafz("predict", "தமிழ்")
     assert run.exit_code == 2
-    assert run.stderr.startswith("lafz: No model reads the Arabic script.")
+    assert run.stderr.startswith("lafz: No model reads the Tamil script.")
 
 
 def test_models_lists_each_with_its_labels(lafz, client):

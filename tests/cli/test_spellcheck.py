@@ -73,12 +73,12 @@ def test_a_failed_write_leaves_the_file_whole(lafz, monkeypatch):
 
 def test_a_bad_file_is_named_and_the_rest_are_checked(lafz):
     write("good.txt", LINE)
-    write("urdu.txt", "اردو")
+    write("tamil.txt", "தமிழ்")
     Path("wide.txt").write_text(LINE, "utf-16")
-    run = lafz("spellcheck", "absent.txt", "wide.txt", "urdu.txt", "good.txt")
+    run = lafz("spellcheck", "absent.txt", "wide.txt", "tamil.txt", "good.txt")
     assert run.exit_code == 2
     assert run.stdout.startswith("good.txt:1:13:")
-    for cause in ("absent.txt: No such", "wide.txt is not UTF-8", "urdu.txt: No model reads"):
+    for cause in ("absent.txt: No such", "wide.txt is not UTF-8", "tamil.txt: No model reads"):
         assert cause in run.stderr
 
 

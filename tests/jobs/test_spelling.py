@@ -76,8 +76,8 @@ def test_cosine_ranks_top_words_by_similarity_alone(check, shipped):
 @pytest.mark.parametrize("method", ["hybrid", "cosine"])
 def test_known_words_are_accepted_and_offered(check, method):
     options = {"known_words": ["Zorblaxton"], "method": method}
-    assert check("ye zorblaxton hai")["errors"]
-    assert not check("ye zorblaxton hai", **options)["errors"]
+    assert check("ye zorblaxton hai", strict=True)["errors"]
+    assert not check("ye zorblaxton hai", strict=True, **options)["errors"]
     assert suggested(check("ye zorblaxtn hai", **options)["errors"][0])[0] == "Zorblaxton"
 
 

@@ -71,6 +71,8 @@ def command_facts(program, app):
             kind = "flag" if getattr(parameter, "is_flag", False) else kind
             for flag in [f"argument {arguments}"] if is_argument else parameter.opts:
                 yield f"{program} {name} {flag} {kind} {default}"
+                if kind == "repeats" and len(parameter.default or ()) == 1:
+                    yield f"{program} {name} {flag} once default {parameter.default[0]}"
 
 
 def python_facts():

@@ -26,15 +26,15 @@ from lafz.jobs.detection.schema import DetectLanguageRequest
 from lafz.jobs.request import AUTO
 
 _DECIMALS = 4
+_USUAL_TASKS = ["sentiment"]
 
 
 def classify(
     file: Annotated[Path, Argument(help="CSV, TSV or JSON Lines; - is standard input.")],
     column: Annotated[str, Option(help="The column, or JSON key, of the texts.")] = "text",
     task: Annotated[
-        list[str] | None,
-        Option(help="Of `lafz models`; give it again for more.", show_default="sentiment"),
-    ] = None,
+        list[str], Option(help="A task of `lafz models`; give it again for more.")
+    ] = _USUAL_TASKS,
     details: Annotated[
         bool, Option("--details", help="Add the language that was found, and any warnings.")
     ] = False,
@@ -50,9 +50,7 @@ def classify(
     from rich.console import Console  # the other commands start sooner without it
     from rich.progress import Progress
 
-    tasks = list(
-        dict.fromkeys(name for given in task or ["sentiment"] for name in given.split(","))
-    )
+    tasks = list(dict.fromkeys(name for given in task for name in given.split(",")))
     with failing_plainly(), ExitStack() as stack:
         engine = open_engine(models)
         requests = [ClassifyRequest(text="", task=t, language=language, model=model) for t in tasks]

@@ -74,7 +74,7 @@ function showSample(tag) {
 
 // A sample gives way to the new language's, but the writer's own text stays.
 function pick(tag) {
-  if (box.value && !holdsOwnText()) showSample(tag);
+  if (tag !== language && box.value && !holdsOwnText()) showSample(tag);
   isPicked = true;
   switchTo(tag);
 }

@@ -14,9 +14,10 @@ from lafz.jobs.job import Slices
 from lafz.runtime.components import Components
 from lafz.slices import Steps, gather
 from lafz.text.rows import WORDS_READ, keys_to_read, runs_of_like_length
-from lafz.text.tokens import Token
+from lafz.text.tokens import Kind, Token
 
-_WORDS_FOR_ABUSE = 64  # in a longer passage, polite words would drown one abusive sentence
+# In a text longer than a post, polite words would drown one abusive sentence.
+_WORDS_OF_A_POST, _WORDS_FOR_ABUSE = 64, 20
 _CHARACTERS_TOGETHER = 16_384
 _PASSAGES_A_SLICE = 4
 
@@ -35,14 +36,15 @@ class Labeller:
 
     def _label(self, task: str, requests: dict[int, ClassifyRequest]) -> Slices[Classification]:
         classifier, texts, spans = self._by_task[task], {}, {}
-        size = _WORDS_FOR_ABUSE if classifier.task.harmless else WORDS_READ
         passages: list[Passage] = []
         for at, request in requests.items():
             texts[at] = yield from self._read(request.text)
+            is_long = [t.kind for t in texts[at]].count(Kind.WORD) > _WORDS_OF_A_POST
+            size = _WORDS_FOR_ABUSE if classifier.task.harmless and is_long else WORDS_READ
             own = yield from gather(passages_of(texts[at], size), _PASSAGES_A_SLICE)
             spans[at] = slice(len(passages), len(passages) + len(own))
             passages += own
-        rows = yield from gather((keys_to_read(one)[0] for one in passages), 16 * _PASSAGES_A_SLICE)
+        rows = yield from gather((keys_to_read(one)[0] for one in passages), 4 * _PASSAGES_A_SLICE)
         logits, cut = yield from classifier.logits(rows)
         answers = {}
         for at, span in spans.items():

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from operator import itemgetter
+from statistics import fmean
 from typing import NamedTuple
 
 from lafz.bundles.bundle import Bundle
@@ -18,6 +20,7 @@ ENGLISH, UNDETERMINED = "en", "und"
 _LOAN_WEIGHT = 0.25  # of an English word, beside words of another script
 _SURE, _WORDS_TO_BE_SURE = 0.75, 3
 _WORDS_A_SLICE = 64
+_MOST_JUDGED = 512  # Latin words, from all over a text
 
 
 class Verdict(NamedTuple):
@@ -56,16 +59,18 @@ class Detector:
     def judge(self, tokens: Sequence[Token]) -> Steps[Verdict]:
         """Links, handles and tags have no say."""
         words = yield from _words(tokens)
-        weights: Counter[str] = Counter(script for _, script in words)
+        weights: Counter[str] = Counter(map(itemgetter(1), words))
         keys, chances = [token.key for token, script in words if script == LATIN], {}
         shares: dict[str, float] = dict(weights)
         if keys and self.latin:
-            evidence = yield from gather(map(self.latin.evidence, keys), _WORDS_A_SLICE)
+            evidence = yield from gather(
+                map(self.latin.evidence, keys[:: 1 + len(keys) // _MOST_JUDGED]), _WORDS_A_SLICE
+            )
             chances = dict(
                 zip(self.latin.languages, self.latin.chances(evidence).tolist(), strict=True)
             )
             if len(weights) > 1:
-                shares[LATIN] -= (1 - _LOAN_WEIGHT) * sum(self._are_english(evidence))
+                shares[LATIN] *= 1 - (1 - _LOAN_WEIGHT) * fmean(self._are_english(evidence))
         if len(keys) == 1 and len(weights) > 1:
             shares[LATIN] = _LOAN_WEIGHT
         total = sum(shares.values())

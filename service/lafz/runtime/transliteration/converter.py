@@ -40,6 +40,7 @@ from lafz.text.tokens import LINE_START, Kind, Token
 _WORDS_A_RUN = 48
 _TOKENS_A_PASSAGE = 128
 _WORDS_REMEMBERED = 2**13
+_COMMON_SHARE = 1e-4
 _CERTAIN = np.ones(1)
 _LATIN_OR_NOT = regex.compile(r"\p{Latin}[\p{Latin}\p{Inherited}'\u2019]*|\P{Latin}+")
 
@@ -78,6 +79,7 @@ class Converter:
             bundle.text(TRANSLITERATION_TABLES)
         )
         self._joins, self._stop = set(self._tables.joins), full_stop(bundle.manifest.language)
+        self._common = _COMMON_SHARE * vocabulary.corpus_size
         symbols = self._tables.symbols[TO_NATIVE]
         self.transducer = Transducer(graphs, TO_NATIVE, symbols, vocabulary.prefixes)
         self.proposer = Proposer(
@@ -174,7 +176,9 @@ class Converter:
 
     def _with_neighbours(self, passage: Sequence[tuple[Converted, bool]]) -> Iterator[Converted]:
         changed = [place for place, changes in passage if changes]
-        if len(passage) == 1 or not changed:
+        # A word alone is seldom a line's start, unless it is as common as मैं and में are.
+        counts = map(self._vocabulary.count, passage[0][0].spellings.keys[:2])
+        if not changed or (len(passage) == 1 and min(counts) < self._common):
             yield from changed
             return
         line = [Spellings([LINE_START], _CERTAIN), *(place.spellings for place, _ in passage)]

@@ -18,6 +18,7 @@ MOST_SPELLINGS = 8
 _UNPROPOSED = 1e-5  # the chance of a spelling that the network's search did not reach
 _LONGEST_ABBREVIATION = 5
 _NETWORK_AS_SIGHTINGS = 2
+_CHAT_SHARE = 0.5
 
 
 class Typed(NamedTuple):
@@ -138,10 +139,15 @@ class NativeSpeller:
         typed_so = np.exp(columns["prior"]) + columns["share_of_sightings"] + columns["in_chat"]
         fits = np.add.reduceat(typed_so.clip(max=1) * np.exp(columns["frequency"]), bounds[:-1])
         spans = map(slice, bounds[:-1].tolist(), bounds[1:].tolist())
-        return [
-            Spellings.best_of(keys[span], softmax(logits[span]), fit)
-            for span, fit in zip(spans, fits.tolist(), strict=True)
-        ]
+        found = []
+        for word, span, fit in zip(words, spans, fits.tolist(), strict=True):
+            chances, is_listed = softmax(logits[span]), columns["in_chat"][span] > 0
+            if is_listed.any() and not word.is_capitals:
+                # The ranker's dev text has little chat, so it trusts that list too little.
+                listed = softmax(np.where(is_listed, logits[span], -np.inf))
+                chances += _CHAT_SHARE * (listed - chances)
+            found.append(Spellings.best_of(keys[span], chances, fit))
+        return found
 
 
 class RomanSpeller:
