@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from itertools import islice
 from pathlib import Path
+from typing import TextIO
 
 from pydantic import ValidationError
 
@@ -23,7 +24,7 @@ KEEP_BYTES = "surrogateescape"  # a row with a stray byte is marked, and comes o
 
 
 @contextmanager
-def opening_table(file: Path) -> Iterator[io.TextIOWrapper]:
+def opening_table(file: Path) -> Iterator[TextIO]:
     with nullcontext(sys.stdin.buffer) if file == STANDARD_INPUT else file.open("rb") as source:
         yield io.TextIOWrapper(source, "utf-8", KEEP_BYTES, newline="")
 

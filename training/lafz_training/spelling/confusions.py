@@ -26,7 +26,7 @@ def find_confusions(
 ) -> dict[str, dict[str, float]]:
     """Two words are alike if one edit parts them, or two edits that leave their phonetic key."""
     rows = np.flatnonzero((lexicon.counts >= config.trusted_count) & ~lexicon.marked(Mark.MISSPELT))
-    words, counts = [lexicon.words[row] for row in rows], lexicon.counts[rows].tolist()
+    words, counts = [lexicon.words[row] for row in rows.tolist()], lexicon.counts[rows].tolist()
     sounds = np.unique(spelling.PhoneticEncoder(config.sounds)(words), return_inverse=True)[1]
     odds: dict[str, dict[str, float]] = {}
     for first in range(0, len(words), _WORDS_A_RUN):
