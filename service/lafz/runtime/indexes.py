@@ -12,7 +12,6 @@ from pathlib import Path
 
 import numpy as np
 
-import lafz
 from lafz.bundles.bundle import Bundle
 from lafz.bundles.word_list import Arrays
 
@@ -69,6 +68,6 @@ def _mapped(folder: Path) -> Arrays | None:
 def _code_digest() -> str:
     """An index depends on the code that built it, too."""
     digest = hashlib.sha256()
-    for path in sorted(Path(lafz.__file__).parent.rglob("*.py")):
+    for path in sorted(Path(__file__).parents[1].rglob("*.py")):
         digest.update(path.read_bytes())
     return digest.hexdigest()

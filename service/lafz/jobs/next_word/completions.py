@@ -22,7 +22,7 @@ Spans = tuple[tuple[range, float], ...]  # rows of the lexicon, and their weight
 
 # A typed e-kar may still grow into an o-kar, but most keyboards have a key for the whole sign.
 _UNFINISHED_LETTER_CHANCE = 0.1
-_SIGHTINGS_TO_TRUST = 8
+_SIGHTINGS_TO_TRUST, _WORDS_OF_A_DICTIONARY = 8, 5000
 _RARE_WORDS_KEPT = 128  # the network cannot tell them apart, so only the commonest can win
 _PREFIXES_REMEMBERED = 2048  # one letter begins up to a tenth of a lexicon
 
@@ -55,10 +55,10 @@ def _shares(vocabulary: Vocabulary) -> Arrays:
     is_top = vocabulary.of_rows[:-1] < vocabulary.top_size
     counts = np.maximum(vocabulary.lexicon.counts[:-1], UNSEEN_COUNT)
     rare_total = max(vocabulary.top_counts[UNKNOWN_ID], counts[~is_top].sum(), 1)
-    if (
-        is_vouched := vocabulary.lexicon.marked(Mark.VALIDATED | Mark.NAME | Mark.ENGLISH)[:-1]
-    ).any():
-        # A rare word that no dictionary has is most often someone's typo.
+    lexicon = vocabulary.lexicon
+    if lexicon.marked(Mark.VALIDATED).sum() >= _WORDS_OF_A_DICTIONARY:
+        # Where spelling has a standard, a rare word that is not in it is most often a typo.
+        is_vouched = lexicon.marked(Mark.VALIDATED | Mark.NAME)[:-1]
         counts = np.where(is_vouched, counts, counts * counts / (counts + _SIGHTINGS_TO_TRUST))
     shares = np.where(is_top, 1.0, counts / rare_total)
     rare_before = np.append(0, np.cumsum(shares * ~is_top))
