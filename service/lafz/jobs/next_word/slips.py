@@ -20,6 +20,8 @@ _MISSED, _SWAPPED, _EXTRA, _OTHER_LETTER = 3e-3, 4e-3, 2e-4, 1e-4
 _DOUBLED = 3e-3
 _SHORTEST, _LONGEST = 2, 24  # of a prefix that is searched
 _WITH_THUMBS = 5  # times as many slips as a table expects, which is from typing at a desk
+# A short prefix has many neighbours, which would crowd out its own words. A typo can wait a key.
+_TRUST_BY_LENGTH = {2: 0.02, 3: 0.1, 4: 0.5}
 _BEAM = 32
 _MARGIN = 7.0  # in nats, behind the best beginning
 _COST_ALLOWED, _COST_A_LETTER, _MOST_COST = 3.0, 2.5, 22.0
@@ -57,8 +59,9 @@ class SlipSearch:
         if not _SHORTEST <= len(typed) <= _LONGEST:
             return {}
         meant, _, log_chances, ranks = self._guesses(typed)
+        trust = _TRUST_BY_LENGTH.get(len(typed), 1.0)
         least = ranks.max(initial=-np.inf) - _MARGIN
-        rows = zip(meant, np.exp(log_chances).tolist(), ranks.tolist(), strict=True)
+        rows = zip(meant, (trust * np.exp(log_chances)).tolist(), ranks.tolist(), strict=True)
         return {key: chance for key, chance, rank in rows if rank > least and len(key) >= _SHORTEST}
 
     def _search(self, typed: str) -> _Guesses:
