@@ -9,7 +9,7 @@ from lafz.api.app import create_app
 from lafz.jobs.spelling import budget
 from tests.samples import nonsense
 
-FLOOD = {"text": "kyq " * 25_000, "top_k": 50, "context": False}
+FLOOD = {"text": "kyq " * 25_000, "top_k": 50, "context": False, "strict": True}
 
 
 def test_an_item_whose_answer_would_be_huge_is_refused_in_its_place(ask):
@@ -33,9 +33,9 @@ def test_a_call_whose_answers_add_up_to_too_much_is_refused(engine, monkeypatch)
 @pytest.mark.parametrize("limit", ["_WORDS_RANKED", "_SUSPECTS_IN_CONTEXT"])
 def test_past_its_budget_a_text_gets_a_cheaper_answer_and_a_warning(ask, monkeypatch, limit):
     text = f"Pakisttan {nonsense(60, letters=9)}"
-    whole = ask("spellcheck", text=text)
+    whole = ask("spellcheck", text=text, strict=True)
     monkeypatch.setattr(budget, limit, 20)
-    cheap = ask("spellcheck", text=text)
+    cheap = ask("spellcheck", text=text, strict=True)
     assert [[warning["code"] for warning in one["warnings"]] for one in (whole, cheap)] == [
         [],
         ["work_limited"],

@@ -27,7 +27,7 @@ def refusal(response):
         ({"text": "secret", "model": "\ud83d"}, (422, "invalid_value")),
         ({"text": "secret", "txet": "secret"}, (422, "unknown_field")),
         ({"text": "secret", "language": "secret"}, (422, "unsupported_language")),
-        ({"text": points("634 6A9 631 6CC 6C1")}, (422, "unsupported_language")),
+        ({"text": points("BA8 BA9 BCD BB1 BBF")}, (422, "unsupported_language")),
         ({"text": "secret", "model": "secret"}, (404, "unknown_model")),
         ({"text": "secret", "model": "bn-cocnn", "language": "hi"}, (422, "language_mismatch")),
         ({"text": "secret " * 15_000}, (413, "text_too_long")),

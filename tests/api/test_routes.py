@@ -28,15 +28,19 @@ def test_models_lists_what_is_loaded(client):
     models = {model["name"]: model for model in client.get("/models").json()["models"]}
     assert list(models) == SHIPPED_NAMES
     assert {name: list(model["tasks"]) for name, model in models.items()} == {
-        "bn-cocnn": ["sentiment", "topic", "violence"],
+        "bn-cocnn": ["sentiment", "topic", "violence", "hate"],
         "hi-cocnn": ["sentiment", "hate"],
         "ur-Latn-cocnn": ["sentiment", "hate"],
         "ur-Latn-bert": ["sentiment", "hate"],
+        "ur-cocnn": ["sentiment", "hate"],
+        "language-detector": [],
     }
+    assert models.pop("language-detector")["jobs"] == ["detect-language"]
     bert = models.pop("ur-Latn-bert")
     assert (bert["architecture"], bert["jobs"]) == ("bert", ["fill-mask", "classify"])
     for model in models.values():
-        assert model["jobs"] == ["predict-next", "spellcheck", "classify"]
+        in_script = ["transliterate"] * (model["language"] != "ur-Latn")
+        assert model["jobs"] == ["predict-next", "spellcheck", "classify", *in_script]
         assert (model["architecture"], model["provider"]) == ("cocnn+", "CPUExecutionProvider")
     assert "research use only" in models["hi-cocnn"]["licence"]
 

@@ -111,9 +111,9 @@ def test_one_spelling_of_a_word_takes_one_place(offers, prefix, spellings):
 
 @pytest.mark.parametrize("word", ["दुष्कर्म", "ধর্ষণ", "khudkushi", "پھانسی"])
 def test_a_word_of_violence_is_completed_only_once_most_of_it_is_typed(offers, word):
-    assert word not in offers("", word[: len(word) // 2 + 1], 50, fuzzy=True)
+    assert word not in offers("", word[: len(word) // 2], 50, fuzzy=True)
     assert word in offers("", word[:-1])
-    assert word in offers("", word[: len(word) // 2 + 1], 50, allow_offensive=True)
+    assert word in offers("", word[: len(word) // 2], 50, allow_offensive=True)
 
 
 def test_words_that_are_obscene_together_are_offered_apart(offers):
