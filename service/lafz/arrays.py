@@ -9,6 +9,9 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float32]
 Ids = NDArray[np.intp]
 Key = TypeVar("Key", bound=Hashable)
+Whole = TypeVar("Whole", bound=np.integer)
+
+_QUICK_TO_SORT = 128
 
 
 def places_by(keys: Iterable[Key]) -> dict[Key, list[int]]:
@@ -20,15 +23,18 @@ def places_by(keys: Iterable[Key]) -> dict[Key, list[int]]:
 
 def best_first(scores: NDArray[Any], count: int) -> NDArray[np.intp]:
     """Indexes of the `count` highest scores. Ties go to the earlier, so a longer list only adds."""
-    floor = np.partition(scores, -count)[-count] if len(scores) > count else -np.inf
-    kept = np.flatnonzero(scores >= floor)
-    return kept[np.argsort(-scores[kept], kind="stable")[:count]]
+    if len(scores) <= max(count, _QUICK_TO_SORT):
+        return (-scores).argsort(kind="stable")[:count]
+    (kept,) = (scores >= np.partition(scores, -count)[-count]).nonzero()
+    return kept[(-scores[kept]).argsort(kind="stable")[:count]]
 
 
-def distinct(numbers: NDArray[np.int64]) -> NDArray[np.int64]:
-    """In order. `np.unique` hashes them first, which takes ten times as long. None is negative."""
-    numbers = np.sort(numbers)
-    return numbers[np.diff(numbers, prepend=-1) > 0]
+def distinct(numbers: NDArray[Whole]) -> NDArray[Whole]:
+    """In order. `np.unique` hashes them first, which takes ten times as long."""
+    numbers, is_new = numbers.copy(), np.empty(len(numbers), bool)
+    numbers.sort()
+    is_new[:1], is_new[1:] = True, numbers[1:] != numbers[:-1]
+    return numbers[is_new]
 
 
 def log_sum(logits: NDArray[Any]) -> float:

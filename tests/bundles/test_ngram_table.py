@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lafz.bundles.ngram_table import MOST_IDS, NgramTable, context_hashes, entry_keys
+from lafz.bundles.ngram_table import MOST_IDS, NgramTable, context_hash, entry_keys
 from lafz_training.data.files import DataError
 from lafz_training.fitting.counting import count_ngrams, lone_ngrams
 
@@ -23,7 +23,8 @@ def test_a_saved_table_gives_each_ngrams_count_and_followers(tmp_path_factory, s
         kept = {ngram: count for ngram, count in seen.items() if count >= least}
         assert table.counts(np.array(list(seen))).tolist() == [kept.get(n, 0) for n in seen]
         context = tuple(stream[: order - 1])
-        (start,), (end,) = table.spans(context_hashes(np.array([context])))
+        assert list(map(table.count, seen)) == [kept.get(n, 0) for n in seen]
+        start, end = table.span(context_hash(context))
         followers = list(zip(*table.followers(start, end), strict=True))
         assert followers == sorted((n[-1], c) for n, c in kept.items() if n[:-1] == context)
 

@@ -4,7 +4,10 @@ An entry's 64 bits hold, from the top: a hash of the context, the id that follow
 log of the count. So a context's followers are neighbours, in the order of their ids.
 """
 
+from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO, Self
 
@@ -23,7 +26,7 @@ _ID_SHIFT = 8
 _COUNT_MASK = 2**_ID_SHIFT - 1
 _STEPS_A_DOUBLING = 8
 _COUNTS = np.rint(2 ** (np.arange(_COUNT_MASK + 1) / _STEPS_A_DOUBLING))
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
+_MIXER = 0x9E3779B97F4A7C15
 
 
 def context_hashes(contexts: Ids) -> Entries:
@@ -31,8 +34,16 @@ def context_hashes(contexts: Ids) -> Entries:
     ids = contexts.astype(np.uint64)
     hashes = np.zeros(ids.shape[:-1], np.uint64)
     for position in range(ids.shape[-1]):
-        hashes = (hashes ^ hashes >> 32 ^ ids[..., position] + 1) * _MIXER
+        hashes = (hashes ^ hashes >> 32 ^ ids[..., position] + 1) * np.uint64(_MIXER)
     return np.asarray(hashes >> _HASH_SHIFT << _HASH_SHIFT, np.uint64)
+
+
+def context_hash(context: Sequence[int]) -> int:
+    """The same for one run, for which arrays are slow."""
+    hashed = 0
+    for token in context:
+        hashed = (hashed ^ hashed >> 32 ^ token + 1) * _MIXER & 2**64 - 1
+    return hashed >> _HASH_SHIFT << _HASH_SHIFT
 
 
 def entry_keys(ngrams: Ids) -> Entries:
@@ -82,12 +93,25 @@ class NgramTable:
         found = self.entries.take(self.entries.searchsorted(keys), mode="clip")
         return np.where(found ^ keys <= _COUNT_MASK, _COUNTS[found & _COUNT_MASK], 0)
 
-    def spans(self, hashes: Entries) -> tuple[Ids, Ids]:
-        """Where each context's followers start and end."""
-        lasts = hashes | np.uint64(2**_HASH_SHIFT - 1)
-        return self.entries.searchsorted(hashes), self.entries.searchsorted(lasts, "right")
+    def count(self, ngram: Sequence[int]) -> float:
+        key, entries = context_hash(ngram[:-1]) | ngram[-1] << _ID_SHIFT, self._view
+        at = bisect_left(entries, key)
+        is_kept = at < len(entries) and entries[at] ^ key <= _COUNT_MASK
+        return _COUNTS.item(entries[at] & _COUNT_MASK) if is_kept else 0.0
+
+    def span(self, hashed: int) -> tuple[int, int]:
+        """Where a context's followers start and end."""
+        start, entries = bisect_left(self._view, hashed), self._view
+        if start == len(entries) or (entries[start] ^ hashed) >> _HASH_SHIFT:
+            return start, start
+        return start, bisect_left(entries, hashed + 2**_HASH_SHIFT, start)
 
     def followers(self, start: int, end: int) -> tuple[Ids, Counts]:
         """The ids of one context's span, in order, and their counts."""
         found = self.entries[start:end]
         return (found >> _ID_SHIFT & MOST_IDS - 1).astype(np.intp), _COUNTS[found & _COUNT_MASK]
+
+    @cached_property
+    def _view(self) -> memoryview:
+        """It gives one item several times as fast as an array does."""
+        return self.entries.data

@@ -23,7 +23,9 @@ class Ranker:
     runtime: Runtime
 
     def logits(self, columns: Columns) -> Floats:
-        features = stack(columns, self.features)
+        return self.logits_of_rows(stack(columns, self.features))
+
+    def logits_of_rows(self, features: Floats) -> Floats:
         return self.graph(features=self.runtime.padded(features))[0][: len(features)]
 
 

@@ -72,11 +72,11 @@ class Vocabulary:
         """`UNKNOWN_ID` for a token outside the top list."""
         return np.array([self._top_ids.get(key, UNKNOWN_ID) for key in keys], np.int32)
 
+    def id(self, key: str) -> int:
+        return self._top_ids.get(key) or self.of_rows.item(self.lexicon.row(key))
+
     def ids(self, keys: Keys) -> Ids:
-        ids = self.top_ids(keys).astype(np.intp)
-        rare = np.flatnonzero(ids == UNKNOWN_ID)
-        ids[rare] = self.of_rows[self.lexicon.rows(keys[i] for i in rare.tolist())]
-        return ids
+        return np.array(list(map(self.id, keys)), np.intp)
 
     def classifier_inputs(self, rows: Sequence[Keys]) -> tuple[dict[str, Any], Sequence[bool]]:
         return classifier_inputs(rows, self.alphabet, self.top_ids), [False] * len(rows)

@@ -20,6 +20,8 @@ Chances = NDArray[np.float64]
 Weights = Mapping[str, float]  # how likely what was typed is, if each key was meant
 Spans = tuple[tuple[range, float], ...]  # rows of the lexicon, and their weight
 
+FAVOURITES = 20  # the network's likeliest words, which are always shortlisted
+
 # A typed e-kar may still grow into an o-kar, but most keyboards have a key for the whole sign.
 _UNFINISHED_LETTER_CHANCE = 0.1
 _SIGHTINGS_TO_TRUST, _WORDS_OF_A_DICTIONARY = 8, 5000
@@ -38,6 +40,23 @@ class Completions:
 
     def weights(self, rows: Rows) -> Chances:
         return self.levels[self.bounds.searchsorted(rows, "right")]
+
+    def may_admit(self, rows: Rows) -> NDArray[np.bool_]:
+        """Quicker than `weights`, and exact for one span."""
+        return (rows >= self.bounds[0]) & (rows < self.bounds[-1])  # type: ignore[no-any-return]
+
+    def with_rows(self, rows: Rows) -> Rows:
+        """Its own and these, which it admits."""
+        is_whole = not (self.share_left_out and len(rows))
+        return self.rows if is_whole else distinct(np.concatenate([self.rows, rows]))
+
+    @property
+    def is_one_span(self) -> bool:
+        return len(self.bounds) == 2
+
+    @property
+    def is_short(self) -> bool:
+        return len(self.rows) <= FAVOURITES
 
     def left_out(self, rows: Rows, chances: Chances, weights: Chances) -> float:
         """The weighted chance of the completions not in `rows`, which hold this one's own."""
@@ -62,7 +81,8 @@ def _shares(vocabulary: Vocabulary) -> Arrays:
         counts = np.where(is_vouched, counts, counts * counts / (counts + _SIGHTINGS_TO_TRUST))
     shares = np.where(is_top, 1.0, counts / rare_total)
     rare_before = np.append(0, np.cumsum(shares * ~is_top))
-    return {"is_top": is_top, "shares": shares, "rare_before": rare_before}
+    top_ids = np.where(is_top, vocabulary.of_rows[:-1], UNKNOWN_ID).astype(np.int32)
+    return {"is_top": is_top, "top_ids": top_ids, "shares": shares, "rare_before": rare_before}
 
 
 class Completer:
@@ -70,6 +90,7 @@ class Completer:
         self._lexicon, arrays = vocabulary.lexicon, indexes("shares", lambda: _shares(vocabulary))
         self._is_top, self._rare_before = arrays["is_top"], arrays["rare_before"]
         self.shares: Chances = arrays["shares"]
+        self.top_ids: Rows = arrays["top_ids"]
         letters = vocabulary.alphabet.characters
         self._composed = {c: decompose(c) for c in letters if decompose(c) != c}
         self._within = lru_cache(_PREFIXES_REMEMBERED)(self._gather)
@@ -93,6 +114,9 @@ class Completer:
 
     def _gather(self, spans: Spans) -> Completions:
         """Where spans overlap, the greatest weight holds."""
+        if len(spans) == 1 and len(span := spans[0][0]) <= _RARE_WORDS_KEPT:
+            edges, own = np.array([span.start, span.stop]), np.array([0, spans[0][1], 0])
+            return Completions(edges, own, self._kept(span), self.shares, 0, span.start)
         starts, ends, weights = np.array([(s.start, s.stop, w) for s, w in spans]).T[..., None]
         bounds = distinct(np.append(starts, ends).astype(np.int64))
         levels = np.append(0, (weights * ((starts <= bounds) & (bounds < ends))).max(0))

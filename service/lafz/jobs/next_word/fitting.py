@@ -12,7 +12,6 @@ from lafz.jobs.next_word.reranker import Reranker
 from lafz.jobs.next_word.schema import EVERYDAY_NGRAMS, NEXT_WORD_RANKER, SLIPS, NextWordConfig
 from lafz.jobs.next_word.slips import LONGEST_SLIP
 from lafz.runtime.components import Components
-from lafz.runtime.ranker import stack
 from lafz.slices import runs_of
 from lafz.text.tokens import Keys
 
@@ -44,19 +43,16 @@ def describe(
     A truth that is not shortlisted is among the rest, whose row is the last.
     """
     shortlister, lexicon = Shortlister(components, config), components.vocabulary.lexicon
-    names, described, complete = [], [], shortlister.completer
+    described, complete = [], shortlister.completer
     for run in runs_of(cases, _CASES_A_RUN):
         queries = [
             Query(c.before, complete(complete.as_typed(c.prefix)) if c.prefix else None)
             for c in run
         ]
-        listed, truths = shortlister(queries), lexicon.rows(case.truth for case in run)
-        features = stack(listed.columns, names := list(listed.columns))
-        rows = np.append(listed.candidates.rows[listed.places], truths)
-        for at, truth in enumerate(truths):
-            own = listed.owners == at
-            described.append((features[own], int(np.argmax(rows[own] == truth))))
-    return names, described
+        for case, (found, features, *_) in zip(run, shortlister(queries), strict=True):
+            rows = [*found.rows[found.is_listed].tolist(), truth := lexicon.row(case.truth)]
+            described.append((features.T, rows.index(truth)))
+    return shortlister.names, described
 
 
 def ranks(components: Components, cases: Sequence[Case]) -> list[float]:
@@ -65,8 +61,7 @@ def ranks(components: Components, cases: Sequence[Case]) -> list[float]:
     found = []
     for run in runs_of(cases, _CASES_A_RUN):
         scored = reranker([Query(case.before) for case in run])
-        for at, truth in enumerate(lexicon.rows(case.truth for case in run)):
-            own = scored.owners == at
-            order = scored.rows[own][np.argsort(-scored.chances[own], kind="stable")].tolist()
+        for own, truth in zip(scored, lexicon.rows(case.truth for case in run), strict=True):
+            order = own.rows[np.argsort(-own.chances, kind="stable")].tolist()
             found.append(order.index(truth) if truth in order else np.inf)
     return found

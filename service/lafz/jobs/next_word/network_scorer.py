@@ -1,33 +1,22 @@
-"""The network's own chances for the next word, for many texts at once.
+"""The network's own chances for the next word."""
 
-A word for a text is one number, a pair: the text's place in the batch, then the lexicon's row.
-So sorted pairs keep each text's words together, and one array step serves the whole batch.
-"""
-
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from lafz.arrays import best_first, distinct
-from lafz.bundles.lexicon import ABSENT
-from lafz.jobs.next_word.completions import Chances, Completer, Completions, Rows
+from lafz.arrays import Floats, best_first, distinct
+from lafz.jobs.next_word.completions import FAVOURITES, Chances, Completer, Completions, Rows
+from lafz.recent import Recent
 from lafz.runtime.components import Components
-from lafz.text.tokens import LINE_START, UNKNOWN_ID, Keys
+from lafz.runtime.language_model import LogChances
+from lafz.text.tokens import LINE_START, Keys
 
-Pairs = NDArray[np.int64]
-
-FAVOURITES = 20
-
-_ROW_BITS = 32
 _SPARE = 4  # so that a list is still full once some words are withheld
-
-
-def paired(owners: Rows | int, rows: Rows) -> Pairs:
-    return np.asarray(np.left_shift(owners, _ROW_BITS, dtype=np.int64) + rows)
+_MOST_SCORED = 512  # for more words, the softmax over all is no slower
+_STATES_REMEMBERED = 2048
+_NO_ROWS = np.empty(0, np.int32)
 
 
 class Query(NamedTuple):
@@ -40,85 +29,93 @@ class Query(NamedTuple):
         """How many of the network's best words can reach the answer."""
         return FAVOURITES + _SPARE + 2 * self.top_k
 
-    def admits(self, rows: Rows) -> NDArray[np.bool_]:
-        return self.completions.weights(rows) > 0 if self.completions else rows != ABSENT
 
+class Candidates(NamedTuple):
+    """For one text."""
 
-@dataclass(frozen=True)
-class Candidates:
-    pairs: Pairs  # sorted
+    rows: Rows  # sorted
     chances: Chances  # given the prefix, or else out of all tokens
     weights: Chances  # of the prefix for each word, which those chances include
-    favourites: Pairs  # each text's likeliest
-    # One for each text:
-    prefix_chances: Chances
-    chances_of_others: Chances
-
-    @cached_property
-    def owners(self) -> Rows:
-        return np.asarray(self.pairs >> _ROW_BITS)
-
-    @cached_property
-    def rows(self) -> Rows:
-        return np.asarray(self.pairs & 2**_ROW_BITS - 1)
-
-    def totals(self, values: Chances) -> Chances:
-        """Each text's sum of `values`, of which each pair has one."""
-        return np.bincount(self.owners, values, len(self.prefix_chances)).astype(float)
+    is_listed: np.ndarray  # as a nominee, or as one of the likeliest
+    prefix_chance: float
+    chance_of_others: float
 
 
 class NetworkScorer:
     def __init__(self, components: Components) -> None:
         self._network, self._vocabulary = components.language_model, components.vocabulary
         self.completer = Completer(self._vocabulary, components.indexes)
+        self._states: Recent[Keys, Floats] = Recent(self._last_states, _STATES_REMEMBERED)
 
-    def __call__(self, queries: Sequence[Query], nominees: Pairs | None = None) -> Candidates:
-        """Each text's likeliest words, and the `nominees`, which their texts must admit."""
-        network, vocabulary = self._network, self._vocabulary
-        nominees = np.empty(0, np.int64) if nominees is None else nominees
-        prefixed = [
-            (at, query.completions) for at, query in enumerate(queries) if query.completions
+    def __call__(
+        self, queries: Sequence[Query], nominees: Sequence[Rows] | None = None
+    ) -> list[Candidates]:
+        """Each text's likeliest words, and its `nominees`, which are sorted and fit its prefix."""
+        size, nominees = self._network.context_words, nominees or [_NO_ROWS] * len(queries)
+        states = self._states([(LINE_START, *query.keys[-size:])[-size:] for query in queries])
+        asked = [
+            own if query.completions is None else query.completions.with_rows(own)
+            for query, own in zip(queries, nominees, strict=True)
         ]
-        asked = distinct(np.concatenate([nominees, *(paired(at, c.rows) for at, c in prefixed)]))
-        owners, rows = np.divmod(asked, 2**_ROW_BITS)
-        ids = vocabulary.of_rows[rows]
-        size = network.context_words
-        contexts = [[LINE_START, *query.keys[-size:]][-size:] for query in queries]
-        breadths = np.array([0 if query.completions else query.breadth for query in queries])
-        read = network.read_out(
-            network.states(contexts, 1)[:, 0],
-            owners,
-            np.where(ids < vocabulary.top_size, ids, UNKNOWN_ID),
-            breadths.max(),
-        )
-        chances = np.exp(read.asked, dtype=float) * self.completer.shares[rows]
+        read = dict(self._read(queries, states, asked))
+        return [
+            self._completed(query, query.completions, asked[at], nominees[at], read[at].asked)
+            if query.completions
+            else self._predicted(query, asked[at], read[at])
+            for at, query in enumerate(queries)
+        ]
 
-        ranks = np.arange(read.best.shape[1])
-        best = paired(np.arange(len(queries))[:, None], vocabulary.rows[read.best_ids])
-        wanted = ranks < breadths[:, None]
-        favourites = [best[wanted & (ranks < FAVOURITES)]]
-        kept, prefix_chances = np.ones(len(asked), bool), np.ones(len(queries))
-        is_nominee = np.zeros(len(asked), bool)
-        is_nominee[asked.searchsorted(nominees)] = True
-        others, weights = np.zeros(len(queries)), np.ones(len(asked))
-        for at, completions in prefixed:
-            own = slice(*owners.searchsorted([at, at + 1]))
-            weights[own] = completions.weights(rows[own])
-            left_out = completions.left_out(rows[own], chances[own], weights[own])
-            chances[own] *= weights[own]
-            prefix_chances[at] = total = chances[own].sum() + left_out
-            chances[own] /= total
-            likeliest = own.start + best_first(chances[own], queries[at].breadth)
-            favourites.append(asked[likeliest[:FAVOURITES]])
-            kept[own], kept[likeliest] = is_nominee[own], True
+    def _last_states(self, contexts: list[Keys]) -> Iterator[Floats]:
+        return map(np.copy, self._network.states(contexts, 1)[:, 0])
+
+    def _read(
+        self, queries: Sequence[Query], states: Sequence[Floats], asked: Sequence[Rows]
+    ) -> Iterator[tuple[int, LogChances]]:
+        """A prefix that leaves few words needs no softmax."""
+        groups: dict[bool, list[int]] = {}
+        for at, query in enumerate(queries):
+            is_narrow = bool(query.completions) and len(asked[at]) <= _MOST_SCORED
+            groups.setdefault(is_narrow, []).append(at)
+        for is_narrow, places in groups.items():
+            sizes = [len(asked[at]) for at in places]
+            ids = self.completer.top_ids[np.concatenate([asked[at] for at in places])]
+            asks = np.array([states[at] for at in places]), np.arange(len(sizes)).repeat(sizes), ids
+            if is_narrow:
+                nothing = np.empty((len(sizes), 0), np.float32)
+                read = LogChances(self._network.scores(*asks), nothing, nothing)  # type: ignore[arg-type]
+            else:
+                wanted = (0 if queries[at].completions else queries[at].breadth for at in places)
+                read = self._network.read_out(*asks, max(wanted))
+            for i, (start, end) in enumerate(pairwise([0, *accumulate(sizes)])):
+                yield places[i], LogChances(read.asked[start:end], read.best[i], read.best_ids[i])
+
+    def _predicted(self, query: Query, nominees: Rows, read: LogChances) -> Candidates:
+        best = self._vocabulary.rows[read.best_ids[: query.breadth]]
+        rows = distinct(np.concatenate([nominees, best]))
+        of_best, of_nominees = rows.searchsorted(best), rows.searchsorted(nominees)
+        logits, is_listed = np.empty(len(rows)), np.zeros(len(rows), bool)
+        logits[of_best], logits[of_nominees] = read.best[: len(best)], read.asked
+        is_listed[of_best[:FAVOURITES]] = is_listed[of_nominees] = True
+        chances = np.exp(logits) * self.completer.shares[rows]
+        return Candidates(rows, chances, np.ones(len(rows)), is_listed, 1, 1 - chances.sum())
+
+    def _completed(
+        self, query: Query, completions: Completions, rows: Rows, nominees: Rows, logits: Floats
+    ) -> Candidates:
+        chances = np.exp(logits, dtype=float) * self.completer.shares[rows]
+        weights = completions.weights(rows)
+        others = completions.left_out(rows, chances, weights)
+        chances *= weights
+        total = float(chances.sum()) + others
+        is_listed = np.ones(len(rows), bool)
+        if len(rows) > FAVOURITES:
+            likeliest, is_listed = best_first(chances, query.breadth), ~is_listed
+            is_listed[rows.searchsorted(nominees)] = is_listed[likeliest[:FAVOURITES]] = True
+            kept = is_listed.copy()
+            kept[likeliest] = True
             # Summed, since a difference from 1 would leave a rounding error where nothing is left.
-            others[at] = left_out / total + chances[own][~kept[own]].sum()
-
-        pairs, firsts = np.unique(np.append(asked[kept], best[wanted]), return_index=True)
-        chances = np.append(chances[kept], np.exp(read.best[wanted], dtype=float))[firsts]
-        weights = np.append(weights[kept], np.ones(wanted.sum()))[firsts]
-        candidates = Candidates(
-            pairs, chances, weights, np.concatenate(favourites), prefix_chances, others
-        )
-        np.copyto(others, 1 - candidates.totals(chances), where=breadths > 0)
-        return candidates
+            others += chances @ ~kept
+            rows, chances, weights, is_listed = (
+                v[kept] for v in (rows, chances, weights, is_listed)
+            )
+        return Candidates(rows, chances / total, weights, is_listed, total, others / total)

@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import itemgetter
 from typing import Protocol
 
-import numpy as np
-
 from lafz.bundles.lexicon import Mark
 from lafz.errors import RequestError
 from lafz.jobs.job import Slices
@@ -29,7 +27,7 @@ _CONTEXT_WEIGHT = 0.3
 class Scorer(Protocol):
     completer: Completer
 
-    def __call__(self, queries: Sequence[Query]) -> Candidates: ...
+    def __call__(self, queries: Sequence[Query]) -> list[Candidates]: ...
 
 
 class NextWordPredictor:
@@ -42,7 +40,6 @@ class NextWordPredictor:
             Strip(components),
         )
         self._lexicon = components.vocabulary.lexicon
-        self._is_sound = ~self._lexicon.marked(Mark.MISSPELT)
 
     def __call__(self, requests: Sequence[PredictNextRequest]) -> Slices[NextWords]:
         components, model = self._components, self._components.manifest
@@ -80,16 +77,20 @@ class NextWordPredictor:
 
     def _scored(self, queries: Sequence[Query]) -> Iterator[tuple[Likely, float]]:
         """Each with the chance of its prefix."""
-        if not queries:
-            return
-        found = self._scorer(queries)
-        order = np.lexsort((-found.chances, found.owners))
-        order = order[self._is_sound[found.rows[order]]]
-        bounds = found.owners[order].searchsorted(np.arange(len(queries) + 1)).tolist()
-        rows, chances = found.rows[order].tolist(), found.chances[order].tolist()
-        word = self._lexicon.words.__getitem__
-        for span, total in zip(map(slice, bounds, bounds[1:]), found.prefix_chances, strict=True):
-            yield zip(map(word, rows[span]), chances[span], strict=True), float(total)
+        for found in self._scorer(queries) if queries else ():
+            yield self._sound_words(found), found.prefix_chance
+
+    def _sound_words(self, found: Candidates) -> Likely:
+        order, words, marks = (
+            (-found.chances).argsort(kind="stable"),
+            self._lexicon.words,
+            self._lexicon.marks,
+        )
+        for row, chance in zip(
+            found.rows[order].tolist(), found.chances[order].tolist(), strict=True
+        ):
+            if not marks.item(row) & Mark.MISSPELT:
+                yield words[row], chance
 
 
 def _with_others(likely: Likely, prefix_chance: float, reading: Reading) -> Likely:

@@ -1,11 +1,9 @@
 """Revise the network's chances of the shortlisted words. All others keep their proportions."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
-from lafz.jobs.next_word.completions import Chances
 from lafz.jobs.next_word.features import Shortlister
 from lafz.jobs.next_word.network_scorer import Candidates, Query
 from lafz.jobs.next_word.schema import NEXT_WORD_RANKER, NextWordConfig
@@ -17,15 +15,18 @@ class Reranker:
         config = components.bundle.config(NextWordConfig)
         self._shortlister = Shortlister(components, config)
         self._ranker = components.ranker(NEXT_WORD_RANKER, config.features)
+        self._inputs = np.array(list(map(self._shortlister.names.index, config.features)))
         self.completer = self._shortlister.completer
 
-    def __call__(self, queries: Sequence[Query]) -> Candidates:
-        listed = self._shortlister(queries)
-        candidates, rests = listed.candidates, slice(len(listed.places), None)
+    def __call__(self, queries: Sequence[Query]) -> list[Candidates]:
+        shortlists, start = self._shortlister(queries), 0
+        features = np.concatenate([listed.features for listed in shortlists], 1)[self._inputs]
         # Logits near log chances fit a float64 with no shift.
-        weights = np.exp(self._ranker.logits(listed.columns), dtype=float) * listed.weights
-        revised: Chances = weights / np.bincount(listed.owners, weights)[listed.owners]
-        gains = revised[rests] / listed.chances[rests]
-        chances = candidates.chances * gains[candidates.owners]
-        chances[listed.places] = revised[: len(listed.places)]
-        return replace(candidates, chances=chances)
+        odds = np.exp(self._ranker.logits_of_rows(features.T), dtype=float)
+        for candidates, _, weights, rest in shortlists:
+            revised = odds[start : (start := start + len(weights))] * weights
+            revised /= revised.sum()
+            chances = candidates.chances
+            chances *= revised[-1] / rest
+            chances[candidates.is_listed] = revised[:-1]
+        return [listed.candidates for listed in shortlists]

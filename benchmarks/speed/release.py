@@ -1,0 +1,133 @@
+"""Each job in process, beside an earlier release that has an environment of its own."""
+
+import json
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+from benchmarks.accuracy.material import Material
+from benchmarks.speed.serving import Row
+from benchmarks.speed.texts import keystrokes
+
+Call = tuple[str, dict[str, Any]]
+
+_TIMER = Path(__file__).with_name("timer.py")
+_ROUNDS = 4  # after one that loads the job; the two sides take turns
+_PREDICTIONS, _TEXTS_A_LIST, _SENTENCES, _PASSAGES = 1500, 100, 300, 30
+_STARTS = 5
+
+
+def against_release(release: Path, materials: Sequence[Material]) -> Iterator[Row]:
+    """`release` is its Python."""
+    yield ["Work", "Language", "Milliseconds", "The release's", "Times as fast"]
+    with _timer(Path(sys.executable)) as own, _timer(release) as old:
+        for material in materials:
+            for name, pieces in _work(material).items():
+                yield _row(name, material.language, _turns([own, old], [pieces, pieces]))
+    for material in materials:
+        line = material.lines(1)[0].encode()
+        starts = [
+            [_start(python, line, material.language) for python in (Path(sys.executable), release)]
+            for _ in range(1 + _STARTS)
+        ]
+        seconds = list(map(median, zip(*starts[1:], strict=True)))
+        yield _row("`lafz spellcheck` of a line", material.language, seconds)
+
+
+def with_options(materials: Sequence[Material]) -> Iterator[Row]:
+    """Each side has its own process, so that neither gains from the other's caches."""
+    yield ["Option", "Language", "Milliseconds a key", "Without it", "Times the cost"]
+    for material in materials:
+        plain = _typed(material)
+        options = {"fuzzy": (_typed(material, fuzzy=True), plain)}
+        if material.has_transliteration():
+            options["transliterate"] = _typed_in_roman(material)
+        for name, sides in options.items():
+            with _timer(Path(sys.executable)) as first, _timer(Path(sys.executable)) as second:
+                totals = zip(_turns([first, second], sides), sides, strict=True)
+                own, other = (1000 * s * len(side) / sum(map(len, side)) for s, side in totals)
+            yield [f"`{name}`", material.language, *(f"{f:.2f}" for f in (own, other, own / other))]
+
+
+def _work(material: Material) -> dict[str, list[list[Call]]]:
+    """Each piece of a kind of work is a list of calls."""
+    own, work = {"language": material.language}, {}
+    if material.has_edited_text():
+        texts = {
+            "an edited passage": material.edited_passages()[:_PASSAGES],
+            "a sentence with errors": [row[0] for row in material.corrected_sentences()],
+        }
+        for name, some in texts.items():
+            calls = [[("spellcheck", {"text": text, **own})] for text in some[:_SENTENCES]]
+            work[f"Spelling of {name}"] = calls
+    bodies = keystrokes([material])[:_PREDICTIONS]
+    posts = [text for text, _ in material.labelled("sentiment", "dev")[: 5 * _TEXTS_A_LIST]]
+    lists = (posts[at : at + _TEXTS_A_LIST] for at in range(0, len(posts), _TEXTS_A_LIST))
+    return work | {
+        "A lone prediction": [[("predict_next", body)] for body in bodies],
+        "A message, key by key": _typed(material),
+        f"Classifying {_TEXTS_A_LIST} texts": [[("classify", {"text": t, **own})] for t in lists],
+    }
+
+
+def _typed(material: Material, **options: bool) -> list[list[Call]]:
+    return [_keys(words, words, material.language, **options) for words in material.messages()]
+
+
+def _typed_in_roman(material: Material) -> tuple[list[list[Call]], list[list[Call]]]:
+    """The same sentences, typed in Roman letters and in their script."""
+    rows = (list(map(material.words, row)) for row in material.romanised("sentences", "dev"))
+    pairs = [(roman, native) for roman, native in rows if len(roman) == len(native)][:100]
+    return (
+        [_keys(native, roman, material.language, transliterate=True) for roman, native in pairs],
+        [_keys(native, native, material.language) for _, native in pairs],
+    )
+
+
+def _keys(words: list[str], typed: list[str], language: str, **options: bool) -> list[Call]:
+    fields = {"language": language, "top_k": 3, **options}
+    return [
+        ("predict_next", {"text": " ".join(words[:at]), "prefix": keys[:length], **fields})
+        for at, keys in enumerate(typed)
+        for length in range(len(keys) + 1)
+    ]
+
+
+def _turns(
+    timers: Sequence[subprocess.Popen[str]], sides: Sequence[list[list[Call]]]
+) -> list[float]:
+    """Each side's mean seconds for a piece. No piece runs twice."""
+    seconds, rounds = [0.0] * len(timers), 1 + _ROUNDS
+    for turn in range(rounds):
+        for at, (timer, pieces) in enumerate(zip(timers, sides, strict=True)):
+            assert timer.stdin
+            assert timer.stdout
+            calls = [call for piece in pieces[turn::rounds] for call in piece]
+            print(json.dumps(calls), file=timer.stdin, flush=True)
+            seconds[at] += float(timer.stdout.readline()) * bool(turn)
+    return [s / (len(side) - len(side[::rounds])) for s, side in zip(seconds, sides, strict=True)]
+
+
+@contextmanager
+def _timer(python: Path) -> Iterator[subprocess.Popen[str]]:
+    pipe = subprocess.PIPE
+    with subprocess.Popen([python, "-I", _TIMER], stdin=pipe, stdout=pipe, text=True) as timer:
+        yield timer
+
+
+def _start(python: Path, line: bytes, language: str) -> float:
+    command = [python.with_name("lafz"), "spellcheck", "--language", language]
+    started = time.perf_counter()
+    if subprocess.run(command, input=line, capture_output=True, check=False).returncode > 1:
+        raise RuntimeError(f"{command[0]} failed.")
+    return time.perf_counter() - started
+
+
+def _row(name: str, language: str, seconds: Sequence[float]) -> Row:
+    own, old = seconds
+    return [name, language, f"{1000 * own:,.2f}", f"{1000 * old:,.2f}", f"{old / own:.1f}"]
