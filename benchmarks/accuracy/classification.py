@@ -67,7 +67,7 @@ def branch(engine: Engine, language: str, task: str, *, sparse: bool) -> Classif
     def chances(text: str) -> dict[str, float]:
         keys, _ = keys_to_read(model.tokeniser(text, model.text_encoder.count))
         linear = classifier.sparse if sparse else None
-        logits = linear.logits(keys) if linear else classifier.network_logits([keys])[0][0]
+        logits = linear.logits([keys])[0] if linear else classifier.network_logits([keys])[0][0]
         return dict(zip(labels, softmax(logits).tolist(), strict=True))
 
     return lambda texts: list(map(chances, texts))

@@ -11,16 +11,27 @@ EVEN = np.ones(BUCKETS, np.uint8)
 
 @given(any_text)
 def test_words_and_characters_each_have_unit_length(text):
-    grams = count_grams(keys_to_read(tokenise(text))[0])
+    grams = count_grams([keys_to_read(tokenise(text))[0]])
     assert np.square(tf_idf(grams, EVEN)).sum() == pytest.approx(2)
     assert not tf_idf(grams, 0 * EVEN).any()
 
 
+@given(any_text, any_text)
+def test_a_text_has_the_same_grams_beside_another(first, second):
+    rows = [keys_to_read(tokenise(text))[0] for text in (first, second)]
+    together, alone = count_grams(rows), count_grams(rows[1:])
+    own = together.owners == 1
+    assert together.buckets[own].tolist() == alone.buckets.tolist()
+    assert tf_idf(together, EVEN)[own] == pytest.approx(tf_idf(alone, EVEN))
+
+
 def test_a_misspelt_word_keeps_most_of_its_buckets():
-    right, misspelt, other = (set(count_grams([w])[0]) for w in ("zabardast", "zabardst", "kitab"))
+    right, misspelt, other = (
+        set(count_grams([[w]]).buckets) for w in ("zabardast", "zabardst", "kitab")
+    )
     assert len(right & misspelt) > len(right) / 2 > 3 * len(right & other)
 
 
 def test_the_buckets_are_those_that_stored_classifiers_were_trained_on():
-    buckets, counts = count_grams(["ok", "ok"])
+    _, buckets, counts = count_grams([["ok", "ok"]])
     assert (int(buckets @ counts), int(counts.sum())) == (4140161, 21)

@@ -68,14 +68,14 @@ class Lexicon:
         return np.fromiter(map(self.words.row, keys), np.intp)
 
     def count(self, key: str) -> int:
-        return int(self.counts[self.words.row(key)])
+        return self.counts.item(self.words.row(key))
 
     def marked(self, marks: int) -> NDArray[np.bool_]:
         """For each row, whether it has any of them."""
         return self.marks & marks > 0
 
     def has(self, key: str, marks: int) -> bool:
-        return bool(self.marks[self.words.row(key)] & marks)
+        return bool(self.marks.item(self.words.row(key)) & marks)
 
     def display(self, key: str) -> str:
         return self.display_forms.get(key) or self.default_form(key)

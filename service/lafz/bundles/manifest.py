@@ -35,6 +35,7 @@ class Blend(_Record):
 class Task(_Record):
     labels: list[str] = Field(min_length=2)
     graph: Name
+    learner: Name | None = None  # a graph that gives `graph` CNNvecs, in place of characters
     blend: Blend | None = None
     harmless: str | None = None  # a label; then the passage least like it decides for a long text
     scores: Scores

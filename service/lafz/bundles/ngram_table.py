@@ -29,17 +29,8 @@ _COUNTS = np.rint(2 ** (np.arange(_COUNT_MASK + 1) / _STEPS_A_DOUBLING))
 _MIXER = 0x9E3779B97F4A7C15
 
 
-def context_hashes(contexts: Ids) -> Entries:
-    """For each run along the last axis, the bits that its followers' entries share."""
-    ids = contexts.astype(np.uint64)
-    hashes = np.zeros(ids.shape[:-1], np.uint64)
-    for position in range(ids.shape[-1]):
-        hashes = (hashes ^ hashes >> 32 ^ ids[..., position] + 1) * np.uint64(_MIXER)
-    return np.asarray(hashes >> _HASH_SHIFT << _HASH_SHIFT, np.uint64)
-
-
 def context_hash(context: Sequence[int]) -> int:
-    """The same for one run, for which arrays are slow."""
+    """The bits that its followers' entries share."""
     hashed = 0
     for token in context:
         hashed = (hashed ^ hashed >> 32 ^ token + 1) * _MIXER & 2**64 - 1
@@ -48,11 +39,11 @@ def context_hash(context: Sequence[int]) -> int:
 
 def entry_keys(ngrams: Ids) -> Entries:
     """For each run along the last axis, its entry with no count."""
-    return _keys(context_hashes(ngrams[..., :-1]), ngrams[..., -1])
-
-
-def _keys(hashes: Entries, ids: NDArray[np.integer]) -> Entries:
-    return np.asarray(hashes | ids.astype(np.uint64) << _ID_SHIFT, np.uint64)
+    *contexts, last = ngrams.T.astype(np.uint64)
+    hashes = np.zeros(last.shape, np.uint64)
+    for at, ids in enumerate(contexts):
+        hashes = (hashes ^ hashes >> 32 ^ ids + 1 if at else ids + 1) * np.uint64(_MIXER)
+    return np.asarray(hashes & np.uint64(2**64 - 2**_HASH_SHIFT) | last << _ID_SHIFT).T
 
 
 @dataclass(frozen=True)
@@ -84,13 +75,13 @@ class NgramTable:
 
     def counts(self, ngrams: Ids) -> Counts:
         """Of each run along the last axis; 0 where it was too rare to keep."""
-        return self.counts_after(context_hashes(ngrams[..., :-1]), ngrams[..., -1])
-
-    def counts_after(self, hashes: Entries, ids: NDArray[np.integer]) -> Counts:
-        keys = _keys(hashes, ids)
+        keys = entry_keys(ngrams)
         if not len(self.entries):
             return np.zeros(keys.shape)
-        found = self.entries.take(self.entries.searchsorted(keys), mode="clip")
+        # Keys in order take the same paths through the table, which the processor then has cached.
+        order, places = keys.argsort(None), np.empty(keys.shape, np.intp)
+        places.put(order, self.entries.searchsorted(keys.take(order)))
+        found = self.entries.take(places, mode="clip")
         return np.where(found ^ keys <= _COUNT_MASK, _COUNTS[found & _COUNT_MASK], 0)
 
     def count(self, ngram: Sequence[int]) -> float:

@@ -1,5 +1,6 @@
 """A linear classifier on a text's words and runs of characters."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Self
@@ -26,6 +27,8 @@ class SparseBranch:
     def write(self, path: Path) -> None:
         np.savez_compressed(path, **asdict(self))
 
-    def logits(self, keys: Keys) -> NDArray[np.float64]:
-        grams = count_grams(keys)
-        return self.weights[:, grams[0]] @ tf_idf(grams, self.rarities) * self.scales + self.biases
+    def logits(self, rows: Sequence[Keys]) -> NDArray[np.float64]:
+        grams = count_grams(rows)
+        terms = self.weights.take(grams.buckets, 1) * tf_idf(grams, self.rarities)
+        sums = np.add.reduceat(terms, grams.owners.searchsorted(range(len(rows))), 1)
+        return np.asarray(sums.T * self.scales + self.biases)

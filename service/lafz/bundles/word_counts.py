@@ -1,8 +1,9 @@
 """How often each of several languages has a word, or a run of letters within a word."""
 
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 from typing import BinaryIO, Self
 
@@ -16,15 +17,14 @@ _SMOOTHING = 4.0
 _LETTERS = 28
 
 
-def _runs(word: str) -> Iterator[str]:
-    """For each letter and each order, the run that ends with it."""
+def _windows(word: str) -> list[str]:
+    """For each letter, and for the word's end, the longest run that ends with it."""
     padded = _START * (_ORDER - 1) + word + _END
-    ends = range(_ORDER, len(padded) + 1)
-    return (padded[end - length : end] for length in range(1, _ORDER + 1) for end in ends)
+    return [padded[start : start + _ORDER] for start in range(len(word) + 1)]
 
 
 def _hashes(entries: Sequence[str]) -> NDArray[np.uint32]:
-    return np.array([zlib.crc32(entry.encode()) for entry in entries], np.uint32)
+    return np.fromiter(map(zlib.crc32, map(str.encode, entries)), np.uint32, len(entries))
 
 
 def _context(run: str) -> str:
@@ -42,7 +42,8 @@ class WordCounts:
         columns = []
         for own_shares, words in zip(shares, own_words, strict=True):
             column = {_WHOLE + word: share for word, share in own_shares.items()}
-            for run in (run for word in words for run in _runs(word)):
+            windows = (window for word in words for window in _windows(word))
+            for run in (window[start:] for window in windows for start in range(_ORDER)):
                 for entry in (run, _context(run)):
                     column[entry] = column.get(entry, 0) + 1
             columns.append((_hashes(list(column)), np.log(list(column.values()))))
@@ -61,17 +62,18 @@ class WordCounts:
         steps = np.diff(self.hashes, prepend=np.uint32(0))
         np.savez_compressed(path, steps=steps, values=np.asfortranarray(self.values))
 
-    def log_chances(self, word: str) -> NDArray[np.float64]:
-        """In each language: a row for the word, and a row for its letters alone."""
-        runs = list(_runs(word))
-        hashes = _hashes([_WHOLE + word, *runs, *map(_context, runs)])
-        places = self.hashes.searchsorted(hashes).clip(max=len(self.hashes) - 1)
+    def log_chances(self, words: Sequence[str]) -> NDArray[np.float64]:
+        """For each word and language: a row for the word, and a row for its letters alone."""
+        windows = [window for word in words for window in _windows(word)]
+        runs = [window[-length:] for length in range(1, _ORDER + 1) for window in windows]
+        hashes = _hashes([*(_WHOLE + word for word in words), *runs, *map(_context, runs)])
+        places = np.minimum(self.hashes.searchsorted(hashes), len(self.hashes) - 1)
         found = np.exp(self.values[places], dtype=float) * (self.hashes[places] == hashes)[:, None]
-        counts, totals = found[1:].reshape(2, _ORDER, len(word) + 1, -1)
-        chances = np.full(counts.shape[1:], 1 / _LETTERS)
-        for count, total in zip(counts, totals, strict=True):
-            chances = (count + _SMOOTHING * chances) / (total + _SMOOTHING)
-        by_letters = np.log(chances).sum(0)
-        return np.array(
-            [np.log(found[0] + _NEW_WORD_CHANCE * np.exp(by_letters) + 1e-300), by_letters]
-        )
+        counts, totals = found[len(words) :].reshape(2, _ORDER, len(windows), -1)
+        chances = np.array(1 / _LETTERS)
+        for count, total in zip(counts, totals + _SMOOTHING, strict=True):
+            chances = (count + _SMOOTHING * chances) / total
+        starts = list(accumulate((len(word) + 1 for word in words[:-1]), initial=0))
+        by_letters = np.add.reduceat(np.log(chances), starts)
+        whole = found[: len(words)] + _NEW_WORD_CHANCE * np.exp(by_letters)
+        return np.stack([np.log(whole + 1e-300), by_letters], 1)

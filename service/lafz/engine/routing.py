@@ -14,8 +14,10 @@ from lafz.jobs.warnings import AnswerWarning
 from lafz.languages import english_name
 from lafz.runtime.detection.detector import Verdict
 from lafz.slices import Steps, gather
-from lafz.text.scripts import LATIN, letters_by_script, main_script
+from lafz.text.scripts import LATIN, letters_by_script, main_script, scripts_of
 from lafz.text.tokeniser import tokeniser_for
+
+_NEARLY_ALL = 0.85  # of a text's letters; the others cannot make half of its words
 
 
 class Route(NamedTuple):
@@ -35,11 +37,8 @@ class Router:
             if model.language == SEVERAL_LANGUAGES:
                 return Route(model)
         sample = request.language_sample()
-        if len(scripts := letters_by_script(sample)) <= 1 and LATIN not in scripts:
-            verdict, by_letters = (
-                Verdict(dict.fromkeys(scripts, 1), {}, 0),
-                next(iter(scripts), None),
-            )
+        if (plain := _plain_scripts(sample)) is not None:
+            verdict, by_letters = Verdict(dict.fromkeys(plain, 1), {}, 0), next(iter(plain), None)
         else:
             tokens = yield from gather(self._in_any_language.scan(sample))
             verdict = yield from self._detector.judge(tokens)
@@ -76,3 +75,12 @@ class Router:
         what = english_name(tag) if script == LATIN and tag else f"the {script} script"
         detail = f"Much of the text is in {what}, which {model.name} does not read."
         return AnswerWarning("other_language", detail)
+
+
+def _plain_scripts(text: str) -> set[str] | None:
+    """Its one script, if any; or None where only the words can show the language."""
+    if len(scripts := scripts_of(text)) > 1:
+        letters = letters_by_script(text)
+        ((script, count),) = letters.most_common(1)
+        scripts = {script} if count >= _NEARLY_ALL * letters.total() else {LATIN}
+    return None if LATIN in scripts else scripts

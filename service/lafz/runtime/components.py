@@ -1,13 +1,14 @@
 """The components of a bundle that its jobs share. Each loads when it is first used."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Protocol
 
 from lafz.bundles.bundle import Bundle
 from lafz.bundles.components import NGRAMS, SubwordsConfig
 from lafz.bundles.lexicon import read_offensive_words
+from lafz.bundles.manifest import Task
 from lafz.bundles.ngram_table import NgramTable
 from lafz.bundles.word_list import Arrays
 from lafz.runtime.bundle_graphs import BundleGraphs
@@ -17,6 +18,7 @@ from lafz.runtime.detection.detector import Detector
 from lafz.runtime.graphs import ON_THE_CPU, Runtime
 from lafz.runtime.indexes import Indexes
 from lafz.runtime.language_model import LanguageModel
+from lafz.runtime.learner import Learner
 from lafz.runtime.nearest import Nearest
 from lafz.runtime.ngrams import Ngrams
 from lafz.runtime.ranker import Ranker
@@ -28,6 +30,9 @@ from lafz.slices import Steps, gather
 from lafz.text.tokens import Keys, Token
 from lafz.text.withheld import Withheld
 
+# A classifier graph's inputs, and for each row whether they leave some of it out.
+ClassifierInputs = tuple[dict[str, Any], Sequence[bool]]
+
 
 class TextEncoder(Protocol):
     """What either kind of vocabulary can do."""
@@ -35,8 +40,7 @@ class TextEncoder(Protocol):
     def count(self, key: str) -> int:
         """In the corpus."""
 
-    def classifier_inputs(self, rows: Sequence[Keys]) -> tuple[dict[str, Any], Sequence[bool]]:
-        """A classifier graph's inputs, and for each row whether they leave some of it out."""
+    def classifier_inputs(self, rows: Sequence[Keys]) -> ClassifierInputs: ...
 
     def sample_text(self) -> str:
         """One that takes every path of a network."""
@@ -105,6 +109,12 @@ class Components:
                 return {"entries": NgramTable.read(file).entries}
 
         return NgramTable(self.indexes(name, read)["entries"])
+
+    def classifier_inputs(self, task: Task) -> Callable[[Sequence[Keys]], ClassifierInputs]:
+        if task.learner is None:
+            return self.text_encoder.classifier_inputs
+        learner = Learner(self.graphs, task.learner, self.vocabulary.alphabet)
+        return partial(self.vocabulary.classifier_inputs, learner=learner)
 
     def ranker(self, name: str, features: Sequence[str]) -> Ranker:
         return Ranker(self.graphs.open(name), features, self.runtime)

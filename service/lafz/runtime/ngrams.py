@@ -33,7 +33,8 @@ class Ngrams:
         for length in range(2, ngrams.shape[-1] + 1):
             totals = self.counts(ngrams[..., -length:-1])
             left_over = (totals + 1) ** -self._back_off
-            seen = self.counts(ngrams[..., -length:]) / np.maximum(totals, 1)
+            seen, is_met = np.zeros(totals.shape), totals > 0
+            seen[is_met] = self.counts(ngrams[is_met][:, -length:]) / totals[is_met]
             chances = (1 - left_over) * seen + left_over * chances
         return chances
 

@@ -1,6 +1,6 @@
 """The words of a model that reads words by their characters."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from typing import Any
 
@@ -15,7 +15,7 @@ from lafz.bundles.word_list import Arrays
 from lafz.runtime.indexes import Indexes
 from lafz.runtime.prefixes import Prefixes, prefix_arrays
 from lafz.text.alphabet import Alphabet
-from lafz.text.rows import classifier_inputs
+from lafz.text.rows import classifier_inputs, encode_rows
 from lafz.text.tokens import UNKNOWN_ID, Keys
 
 UNSEEN_COUNT = 0.3  # for a word that the corpus lacks
@@ -78,8 +78,14 @@ class Vocabulary:
     def ids(self, keys: Keys) -> Ids:
         return np.array(list(map(self.id, keys)), np.intp)
 
-    def classifier_inputs(self, rows: Sequence[Keys]) -> tuple[dict[str, Any], Sequence[bool]]:
-        return classifier_inputs(rows, self.alphabet, self.top_ids), [False] * len(rows)
+    def classifier_inputs(
+        self, rows: Sequence[Keys], learner: Callable[[Keys], Floats] | None = None
+    ) -> tuple[dict[str, Any], Sequence[bool]]:
+        if learner is None:
+            return classifier_inputs(rows, self.alphabet, self.top_ids), [False] * len(rows)
+        distinct, inputs = encode_rows(rows)
+        own = {"cnnvecs": learner(distinct), "word_ids": self.top_ids(distinct)[inputs["words"]]}
+        return inputs | own, [False] * len(rows)
 
     def sample_text(self) -> str:
         words = [self.lexicon.words[row] for row in range(len(self.lexicon.words))[-_SAMPLE_WORDS:]]

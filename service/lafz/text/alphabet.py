@@ -1,6 +1,7 @@
 """Words as rows of character ids, the input of the Vocabulary Learner."""
 
 from collections.abc import Sequence
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,12 +30,12 @@ class Alphabet:
 
     def encode(self, keys: Sequence[str]) -> NDArray[np.int32]:
         """One row a key: its characters, an end mark, then padding."""
-        rows = np.full((len(keys), self.width), PADDING, np.int32)
-        for row, key in zip(rows, keys, strict=True):
+        ids: list[int] = []
+        for key in keys:
             symbols = [key] if key in CLASS_KEYS else self._shorten(key)
-            ids = [self._ids.get(symbol, _UNKNOWN_CHARACTER) for symbol in symbols]
-            row[: len(ids) + 1] = [*ids, _WORD_END]
-        return rows
+            ids += map(self._ids.get, symbols, repeat(_UNKNOWN_CHARACTER))
+            ids += [_WORD_END] + [PADDING] * (self.width - len(symbols) - 1)
+        return np.array(ids, np.int32).reshape(len(keys), self.width)
 
     def _shorten(self, key: str) -> str:
         """Inflection is in the ending, so a word that does not fit loses its middle."""

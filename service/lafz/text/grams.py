@@ -1,10 +1,13 @@
-"""A text as hashed words, word pairs and runs of characters, weighted by TF-IDF."""
+"""Texts as hashed words, word pairs and runs of characters, weighted by TF-IDF."""
 
 import zlib
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lafz.arrays import Ids
 from lafz.text.tokens import Keys
 
 _WORD_BITS, _CHARACTER_BITS = 17, 18
@@ -14,31 +17,51 @@ BUCKETS = _WORD_BUCKETS + 2**_CHARACTER_BITS
 _LONGEST_RUN = 5
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
-Grams = tuple[NDArray[np.intp], NDArray[np.intp]]  # the buckets that a text has, and how often
+_Hashes = NDArray[np.uint64]
 
 
-def count_grams(keys: Keys) -> Grams:
-    words = np.array([zlib.crc32(key.encode()) for key in keys], np.uint64) * _MIXER
-    letters = np.frombuffer(f" {' '.join(keys)} ".encode("utf-32-le"), "<u4").astype(np.uint64)
-    runs = [letters * _MIXER]
-    for length in range(2, _LONGEST_RUN + 1):
-        runs.append(_extend(runs[-1][:-1], letters[length - 1 :]))
-    buckets = [
-        np.concatenate([words, _extend(words[:-1], words[1:])]) >> 64 - _WORD_BITS,
-        _WORD_BUCKETS + (np.concatenate(runs[1:]) >> 64 - _CHARACTER_BITS),
+class Grams(NamedTuple):
+    """An entry for each bucket that each text has, in order."""
+
+    owners: Ids
+    buckets: Ids
+    counts: Ids
+
+
+def count_grams(rows: Sequence[Keys]) -> Grams:
+    words = np.array([zlib.crc32(key.encode()) for keys in rows for key in keys], np.uint64)
+    texts = [f" {' '.join(keys)} " for keys in rows]
+    letters = np.frombuffer("".join(texts).encode("utf-32-le"), "<u4").astype(np.uint64)
+    places = np.arange(len(rows)) * BUCKETS
+    words *= _MIXER
+    of_words, of_letters = (places.repeat(list(map(len, some))) for some in (rows, texts))
+    cells = [
+        _cells(words, of_words, 1, _WORD_BITS),
+        _cells(_extend(words[:-1], words[1:]), of_words, 2, _WORD_BITS),
     ]
-    return np.unique(np.concatenate(buckets).astype(np.intp), return_counts=True)
+    runs = letters * _MIXER
+    for length in range(2, _LONGEST_RUN + 1):
+        runs = _extend(runs[:-1], letters[length - 1 :])
+        cells.append(_WORD_BUCKETS + _cells(runs, of_letters, length, _CHARACTER_BITS))
+    found, counts = np.unique(np.concatenate(cells), return_counts=True)
+    return Grams(*np.divmod(found, BUCKETS), counts)
 
 
 def tf_idf(grams: Grams, rarities: NDArray[np.uint8]) -> NDArray[np.float64]:
-    """A value for each of the text's buckets. Words and characters each have unit length."""
-    buckets, counts = grams
-    values: NDArray[np.float64] = (1 + np.log(counts)) * rarities[buckets]
-    for part in np.split(values, [buckets.searchsorted(_WORD_BUCKETS)]):
-        part /= np.linalg.norm(part) or 1
-    return values
+    """A value for each entry. A text's words and its characters each have unit length."""
+    values = (1 + np.log(grams.counts)) * rarities[grams.buckets]
+    parts = 2 * grams.owners + (grams.buckets >= _WORD_BUCKETS)
+    lengths = np.sqrt(np.bincount(parts, values * values))
+    return np.asarray(values / np.where(lengths, lengths, 1)[parts])
 
 
-def _extend(hashes: NDArray[np.uint64], symbols: NDArray[np.uint64]) -> NDArray[np.uint64]:
-    extended: NDArray[np.uint64] = (hashes ^ hashes >> 29 ^ symbols) * _MIXER
+def _cells(runs: _Hashes, places: Ids, length: int, bits: int) -> Ids:
+    """Of the runs that lie within one text."""
+    firsts = places[: len(runs)]
+    cells: Ids = firsts + (runs >> 64 - bits).astype(np.intp)
+    return cells[firsts == places[length - 1 :]]  # type: ignore[no-any-return]
+
+
+def _extend(hashes: _Hashes, symbols: _Hashes) -> _Hashes:
+    extended: _Hashes = (hashes ^ hashes >> 29 ^ symbols) * _MIXER
     return extended

@@ -30,11 +30,16 @@ def encode_rows(rows: Sequence[Keys]) -> tuple[list[str], dict[str, NDArray[Any]
     return distinct, {"words": words, "present": present.astype(np.float32)}
 
 
-def runs_of_like_length(lengths: Sequence[int], room: int) -> Iterator[list[int]]:
-    """The places of rows to run together. Padded, they take at most `room`, or are one row."""
+def runs_of_like_length(
+    lengths: Sequence[int], room: int, spread: float = 2
+) -> Iterator[list[int]]:
+    """The places of rows to run together. Padded, they take at most `room`, or are one row.
+
+    The longest is at most `spread` times the shortest.
+    """
     run: list[int] = []
     for at in sorted(range(len(lengths)), key=lengths.__getitem__):
-        if run and ((len(run) + 1) * lengths[at] > room or lengths[at] > 2 * lengths[run[0]]):
+        if run and ((len(run) + 1) * lengths[at] > room or lengths[at] > spread * lengths[run[0]]):
             yield run
             run = []
         run.append(at)

@@ -32,6 +32,10 @@ def word_script(key: str) -> str | None:
     return _script_of(key[-1]) or next(filter(None, map(_script_of, reversed(key))), None)
 
 
+def scripts_of(text: str) -> set[str]:
+    return set(filter(None, map(_script_of, set(text))))
+
+
 def letters_by_script(text: str) -> Counter[str]:
     scripts: Counter[str] = Counter()
     for letter, count in Counter(text).items():

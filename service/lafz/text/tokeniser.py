@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import regex
 
@@ -30,6 +30,7 @@ _DIGIT = regex.compile(r"\p{Nd}")
 _PLAIN_SIGNS = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014\u2026", "''\"\"--.")
 _CLASS_OF = {"link": LINK, "handle": HANDLE, "line_break": LINE_START}
 _CHUNKS_REMEMBERED = 2**14
+_new_token = partial(tuple.__new__, Token)  # twice as fast as its own constructor
 
 
 def _token_pattern(marks: dict[str, str]) -> regex.Pattern[str]:
@@ -81,7 +82,7 @@ class Tokeniser:
             chunk, offset = match[0], match.start()
             tokens = self._remembered(chunk) if len(chunk) <= LONGEST_WORD else self._split(chunk)
             for kind, key, start, end in tokens:
-                yield Token(kind, key, offset + start, offset + end)
+                yield _new_token((kind, key, offset + start, offset + end))
 
     def resolve(self, tokens: list[Token], count: WordCount) -> Iterable[Token]:
         """Decide what only word counts can: whether a colon is typed for a visarga, and which

@@ -9,7 +9,7 @@ from lafz.languages import listed_lines, withheld_words
 from lafz.text.tokens import Keys
 
 _WORDS_BEFORE = 4
-_WORDS_REMEMBERED = 2**13
+_WORDS_REMEMBERED, _TEXTS_REMEMBERED = 2**13, 512
 _NOTHING = "(?!)"
 
 
@@ -55,13 +55,16 @@ class Withheld:
             for pair in some.pairs
         ]
         self.standing = lru_cache(_WORDS_REMEMBERED)(self._standing)
+        self._barred = lru_cache(_TEXTS_REMEMBERED)(self._barred_after)
 
     def is_offensive(self, key: str) -> bool:
         return bool(self._offensive.fullmatch(key) and not self._innocent.fullmatch(key))
 
     def after(self, before: Keys) -> re.Pattern[str] | None:
         """Matches the words that are harmless elsewhere, but not after these."""
-        last = " ".join(before[-_WORDS_BEFORE:])
+        return self._barred(" ".join(before[-_WORDS_BEFORE:]))
+
+    def _barred_after(self, last: str) -> re.Pattern[str] | None:
         barred = [then for first, then in self._pairs if first.search(last)]
         return _any_of(*barred) if barred else None
 

@@ -85,7 +85,7 @@ def _fit_texts(
     for at, texts in enumerate(languages):
         for words in rng.choices(texts.dev, k=_MOST_TEXTS):
             start = words[: rng.randint(1, _MOST_WORDS)]
-            rows.append(text_features(list(map(detector.evidence, start))))
+            rows.append(text_features(detector.evidence(start)))
             truths.append(at)
     fitted = LogisticRegression(fit_intercept=False, max_iter=1000).fit(rows, truths)
     weights = np.vstack([np.zeros_like(fitted.coef_[0]), *fitted.coef_])[-len(languages) :]
@@ -98,7 +98,7 @@ def _fit_words(detector: LatinDetector, languages: Sequence[Texts]) -> tuple[lis
         # With no labels, each word of a language's plain texts counts as its own.
         plain = ([(word, not at) for word in words] for words in texts.dev[:_MOST_PLAIN_TEXTS])
         for sentence in texts.mixed_dev or plain:
-            features = word_features([detector.evidence(word) for word, _ in sentence], at or 1)
+            features = word_features(detector.evidence([word for word, _ in sentence]), at or 1)
             known = [i for i, (_, is_english) in enumerate(sentence) if is_english is not None]
             rows += list(features[known])
             truths += [sentence[i][1] for i in known]

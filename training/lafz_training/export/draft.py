@@ -55,10 +55,11 @@ class Draft:
         blend: Blend | None = None,
         harmless: str | None = None,
     ) -> None:
-        graph = self.task_graph(name).name
+        learner = learner_beside(graph := self.task_graph(name))
         task = Task(
             labels=labels,
-            graph=graph,
+            graph=graph.name,
+            learner=learner.name if learner.exists() else None,
             blend=blend,
             harmless=harmless,
             scores=_rounded(scores),
@@ -74,6 +75,10 @@ class Draft:
             self.manifest.model_dump_json(indent=1).encode() + b"\n"
         )
         return read_bundle(self.folder)
+
+
+def learner_beside(classifier: Path) -> Path:
+    return classifier.with_name(classifier.name.replace("classifier", "learner", 1))
 
 
 def recorded_settings(recipe: CommonRecipe) -> dict[str, Any]:

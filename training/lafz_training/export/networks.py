@@ -12,11 +12,13 @@ from lafz.text.tokens import LINE_START
 from lafz_training.data.batches import EncodedCorpus
 from lafz_training.data.corpus import Corpus
 from lafz_training.data.vocabulary import Vocabulary
+from lafz_training.export.draft import learner_beside
 from lafz_training.export.graphs import Inputs, export_graph
 from lafz_training.export.readouts import export_nearest, export_readouts, export_word_scores
-from lafz_training.networks.classifier import TextClassifier
+from lafz_training.networks.classifier import TextClassifier, pooled
 from lafz_training.networks.convolution import Tensor
 from lafz_training.networks.language_model import LanguageModel
+from lafz_training.networks.softmax import rows
 from lafz_training.recipe import Recipe
 
 _DEV_ROWS, _DEV_ROW_LENGTH = 64, 32
@@ -42,10 +44,21 @@ def export_language_model(
 
 
 def export_classifier(model: TextClassifier, vocabulary: Vocabulary, path: Path) -> None:
-    def logits(characters: Tensor, **batch: Tensor) -> Tensor:
-        return model.logits({"spellings": (characters,), **batch})
+    """Its Vocabulary Learner is a graph apart, so that the service can remember CNNvecs."""
 
-    export_graph(model, logits, _samples(vocabulary), path)
+    def logits(cnnvecs: Tensor, words: Tensor, word_ids: Tensor, present: Tensor) -> Tensor:
+        states = model.body.states(rows(cnnvecs, words), word_ids)
+        return model.head(ops.concatenate(pooled(states, present), -1))
+
+    texts, learner = _samples(vocabulary), model.body.learner
+    spellings = [{"characters": text["characters"]} for text in texts]
+    export_graph(model, lambda characters: learner(characters), spellings, learner_beside(path))
+    samples = [
+        {name: text[name] for name in ("words", "word_ids", "present")}
+        | {"cnnvecs": ops.convert_to_numpy(learner(text["characters"]))}
+        for text in texts
+    ]
+    export_graph(model, logits, samples, path)
 
 
 def _contexts(model: LanguageModel, text: Inputs, padding: int) -> Inputs:
@@ -68,8 +81,8 @@ def _dev_states(model: LanguageModel, dev: EncodedCorpus) -> Floats:
 def _samples(vocabulary: Vocabulary) -> list[Inputs]:
     """The smallest input, and one with padding, rare words and a word of the full width."""
     common, last = vocabulary.top_words[:40], vocabulary.top_words[-1]
-    rows = [common, [LINE_START, last, last * vocabulary.alphabet.width], common[::-3]]
+    texts = [common, [LINE_START, last, last * vocabulary.alphabet.width], common[::-3]]
     return [
         classifier_inputs(batch, vocabulary.alphabet, vocabulary.word_ids)
-        for batch in ([[LINE_START]], rows)
+        for batch in ([[LINE_START]], texts)
     ]

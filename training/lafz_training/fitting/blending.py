@@ -31,8 +31,9 @@ def add_blends(draft: Draft, recipe: CommonRecipe, tasks: Mapping[str, LabelledT
         branch.write(draft.folder / file)
         classifier, devs = Classifier(components, name), {"": task.dev, **task.more_dev}
         logits = {
-            source: np.array(
-                [[classifier.network_logits([r])[0][0], branch.logits(r)] for r in dev.rows]
+            source: np.stack(
+                [[classifier.network_logits([r])[0][0] for r in dev.rows], branch.logits(dev.rows)],
+                1,
             )
             for source, dev in devs.items()
         }
@@ -78,15 +79,12 @@ def _scores(blended: Values, branches: Values, truths: NDArray[np.int32]) -> dic
 
 
 def train_sparse_branch(examples: Examples) -> SparseBranch:
-    grams = [count_grams(row) for row in examples.rows]
-    buckets = np.concatenate([found for found, _ in grams])
-    texts_with = np.bincount(buckets, minlength=BUCKETS)
+    grams, texts = count_grams(examples.rows), len(examples.rows)
+    texts_with = np.bincount(grams.buckets, minlength=BUCKETS)
     used = texts_with >= min(_LEAST_TEXTS, texts_with.max())
-    idf = 1 + np.log((1 + len(grams)) / (1 + texts_with))
+    idf = 1 + np.log((1 + texts) / (1 + texts_with))
     rarities = np.rint(_RARITY_STEPS * idf * used).astype(np.uint8)
-    values = np.concatenate([tf_idf(text, rarities) for text in grams])
-    ends = np.cumsum([0, *(len(found) for found, _ in grams)])
-    table = sparse.csr_matrix((values, buckets, ends), (len(grams), BUCKETS))[:, used]
+    table = sparse.csr_matrix((tf_idf(grams, rarities), grams[:2]), (texts, BUCKETS))[:, used]
     # Macro-F1 counts each label alike, so the loss does too.
     fitted = LogisticRegression(C=_LOOSENESS, class_weight="balanced", max_iter=500)
     fitted.fit(table, examples.labels)

@@ -47,9 +47,7 @@ class TextClassifier(_Classifier):
         body.word_table.trainable = False
 
     def pool(self, batch: dict[str, Any], training: bool) -> tuple[Tensor, Tensor]:
-        _, states = self.body.read(batch, training)
-        states, present = ops.cast(states, "float32"), ops.expand_dims(batch["present"], -1)
-        return _strongest(states, present), ops.sum(states * present, 1) / ops.sum(present, 1)
+        return pooled(self.body.read(batch, training)[1], batch["present"])
 
 
 class EncoderClassifier(_Classifier):
@@ -67,6 +65,11 @@ class EncoderClassifier(_Classifier):
         by_window = ops.expand_dims(_strongest(states, present), 0)
         total, count = (ops.matmul(owners, ops.sum(x, 1)) for x in (states * present, present))
         return _strongest(by_window, ops.expand_dims(owners, -1)), total / count
+
+
+def pooled(states: Tensor, present: Tensor) -> tuple[Tensor, Tensor]:
+    states, present = ops.cast(states, "float32"), ops.expand_dims(present, -1)
+    return _strongest(states, present), ops.sum(states * present, 1) / ops.sum(present, 1)
 
 
 def _strongest(states: Tensor, present: Tensor) -> Tensor:

@@ -22,24 +22,29 @@ class Classifier:
 
     def __init__(self, components: Components, name: str) -> None:
         self.task = task = components.manifest.tasks[name]
-        self._encoder, self._graph = components.text_encoder, components.graphs.open(task.graph)
+        self._inputs = components.classifier_inputs(task)
+        self._graph = components.graphs.open(task.graph)
         self._padded, path = components.runtime.padded, components.bundle.path
         self._room = components.runtime.run_size(_TOKENS_A_RUN)
+        self._spread = 2 if components.runtime.is_gpu else 1.25  # padding costs a CPU more
         self.sparse = SparseBranch.read(path(task.blend.file)) if task.blend else None
 
     def network_logits(self, rows: Sequence[Keys]) -> tuple[Floats, Sequence[bool]]:
         """Each row's, and whether the network left some of the row unread."""
-        inputs, cut = self._encoder.classifier_inputs(rows)
-        padded = {name: self._padded(values, 2) for name, values in inputs.items()}
+        inputs, cut = self._inputs(rows)
+        padded = {
+            name: self._padded(values, 1 if name == "cnnvecs" else 2)
+            for name, values in inputs.items()
+        }
         return self._graph(**padded)[0][: len(rows)], cut
 
     def logits(self, rows: Sequence[Keys]) -> Steps[tuple[Logits, NDArray[np.bool_]]]:
         """The same for both branches together, and for any number of rows."""
         logits, cut = np.empty((len(rows), len(self.task.labels))), np.empty(len(rows), bool)
-        for run in runs_of_like_length(list(map(len, rows)), self._room):
+        for run in runs_of_like_length(list(map(len, rows)), self._room, self._spread):
             logits[run], cut[run] = self.network_logits(own := [rows[i] for i in run])
             if (blend := self.task.blend) and self.sparse:
-                sparse = np.array(list(map(self.sparse.logits, own)))
+                sparse = self.sparse.logits(own)
                 logits[run] = blend.network * logits[run] + blend.sparse * sparse + blend.bias
             yield
         return logits, cut

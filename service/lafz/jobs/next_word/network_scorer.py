@@ -66,7 +66,7 @@ class NetworkScorer:
         ]
 
     def _last_states(self, contexts: list[Keys]) -> Iterator[Floats]:
-        return map(np.copy, self._network.states(contexts, 1)[:, 0])
+        return map(np.ndarray.copy, self._network.states(contexts, 1)[:, 0])
 
     def _read(
         self, queries: Sequence[Query], states: Sequence[Floats], asked: Sequence[Rows]

@@ -17,7 +17,7 @@ from lafz.runtime.components import Components
 from lafz.text.tokens import Keys
 
 _BY_COSINE = 8
-_LEAST_PROMISE = -4.0  # of a similar word, against the typed word's own log count
+_LEAST_PROMISE = -5.5  # of a similar word, against the typed word's own log count
 
 
 @dataclass(frozen=True)
@@ -51,9 +51,9 @@ class CandidateFinder:
     def find(self, typed: Keys, known: KnownWords) -> Hypotheses:
         """With the cosines of the top words, whose CNNvecs are at hand."""
         directions = self._directions(typed)
-        by_cosine = self._top_rows[self._nearest(directions, _BY_COSINE)[0]].tolist()
         rows = self._lexicon.rows(typed)
         by_sound = self._similar_words(typed, np.full(len(typed), -np.inf))
+        by_cosine = self._top_rows[self._nearest(directions, _BY_COSINE)[0]].tolist()
         alike = [
             [
                 other

@@ -20,7 +20,7 @@ from lafz.jobs.spelling.word_ranker import WordRanker, in_text
 from lafz.runtime.components import Components
 from lafz.slices import Steps, gather, runs_of, select
 from lafz.text.rows import runs_of_like_length
-from lafz.text.scripts import LATIN, letters_by_script
+from lafz.text.scripts import LATIN, scripts_of
 from lafz.text.tokens import UNKNOWN, Kind, Token, keys_of
 
 _CHARACTERS_TOGETHER = 1024
@@ -116,7 +116,7 @@ class SpellChecker:
         return KnownWords(forms, self._word_ranker.phonetic_encoder, self._rules.morphology)
 
     def _check_script(self, text: str) -> None:
-        scripts, model = letters_by_script(text), self._components.manifest
+        scripts, model = scripts_of(text), self._components.manifest
         if scripts and model.script not in scripts:
             raise RequestError(
                 "wrong_script",

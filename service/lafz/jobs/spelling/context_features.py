@@ -101,8 +101,9 @@ class ContextFeatures:
         owners, firsts, lasts, is_two = owners[rows], firsts[rows], lasts[rows], is_two[rows]
         choices, typed = [choices[row] for row in rows], np.flatnonzero(hypotheses == AS_TYPED)
         spans = [slice(*span) for span in pairwise([*typed.tolist(), len(rows)])]
-        is_open = self._is_left_open(priors + lifts[rows].sum(1), spans)
-        fit = self._network_fit(passage.keys, suspects, choices, spans, is_open)
+        scores = (priors + lifts[rows].sum(1)).tolist()
+        rivals = [self._left_open(scores[span]) for span in spans]
+        fit = self._network_fit(passage.keys, suspects, choices, spans, rivals)
         words = [suspect.candidates.typed for suspect in suspects]
         changes = zip([words[at] for at in owners], choices, strict=True)
         pairs = np.log1p(ngrams.counts(runs[rows, :2, 1:]))
@@ -141,21 +142,23 @@ class ContextFeatures:
             "split": (ends - starts > 1)[owners],
             **{f"typed_{name}": own[typed[owners]] for name, own in of_choices.items()},
             **{f"{name}_gain": own - own[typed[owners]] for name, own in of_choices.items()},
-            "network_read": is_open[owners],
+            "network_read": np.array(list(map(bool, rivals)))[owners],
             "confused": np.array([change in self._rules.confused for change in changes]),
             "typed_misspelt": np.array(list(map(self._rules.is_misspelt, words)))[owners],
             "rest": np.append(hypotheses[1:] == AS_TYPED, True),
         }
         return Shortlists(spans, hypotheses, columns)
 
-    def _is_left_open(self, scores: NDArray[np.float64], spans: list[slice]) -> NDArray[np.bool_]:
-        """For each suspect, whether the counts leave its best candidate near another hypothesis."""
-        is_open = []
-        for span in spans:
-            own = scores[span][:-1].tolist()
-            *others, best = [-np.inf, *sorted(own[FIRST_CANDIDATE:])]
-            is_open.append(abs(best - max(own[:FIRST_CANDIDATE] + others)) < self._margin)
-        return np.array(is_open)
+    def _left_open(self, scores: list[float]) -> list[int]:
+        """A suspect's rows for the network to read: none, unless the counts leave its best
+        candidate near another hypothesis. Then the word as typed, and the near candidates."""
+        candidates = scores[FIRST_CANDIDATE:-1]
+        *others, best = [-np.inf, *sorted(candidates)]
+        if not abs(best - max(scores[:FIRST_CANDIDATE] + others)) < self._margin:
+            return []
+        least = max(scores[:-1]) - self._margin
+        near = (at for at, score in enumerate(candidates, FIRST_CANDIDATE) if score > least)
+        return [AS_TYPED, *near]
 
     def _network_fit(
         self,
@@ -163,15 +166,18 @@ class ContextFeatures:
         suspects: Sequence[Suspect],
         choices: Keys,
         spans: list[slice],
-        is_open: NDArray[np.bool_],
+        rivals: list[list[int]],
     ) -> NDArray[np.float64]:
-        """The word as typed is read once, for the three rows that have it."""
-        opened = [(suspects[at], spans[at]) for at in np.flatnonzero(is_open).tolist()]
-        gaps = [Gap(one.position, one.end, choices[span][NOT_FOUND:-1]) for one, span in opened]
+        """A candidate that is not read gains nothing on the word as typed."""
+        opened = [some for some in zip(suspects, spans, rivals, strict=True) if some[2]]
+        gaps = [
+            Gap(one.position, one.end, [choices[span.start + row] for row in rows])
+            for one, span, rows in opened
+        ]
         read, fit, first = self._fit(keys, gaps), np.zeros((len(choices), 2)), 0
-        for gap, (_, span) in zip(gaps, opened, strict=True):
+        for _, span, rows in opened:
             fit[span] = read[first]
-            fit[span][NOT_FOUND:-1] = read[first : (first := first + len(gap.choices))]
+            fit[span][rows] = read[first : (first := first + len(rows))]
         return fit
 
 

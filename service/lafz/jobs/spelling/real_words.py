@@ -1,10 +1,11 @@
 """Suspect a common word where one that is easily mistyped as it would fit better."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 import numpy as np
 
-from lafz.arrays import Ids, log_softmax
+from lafz.arrays import Floats, Ids, log_softmax
 from lafz.jobs.spelling.known_words import KnownWords
 from lafz.jobs.spelling.suspects import IMPOSSIBLE, Candidates, Suspect, Suspicion
 from lafz.jobs.spelling.trigrams import trigrams
@@ -15,7 +16,7 @@ from lafz.text.tokens import Keys
 # A typed word, then each word that may have been meant, with its log-odds out of context.
 Confusions = Mapping[str, Mapping[str, float]]
 
-_WORDS_A_RUN = 256
+_WORDS_A_RUN, _WORDS_REMEMBERED = 256, 4096
 _LEAST_ODDS = 0.05
 
 
@@ -23,6 +24,7 @@ class RealWordErrors:
     def __init__(self, components: Components, confusions: Confusions) -> None:
         self._ngrams, self._vocabulary = components.ngrams, components.vocabulary
         self._confusions = confusions
+        self._choices = lru_cache(_WORDS_REMEMBERED)(self._numbered)
 
     def suspects(self, keys: Keys, frame: Ids, known: KnownWords) -> Steps[list[Suspect]]:
         positions = [
@@ -42,14 +44,18 @@ class RealWordErrors:
         return suspects
 
     def _misfits(self, keys: Keys, frame: Ids, positions: Sequence[int]) -> list[int]:
-        choices = [{keys[at]: 0.0, **self._confusions[keys[at]]} for at in positions]
-        sizes = np.array([len(odds) for odds in choices])
-        starts = np.repeat(positions, sizes)
-        ids = self._vocabulary.ids([key for odds in choices for key in odds])
+        choices = [self._choices(keys[at]) for at in positions]
+        sizes = np.array([len(ids) for ids, _ in choices])
+        starts = np.array(positions).repeat(sizes)
+        ids, priors = map(np.concatenate, zip(*choices, strict=True))
         runs = trigrams(frame, starts, starts + 1, ids, ids)
         scores = self._ngrams.lifts(runs).sum(1)
         typed_at = sizes.cumsum() - sizes
-        gains = scores - np.repeat(scores[typed_at], sizes)
-        odds = gains + [odd for odds in choices for odd in odds.values()]
-        is_suspect = (gains > 0) & (odds > np.log(_LEAST_ODDS))
+        gains = scores - scores[typed_at].repeat(sizes)
+        is_suspect = (gains > 0) & (gains + priors > np.log(_LEAST_ODDS))
         return list(dict.fromkeys(starts[is_suspect].tolist()))
+
+    def _numbered(self, typed: str) -> tuple[Ids, Floats]:
+        """The word as typed, and then those that it may stand for."""
+        odds = {typed: 0.0, **self._confusions[typed]}
+        return self._vocabulary.ids(list(odds)), np.array(list(odds.values()))

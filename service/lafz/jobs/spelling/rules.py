@@ -10,6 +10,7 @@ from lafz.text.morphology import Morphology
 
 _LEAST_SIGHTINGS = 3  # of a lemma that no dictionary has
 _WORDS_REMEMBERED = 2**12
+_VOUCHED_FOR = Mark.VALIDATED | Mark.NAME | Mark.ENGLISH
 
 
 class Analysis(NamedTuple):
@@ -46,9 +47,9 @@ class Rules:
     def _sound_count(self, key: str) -> int:
         """0 for a word that may itself be a slip."""
         row = self._lexicon.row(key)
-        count, marks = int(self._lexicon.counts[row]), int(self._lexicon.marks[row])
+        count, marks = self._lexicon.counts.item(row), self._lexicon.marks.item(row)
         if marks & Mark.MISSPELT:
             return 0
-        if marks & (Mark.VALIDATED | Mark.NAME | Mark.ENGLISH):
+        if marks & _VOUCHED_FOR:
             return max(count, _LEAST_SIGHTINGS)
         return count if count >= _LEAST_SIGHTINGS else 0

@@ -14,9 +14,9 @@ from lafz.text.tokens import Keys
 
 _Numbers = NDArray[np.integer]
 
-_COMPARED = 120
-_KEPT = 24
-_EDIT_COST = 2.5  # a word's promise is the log of its count, less this for each edit
+_COMPARED, _KEPT = 60, 12
+_MARGIN = 5.0  # behind the most promising word
+_EDIT_COST = 4.0  # a word's promise is the log of its count, less this for each edit
 _SIGHTINGS_TO_OFFER = 2  # a word seen once, and in no word list, is as likely a typo itself
 
 
@@ -55,15 +55,16 @@ class SimilarWords:
         )
         owners, places, _ = self._best(owners, places, fewest_edits, floors, _COMPARED)
 
-        words = self._lexicon.words
         edits = cpdist(
-            [typed[at] for at in owners.tolist()],
-            [words[row] for row in self._rows[places].tolist()],
+            list(map(typed.__getitem__, owners.tolist())),
+            self._lexicon.words.take(self._rows[places]),
             scorer=OSA.distance,
             dtype=np.int32,
         )
-        differ = edits > 0
-        owners, places, _ = self._best(owners[differ], places[differ], edits[differ], floors, _KEPT)
+        owners, places, edits = (values[edits > 0] for values in (owners, places, edits))
+        floors = floors.copy()
+        np.maximum.at(floors, owners, self._log_counts[places] - _EDIT_COST * edits - _MARGIN)
+        owners, places, _ = self._best(owners, places, edits, floors, _KEPT)
         found, bounds = self._rows[places].tolist(), owners.searchsorted(range(len(typed) + 1))
         return [found[bounds[at] : bounds[at + 1]] for at in range(len(typed))]
 
@@ -77,7 +78,7 @@ class SimilarWords:
     ) -> tuple[_Numbers, _Numbers, _Numbers]:
         """Each owner's most promising, once each, by one sort of numbers that hold all four."""
         promises = self._log_counts[places] - np.float32(_EDIT_COST) * edits
-        ranks = ((32 - promises) * 256).astype(np.int64)
+        ranks = ((32 - promises) * 128).astype(np.int64)
         packed = owners.astype(np.int64) << 48 | ranks << 32 | places.astype(np.int64) << 8 | edits
         packed = distinct(packed[promises > floors[owners]])
         owners = packed >> 48

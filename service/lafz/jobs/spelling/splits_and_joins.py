@@ -1,6 +1,7 @@
 """Suspect the spaces: a word that may be two, and two words that may be one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,36 +31,39 @@ class SplitsAndJoins:
         """The rare words, each also as two words, and then the pairs that may be one word."""
         if not self._error_chance:
             return list(rare)
-        suspects, cut = [], {}
-        for run in runs_of(rare, _WORDS_A_RUN // 16):
-            for suspect in run:
-                if (typed := suspect.candidates.typed) not in cut:
-                    cut[typed] = self._with_cuts(suspect)
-                suspects.append(cut[typed].at(suspect.position))
+        suspects, cut = [], dict[str, Suspect]()
+        for run in runs_of(rare, _WORDS_A_RUN // 8):
+            new = {typed: one for one in run if (typed := one.candidates.typed) not in cut}
+            cut |= new | self._with_cuts(new)
+            suspects += [cut[one.candidates.typed].at(one.position) for one in run]
             yield
         for positions in runs_of(range(len(keys) - 1), _WORDS_A_RUN):
             suspects += self._splits(keys, ids, positions, known)
             yield
         return suspects
 
-    def _with_cuts(self, suspect: Suspect) -> Suspect:
-        candidates, typed = suspect.candidates, suspect.candidates.typed
+    def _with_cuts(self, suspects: Mapping[str, Suspect]) -> dict[str, Suspect]:
+        """Those that can be cut."""
+        cuts = {typed: found for typed in suspects if (found := self._cuts(typed))}
+        if not cuts:
+            return {}
+        words = [word for typed in cuts for cut in cuts[typed] for word in (*cut, typed)]
+        ids = self._vocabulary.ids(words).reshape(-1, 3)
+        odds = np.log(self._error_chance) + self._odds_of_pair(ids[:, :2], ids[:, 2])
+        spans = pairwise([0, *accumulate(map(len, cuts.values()))])
+        return {
+            typed: _with_pairs(suspects[typed], cuts[typed], odds[start:end])
+            for typed, (start, end) in zip(cuts, spans, strict=True)
+        }
+
+    def _cuts(self, typed: str) -> list[tuple[str, str]]:
         if self._rules.analyse(typed).is_regular:
-            return suspect
-        cuts = [(typed[:at], typed[at:]) for at in range(1, len(typed))]
-        if not (cuts := [cut for cut in cuts if all(map(self._is_offered, cut))]):
-            return suspect
-        ids = self._vocabulary.ids([typed, *(part for cut in cuts for part in cut)])
-        odds = np.log(self._error_chance) + self._odds_of_pair(ids[1:].reshape(-1, 2), ids[0])
-        best, old = best_first(odds, _MOST_CUTS), suspect.log_chances
-        return suspect._replace(
-            candidates=Candidates(
-                typed,
-                [*candidates.keys, *(" ".join(cuts[i]) for i in best)],
-                np.append(candidates.similarities, np.ones(len(best), np.float32)),
-            ),
-            log_chances=log_softmax(np.append(old, old[AS_TYPED] + odds[best])),
+            return []
+        cuts, is_offered = (
+            ((typed[:at], typed[at:]) for at in range(1, len(typed))),
+            self._is_offered,
         )
+        return [(first, last) for first, last in cuts if is_offered(last) and is_offered(first)]
 
     def _is_offered(self, key: str) -> bool:
         return self._lexicon.count(key) > 0 and not self._rules.is_misspelt(key)
@@ -74,6 +78,8 @@ class SplitsAndJoins:
             and not self._rules.is_misspelt(whole)
             and not any(map(known.covers, keys[position : position + 2]))
         ]
+        if not positions:
+            return
         wholes = [keys[position] + keys[position + 1] for position in positions]
         pairs = ids[np.array(positions, np.intp)[:, None] + np.arange(2)]
         odds = np.log(self._error_chance) - self._odds_of_pair(pairs, self._vocabulary.ids(wholes))
@@ -89,3 +95,18 @@ class SplitsAndJoins:
         odds = ngrams.shares(pairs[:, 0]) * ngrams.chances(pairs) / ngrams.shares(wholes)
         # The words that a lexicon lacks are many, so each is far rarer than one that it has.
         return np.asarray(np.log(odds) - np.log(self._error_chance) * (wholes == UNKNOWN_ID))
+
+
+def _with_pairs(
+    suspect: Suspect, cuts: Sequence[tuple[str, str]], odds: NDArray[np.float64]
+) -> Suspect:
+    (typed, keys, similarities), old = suspect.candidates, suspect.log_chances
+    best = best_first(odds, _MOST_CUTS)
+    return suspect._replace(
+        candidates=Candidates(
+            typed,
+            [*keys, *(" ".join(cuts[i]) for i in best)],
+            np.concatenate([similarities, np.ones(len(best), np.float32)]),
+        ),
+        log_chances=log_softmax(np.concatenate([old, old[AS_TYPED] + odds[best]])),
+    )

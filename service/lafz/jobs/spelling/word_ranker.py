@@ -95,7 +95,7 @@ class WordRanker:
 
     def _is_seen(self, key: str) -> bool:
         row = self._lexicon.row(key)
-        return row != ABSENT and not self._lexicon.marks[row] & Mark.MISSPELT
+        return row != ABSENT and not self._lexicon.marks.item(row) & Mark.MISSPELT
 
     def _weigh(
         self, words: Keys, known: KnownWords, find: Callable[[Keys, KnownWords], Hypotheses]

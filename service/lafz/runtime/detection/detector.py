@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 from operator import itemgetter
 from statistics import fmean
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from lafz.runtime.detection.english import EnglishWords
 from lafz.runtime.detection.latin import LatinDetector, Values
 from lafz.slices import Steps, gather, runs_of
 from lafz.text.scripts import LATIN, word_script
-from lafz.text.tokens import Kind, Token
+from lafz.text.tokens import Kind, Token, keys_of
 
 ENGLISH, UNDETERMINED = "en", "und"
 
@@ -63,8 +64,9 @@ class Detector:
         keys, chances = [token.key for token, script in words if script == LATIN], {}
         shares: dict[str, float] = dict(weights)
         if keys and self.latin:
+            runs = runs_of(keys[:: 1 + len(keys) // _MOST_JUDGED], _WORDS_A_SLICE)
             evidence = yield from gather(
-                map(self.latin.evidence, keys[:: 1 + len(keys) // _MOST_JUDGED]), _WORDS_A_SLICE
+                chain.from_iterable(map(self.latin.evidence, runs)), _WORDS_A_SLICE
             )
             chances = dict(
                 zip(self.latin.languages, self.latin.chances(evidence).tolist(), strict=True)
@@ -93,7 +95,7 @@ class Detector:
         if not (latin := self.latin):
             return found
         for run in runs_of([token for token, script in words if script == LATIN], _WORDS_A_SLICE):
-            evidence = [latin.evidence(token.key) for token in run]
+            evidence = latin.evidence(keys_of(run))
             own = latin.languages[_other_than_english(latin, evidence)]
             for token, is_english in zip(run, self._are_english(evidence), strict=True):
                 found[token] = ENGLISH if is_english else own

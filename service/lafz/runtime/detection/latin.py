@@ -1,7 +1,6 @@
 """Tell apart the languages in Latin letters, by linear models over their word counts."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +9,7 @@ from lafz.arrays import softmax
 from lafz.bundles.bundle import Bundle
 from lafz.bundles.components import WORD_COUNTS, DetectorConfig
 from lafz.bundles.word_counts import WordCounts
+from lafz.recent import Recent
 from lafz.text.letter_stream import roman_key
 
 Values = NDArray[np.float64]
@@ -30,7 +30,7 @@ class LatinDetector:
         self._text_weights, self._word_weights = map(
             np.array, (config.text_weights, config.word_weights)
         )
-        self.evidence = lru_cache(_WORDS_REMEMBERED)(self._evidence)
+        self.evidence: Recent[str, Values] = Recent(self._evidence, _WORDS_REMEMBERED)
 
     def chances(self, evidence: Sequence[Values]) -> Values:
         """Of each language, for a text with these words."""
@@ -40,16 +40,17 @@ class LatinDetector:
         """Each of these words, among those of `language`."""
         return np.asarray(word_features(evidence, language) @ self._word_weights > 0)
 
-    def _evidence(self, key: str) -> Values:
+    def _evidence(self, keys: list[str]) -> Iterator[Values]:
         """A column for each language. The rows are the word's log chance, that of its letters,
         and its votes."""
-        chances = self._counts.log_chances(roman_key(key))
-        return np.vstack([chances, np.log(softmax(chances[0]) + _FLOORS)])
+        chances = self._counts.log_chances(list(map(roman_key, keys)))
+        shares = np.exp(chances[:, :1] - np.logaddexp.reduce(chances[:, :1], 2, keepdims=True))
+        return map(np.ndarray.copy, np.concatenate([chances, np.log(shares + _FLOORS)], 1))
 
 
 def text_features(evidence: Sequence[Values]) -> Values:
-    votes = sum(evidence[1:], evidence[0])[-len(_FLOORS) :]
-    return np.append(votes / len(evidence) ** _DAMPING, 1)
+    votes = np.array(evidence)[:, -len(_FLOORS) :].sum(0) / len(evidence) ** _DAMPING
+    return np.concatenate([*votes, [1]])
 
 
 def word_features(evidence: Sequence[Values], language: int) -> Values:
@@ -57,7 +58,7 @@ def word_features(evidence: Sequence[Values], language: int) -> Values:
     table = np.reshape(evidence, (len(evidence), _VIEWS, -1))
     odds, by_letters = (table[:, :2, 0] - table[:, :2, language]).T
     own = np.tanh(odds[:, None] / _SCALES)
-    padded = np.pad(own, [(2, 2), (0, 0)])
+    padded = np.concatenate([edge := np.zeros((2, len(_SCALES))), own, edge])
     others = (own.sum(0) - own) / (len(own) + 1)
     is_common = np.tanh((table[:, 0, 0].clip(-20) + 10) / 4)
     doubt = 1 - np.abs(own[:, 1:])  # the neighbours count most for a word of both languages

@@ -1,0 +1,37 @@
+"""A Vocabulary Learner's graph: from a word's characters to its CNNvec."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from lafz.arrays import Floats
+from lafz.recent import Recent
+from lafz.runtime.bundle_graphs import BundleGraphs
+from lafz.text.alphabet import Alphabet, trim_padding
+from lafz.text.tokens import Keys
+
+_WORDS_A_RUN = 32
+_WORDS_REMEMBERED = 4096
+
+
+class Learner:
+    def __init__(self, graphs: BundleGraphs, name: str, alphabet: Alphabet) -> None:
+        self._graph, self._runtime, self._alphabet = graphs.open(name), graphs.runtime, alphabet
+        self._recent: Recent[str, Floats] = Recent(self._each, _WORDS_REMEMBERED)
+
+    def __call__(self, keys: Keys) -> Floats:
+        return np.array(self._recent(keys))
+
+    def compute(self, keys: Keys) -> Floats:
+        """Words of like length run together, so that little time goes on padding."""
+        order = np.array(list(map(len, keys))).argsort(kind="stable")
+        spellings = self._alphabet.encode(keys)[order]
+        runs, size = [], self._runtime.run_size(_WORDS_A_RUN)
+        for first in range(0, len(keys), size):
+            characters = trim_padding(spellings[first : first + size])
+            (vectors,) = self._graph(characters=self._runtime.padded(characters, 2))
+            runs.append(vectors[: len(characters)])
+        return np.concatenate(runs)[order.argsort()]
+
+    def _each(self, keys: Keys) -> Iterator[Floats]:
+        return map(np.ndarray.copy, self.compute(keys))  # a view would keep its whole run alive
