@@ -138,6 +138,7 @@ class SpellingRecipe(Section):
     most_changed: float = Field(0.007, gt=0, lt=1)
     least_to_flag: float = Field(0.2, gt=0, lt=1)  # a chance, however much room the budget leaves
     least_to_suggest: float = Field(0.1, gt=0, lt=1)  # the same, for the first suggestion
+    least_to_flag_confused: float = Field(0.5, gt=0, lt=1)  # for the language's `confused` words
     # A wrong change is taken to cost three times what a right one gains, so one pays above 3 in 4.
     least_to_apply: float = Field(0.75, gt=0, lt=1)
     trusted_per_million: PositiveFloat = 10  # a commoner word is no suspect by itself

@@ -60,8 +60,9 @@ class SpellingRules(_Data):
     variants: dict[str, str] = {}
     confused: list[str] = []  # groups of real words that writers take for one another
     same_words: list[str] = []  # groups of spellings, of which a keyboard offers only one
-    # Training reads the next four, to find the misspellings in a corpus.
-    patterns: dict[str, str] = {}  # a regular expression that is always wrong, and its remedy
+    # A regular expression, and a remedy that holds where it gives a commoner word.
+    patterns: dict[str, str] = {}
+    # Training reads the next three, to find the misspellings in a corpus.
     lookalikes: list[str] = []  # groups of letters, of which only a dictionary knows the right one
     unjoined_letters: str = ""  # after which a missing space does not show, so writers skip it
     real_words: str = ""  # right words that look like slips, and that the dictionaries lack

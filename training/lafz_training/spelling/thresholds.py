@@ -36,6 +36,7 @@ def thresholds(
     return {
         "apply_above": apply_above,
         "flag_above": min(recipe.least_to_flag, apply_above),
+        "confused_above": recipe.least_to_flag_confused,
         "suggest_above": min(suggest_above, apply_above),
     }
 

@@ -18,6 +18,7 @@ _RENAMED_FEATURES = {
 }
 _SPELLING_DEFAULTS = {
     "space_error_chance": 0.005,
+    "search": {"edit_cost": 2.5, "compared": 120, "kept": 24, "margin": 1e9},
     "words_before": 6,
     "network_margin": 1e9,
     "suggest_above": 0.1,

@@ -13,6 +13,7 @@ from lafz.jobs.spelling.suspects import AS_TYPED, FIRST_CANDIDATE, Candidates, S
 from lafz.text.tokens import Keys
 
 _LEAST_SHARE_OF_A_VARIANT = 0.02  # of the likeliest one's chance; a rarer one suits no style
+_SELDOM = 0.07  # of the usual spelling's count
 _NO_CHANCE = 1e-300
 
 
@@ -27,9 +28,10 @@ class Adjuster:
         """Each word's variants become one candidate. The typed word's own speak for it."""
         (typed, keys, similarities), chances = suspect.candidates, np.exp(suspect.log_chances)
         own, *plains = self._rules.variants.plain([typed, *keys])
-        # Alone, a spelling that nobody else has used is what the caller asks about.
-        is_attested = not self._is_one_word or self._lexicon.count(typed) > 0
-        may_vary = is_attested and not self._rules.is_misspelt(typed)
+        may_vary, count = not self._rules.is_misspelt(typed), self._lexicon.count
+        if self._is_one_word:  # a spelling that hardly anyone uses is what the caller asks about
+            usual = (count(key) for key, plain in zip(keys, plains, strict=True) if plain == own)
+            may_vary &= count(typed) > _SELDOM * max(usual, default=0)
         stem = self._rules.analyse(typed).stem if suspect.suspicion is Suspicion.RARE_WORD else ""
         groups: dict[str, list[int]] = {}
         for at, (key, plain) in enumerate(zip(keys, plains, strict=True)):
@@ -55,7 +57,7 @@ class Adjuster:
             return suspect
         if not keys or self._rules.is_misspelt(typed):
             return suspect
-        if keys[int(suspect.candidate_chances.argmax())] in self._uses:
+        if suspect.best_candidate in self._uses:
             return suspect
         return shifted(suspect, -math.log(uses))
 

@@ -11,13 +11,14 @@ from lafz.arrays import Floats
 from lafz.bundles.lexicon import Mark
 from lafz.jobs.spelling.known_words import KnownWords
 from lafz.jobs.spelling.phonetic import PhoneticEncoder
+from lafz.jobs.spelling.schema import Search
 from lafz.jobs.spelling.similar_words import SimilarWords
 from lafz.jobs.spelling.suspects import FIRST_CANDIDATE, Candidates
 from lafz.runtime.components import Components
 from lafz.text.tokens import Keys
 
 _BY_COSINE = 8
-_LEAST_PROMISE = -5.5  # of a similar word, against the typed word's own log count
+_LEAST_LOG_SHARE = -1.5  # of the typed word's count, for a word that is one edit from it
 
 
 @dataclass(frozen=True)
@@ -40,13 +41,14 @@ class Hypotheses:
 
 
 class CandidateFinder:
-    def __init__(self, components: Components, encoder: PhoneticEncoder) -> None:
+    def __init__(self, components: Components, encoder: PhoneticEncoder, search: Search) -> None:
         vocabulary = components.vocabulary
         self._directions, self._nearest = components.word_encoder.directions, components.nearest
         self._lexicon, self._top_rows = vocabulary.lexicon, vocabulary.rows[: vocabulary.top_size]
         self._is_top = np.append(vocabulary.of_rows[:-1] < vocabulary.top_size, False)
         self._is_misspelt = self._lexicon.marked(Mark.MISSPELT)
-        self._similar_words = SimilarWords(self._lexicon, encoder, components.indexes)
+        self._similar_words = SimilarWords(self._lexicon, encoder, components.indexes, search)
+        self._least_promise = _LEAST_LOG_SHARE - search.edit_cost
 
     def find(self, typed: Keys, known: KnownWords) -> Hypotheses:
         """With the cosines of the top words, whose CNNvecs are at hand."""
@@ -69,7 +71,7 @@ class CandidateFinder:
     def find_strongest(self, typed: Keys, known: KnownWords) -> Hypotheses:
         """Only those that are common and near enough to outweigh a word, and with no cosines."""
         rows = self._lexicon.rows(typed)
-        floors = np.log1p(self._lexicon.counts[rows]) + _LEAST_PROMISE
+        floors = np.log1p(self._lexicon.counts[rows]) + self._least_promise
         return self._hypotheses(typed, rows, self._similar_words(typed, floors), known, None)
 
     def _hypotheses(

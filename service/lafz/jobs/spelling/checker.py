@@ -94,7 +94,7 @@ class SpellChecker:
             suspects = yield from self._reranker(keys, suspects, known, budget)
         alone = is_one_word(keys)
         adjuster = Adjuster(self._rules, self._lexicon, keys, alone)
-        limits = Limits.of(self._config, request.strict, alone)
+        limits = Limits.of(self._config, self._rules, request.strict, alone)
         merged = map(adjuster.merged, (yield from select(suspects, limits.is_doubtful)))
         adjusted = merged if request.strict else map(adjuster.given_repeats, merged)
         suspects = yield from flagged((yield from gather(adjusted, _ADJUSTED_A_SLICE)), limits)

@@ -1,40 +1,55 @@
 """Decide which suspects to flag, and which suggestions to apply."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from operator import attrgetter
 from typing import NamedTuple, Self
 
+from lafz.jobs.spelling.rules import Rules
 from lafz.jobs.spelling.schema import SpellingConfig
 from lafz.jobs.spelling.suspects import Suspect, Suspicion
 from lafz.slices import Steps, gather, select
 
 _LIKELIER_THAN_NOT = 0.5  # what it takes to flag any suspect but a rare word
+_CUT_ABOVE = 0.3  # nearly any name can be cut into two words
 _COST_OF_A_WRONG_SPACE = 1 / 3  # against a wrong word, since every letter stays
 # Whoever sends one word alone asks for its suggestions, so a far weaker one is worth giving.
-_SUGGEST_ABOVE_ALONE = 0.05
+_SUGGEST_ABOVE_ALONE = 0.03
 
 
 class Limits(NamedTuple):
     flag_above: float
     suggest_above: float
     apply_above: float
+    confused_above: float = _LIKELIER_THAN_NOT
+    confused: Container[tuple[str, str]] = ()
     strict: bool = False
     is_one_word: bool = False
 
     @classmethod
-    def of(cls, config: SpellingConfig, strict: bool, is_one_word: bool) -> Self:
+    def of(cls, config: SpellingConfig, rules: Rules, strict: bool, is_one_word: bool) -> Self:
         least = _SUGGEST_ABOVE_ALONE if is_one_word else config.suggest_above
-        return cls(config.flag_above, least, config.apply_above, strict, is_one_word)
+        chances = config.flag_above, least, config.apply_above, config.confused_above
+        return cls(*chances, rules.confused, strict, is_one_word)
 
     def is_doubtful(self, suspect: Suspect) -> bool:
-        least = self.flag_above if suspect.suspicion is Suspicion.RARE_WORD else _LIKELIER_THAN_NOT
+        least = _LIKELIER_THAN_NOT
+        if suspect.suspicion is Suspicion.RARE_WORD:
+            least = self.flag_above
+        elif suspect.suspicion is Suspicion.REAL_WORD and self._is_confused(suspect):
+            least = self.confused_above
         return suspect.always_flagged or suspect.chance_wrong > least
 
     def is_flagged(self, suspect: Suspect) -> bool:
         return self.is_doubtful(suspect) and (self.strict or self.has_correction(suspect))
 
     def has_correction(self, suspect: Suspect) -> bool:
-        return suspect.best_chance > self.suggest_above
+        if (chance := suspect.best_chance) <= self.suggest_above:
+            return False
+        return self.is_one_word or chance > _CUT_ABOVE or " " not in suspect.best_candidate
+
+    def _is_confused(self, suspect: Suspect) -> bool:
+        typed, keys, _ = suspect.candidates
+        return bool(keys) and (typed, suspect.best_candidate) in self.confused
 
 
 def flagged(suspects: Sequence[Suspect], limits: Limits) -> Steps[list[Suspect]]:

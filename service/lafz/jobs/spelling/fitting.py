@@ -26,6 +26,7 @@ from lafz.jobs.spelling.schema import (
     SPELLING_RULES,
     WORD_RANKER,
     Misspelling,
+    Search,
     SpellcheckRequest,
     SpellingConfig,
     StoredRules,
@@ -76,7 +77,7 @@ class WordDescriber:
         trusted_count: int,
     ) -> None:
         encoder, lexicon = PhoneticEncoder(sounds), components.vocabulary.lexicon
-        self._finder = CandidateFinder(components, encoder)
+        self._finder = CandidateFinder(components, encoder, Search())
         self._features = WordFeatures(
             lexicon, encoder, EditCosts({}), trusted_count, Rules(rules, lexicon)
         )

@@ -1,14 +1,16 @@
 """What a model knows of its language's spelling, beside its counts."""
 
+import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from lafz.bundles.lexicon import Lexicon, Mark
+from lafz.bundles.lexicon import ABSENT, Lexicon, Mark
 from lafz.jobs.spelling.schema import StoredRules
 from lafz.jobs.spelling.variants import Variants
 from lafz.text.morphology import Morphology
 
 _LEAST_SIGHTINGS = 3  # of a lemma that no dictionary has
+_BY_A_PATTERN = 0.7  # enough to flag a word, but not to change it
 _WORDS_REMEMBERED = 2**12
 _VOUCHED_FOR = Mark.VALIDATED | Mark.NAME | Mark.ENGLISH
 
@@ -27,12 +29,21 @@ class Rules:
     def __init__(self, stored: StoredRules, lexicon: Lexicon) -> None:
         self._lexicon, self.corrections = lexicon, stored.corrections
         self.morphology, self.variants = Morphology(stored), Variants(stored.variants, lexicon)
+        self._patterns = [(re.compile(wrong), right) for wrong, right in stored.patterns.items()]
         groups = map(str.split, stored.confused)
         self.confused = {(a, b) for group in groups for a in group for b in group if a != b}
         self.analyse = lru_cache(_WORDS_REMEMBERED)(self._analyse)
 
     def is_misspelt(self, key: str) -> bool:
         return key in self.corrections or self._lexicon.has(key, Mark.MISSPELT)
+
+    def correction(self, key: str) -> tuple[str, float] | None:
+        """The right word and its chance. Training has tried the patterns on the lexicon's words."""
+        if key in self.corrections or self._lexicon.row(key) != ABSENT:
+            return self.corrections.get(key)
+        mended = (wrong.sub(remedy, key) for wrong, remedy in self._patterns if wrong.search(key))
+        right = next(filter(self._sound_count, mended), None)
+        return (right, _BY_A_PATTERN) if right and not self.analyse(key).stem else None
 
     def _analyse(self, word: str) -> Analysis:
         if self.is_misspelt(word):

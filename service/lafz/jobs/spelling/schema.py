@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from pydantic import ConfigDict, Field, PositiveInt
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt
 
 from lafz.bundles.manifest import Config
 from lafz.formats import Format, read_prose
@@ -26,11 +26,21 @@ class StoredRules(SpellingRules):
     corrections: dict[str, tuple[str, float]] = {}  # each misspelling's right word, and its chance
 
 
+class Search(BaseModel, frozen=True):
+    """For similar words. A word's promise is the log of its count, less a cost for each edit."""
+
+    edit_cost: float = 4
+    compared: PositiveInt = 60  # letter by letter
+    kept: PositiveInt = 12
+    margin: float = 5  # behind the most promising word
+
+
 class SpellingConfig(Config):
     key = "spelling"
 
     trusted_count: PositiveInt  # a word that the corpus has this often is no suspect by itself
     sounds: dict[str, str]  # each letter's stand-in in a phonetic key; "" leaves it out
+    search: Search = Search()
     features: list[str]  # the word ranker's inputs, in order
     context_features: list[str]  # the context reranker's
     # Only a first guess, which the context reranker corrects. At 0, spaces are left alone.
@@ -40,6 +50,7 @@ class SpellingConfig(Config):
     # By `Suspicion`, what real text adds to the reranker's log-odds that a suspect is wrong.
     calibration: dict[str, float] = {}
     flag_above: float  # chance that the word is wrong
+    confused_above: float = 0.5  # the same, where the rules list it as confused with another
     suggest_above: float  # chance that the first suggestion is right, without which it is no error
     apply_above: float  # chance that the first suggestion is right
 

@@ -9,14 +9,12 @@ from lafz.arrays import distinct
 from lafz.bundles.lexicon import Lexicon, Mark
 from lafz.bundles.word_list import Arrays
 from lafz.jobs.spelling.phonetic import PhoneticEncoder, PhoneticIndex, code_points, phonetic_arrays
+from lafz.jobs.spelling.schema import Search
 from lafz.runtime.indexes import Indexes
 from lafz.text.tokens import Keys
 
 _Numbers = NDArray[np.integer]
 
-_COMPARED, _KEPT = 60, 12
-_MARGIN = 5.0  # behind the most promising word
-_EDIT_COST = 4.0  # a word's promise is the log of its count, less this for each edit
 _SIGHTINGS_TO_OFFER = 2  # a word seen once, and in no word list, is as likely a typo itself
 
 
@@ -36,7 +34,10 @@ def _index(lexicon: Lexicon, encoder: PhoneticEncoder) -> Arrays:
 
 
 class SimilarWords:
-    def __init__(self, lexicon: Lexicon, encoder: PhoneticEncoder, indexes: Indexes) -> None:
+    def __init__(
+        self, lexicon: Lexicon, encoder: PhoneticEncoder, indexes: Indexes, search: Search
+    ) -> None:
+        self._search = search
         self._lexicon, arrays = lexicon, indexes("similar-words", lambda: _index(lexicon, encoder))
         self._rows, self._log_counts = arrays["rows"], arrays["log_counts"]
         self._lengths, self._letters = arrays["lengths"], arrays["letters"]
@@ -53,7 +54,7 @@ class SimilarWords:
             np.maximum(np.bitwise_count(own & ~others), np.bitwise_count(others & ~own)),
             np.abs(lengths[owners] - self._lengths[places]).clip(min=1),
         )
-        owners, places, _ = self._best(owners, places, fewest_edits, floors, _COMPARED)
+        owners, places, _ = self._best(owners, places, fewest_edits, floors, self._search.compared)
 
         edits = cpdist(
             list(map(typed.__getitem__, owners.tolist())),
@@ -63,8 +64,12 @@ class SimilarWords:
         )
         owners, places, edits = (values[edits > 0] for values in (owners, places, edits))
         floors = floors.copy()
-        np.maximum.at(floors, owners, self._log_counts[places] - _EDIT_COST * edits - _MARGIN)
-        owners, places, _ = self._best(owners, places, edits, floors, _KEPT)
+        np.maximum.at(
+            floors,
+            owners,
+            self._log_counts[places] - self._search.edit_cost * edits - self._search.margin,
+        )
+        owners, places, _ = self._best(owners, places, edits, floors, self._search.kept)
         found, bounds = self._rows[places].tolist(), owners.searchsorted(range(len(typed) + 1))
         return [found[bounds[at] : bounds[at + 1]] for at in range(len(typed))]
 
@@ -77,7 +82,7 @@ class SimilarWords:
         most: int,
     ) -> tuple[_Numbers, _Numbers, _Numbers]:
         """Each owner's most promising, once each, by one sort of numbers that hold all four."""
-        promises = self._log_counts[places] - np.float32(_EDIT_COST) * edits
+        promises = self._log_counts[places] - np.float32(self._search.edit_cost) * edits
         ranks = ((32 - promises) * 128).astype(np.int64)
         packed = owners.astype(np.int64) << 48 | ranks << 32 | places.astype(np.int64) << 8 | edits
         packed = distinct(packed[promises > floors[owners]])

@@ -79,8 +79,7 @@ class Suggester:
     def _kind(self, suspect: Suspect) -> ErrorKind:
         if not self.limits.has_correction(suspect):
             return "unknown"
-        typed, keys, _ = suspect.candidates
-        best = keys[int(suspect.candidate_chances.argmax())]
+        typed, best = suspect.candidates.typed, suspect.best_candidate
         if best.replace(" ", "") == typed.replace(" ", ""):
             return "spacing"
         if self._colon(suspect, best) and best == typed[:-1]:

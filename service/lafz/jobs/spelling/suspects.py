@@ -69,6 +69,10 @@ class Suspect(NamedTuple):
         return math.exp(self.log_chances[FIRST_CANDIDATE:].max(initial=-np.inf))
 
     @property
+    def best_candidate(self) -> str:
+        return self.candidates.keys[int(self.log_chances[FIRST_CANDIDATE:].argmax())]
+
+    @property
     def is_worth_a_look(self) -> bool:
         return self.always_flagged or self.chance_wrong >= _WORTH_A_LOOK
 

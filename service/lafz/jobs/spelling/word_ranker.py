@@ -44,7 +44,7 @@ class WordRanker:
         self.rules = Rules(stored, lexicon)
         self._is_trusted = is_trusted(lexicon, config.trusted_count)
         self.phonetic_encoder = encoder = PhoneticEncoder(config.sounds)
-        self.candidates = CandidateFinder(components, encoder)
+        self.candidates = CandidateFinder(components, encoder, config.search)
         edit_costs = EditCosts(json.loads(components.bundle.text(EDIT_RULES)))
         self._features = WordFeatures(
             lexicon, encoder, edit_costs, config.trusted_count, self.rules
@@ -63,8 +63,8 @@ class WordRanker:
             and is_word_in(key, self._script)
             and not known.covers(key)
         )
-        corrections = self.rules.corrections
-        corrected = {key: self._listed(key) for key in rare if key in corrections}
+        fixes = yield from gather((key, self.rules.correction(key)) for key in rare)
+        corrected = {key: self._listed(key, *fix) for key, fix in fixes if fix}
         rare = [key for key in rare if key not in corrected]
         within = budget.to_rank(rare)
         beyond = yield from gather(
@@ -84,9 +84,8 @@ class WordRanker:
         ranked = yield from self._weigh(others, known, self.candidates.find)
         return corrected | dict(beyond) | cleared | ranked
 
-    def _listed(self, typed: str) -> Suspect:
+    def _listed(self, typed: str, right: str, chance: float) -> Suspect:
         """The listed spelling leads its variants, so it is chosen in a text with no style."""
-        right, chance = self.rules.corrections[typed]
         keys = [right, *self.rules.variants.of(right)]
         shares = np.array([2] + [1] * (len(keys) - 1)) / (len(keys) + 1)
         candidates = Candidates(typed, keys, np.full(len(keys), np.nan, np.float32))
