@@ -9,7 +9,7 @@ import regex
 
 from lafz.slices import runs_of
 from lafz.text.tokeniser import Tokeniser, tokeniser_for
-from lafz_training.data.corpus import Corpus, read_corpus
+from lafz_training.data.corpus import Corpus, corpus_lines, read_corpus
 from lafz_training.data.files import read_columns, read_lines
 from lafz_training.data.misspeller import Misspeller
 from lafz_training.data.spelling_pairs import Pair, learn_rules, read_pairs
@@ -100,6 +100,11 @@ class Material:
             words for words in lines if 2 < len(words) < 15 and all(map(self._is_native, words))
         ]
         return random.Random(0).sample(short, min(len(short), _MESSAGES))
+
+    def posts(self) -> list[str]:
+        """Many, so they are training text. They serve only to be timed."""
+        lines = list(filter(None, corpus_lines([self._path("everyday/train")])))
+        return random.Random(0).sample(lines, len(lines))
 
     def has_messages(self) -> bool:
         return self._path("everyday").is_dir()

@@ -1,6 +1,7 @@
 """Spelling of single words and of clean text: the service, SymSpell and Hunspell."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 
 from benchmarks.accuracy.figures import Figures, miscalibration, ratio, share
@@ -81,20 +82,24 @@ def symspell(material: Material) -> Check:
         for key, count in material.corpus.counts.items()
         if count >= _SIGHTINGS_FOR_SYMSPELL and is_word_in(key, material.script)
     }
-    return symspell_of(words, material.script)
+    return symspell_of(words, material.script)["ALL"]
 
 
-def symspell_of(words: Mapping[str, int], script: str) -> Check:
+def symspell_of(words: Mapping[str, int], script: str) -> dict[str, Check]:
+    """For each verbosity. `TOP` looks only for one suggestion."""
     from symspellpy import SymSpell, Verbosity
 
     speller = SymSpell(max_dictionary_edit_distance=2)
     for key, count in words.items():
         speller.create_dictionary_entry(key, int(count))
-    return _word_by_word(
-        script,
-        lambda key: key in speller.words,
-        lambda key: [found.term for found in speller.lookup(key, Verbosity.ALL)],
-    )
+
+    def suggest(verbosity: Verbosity, key: str) -> list[str]:
+        return [found.term for found in speller.lookup(key, verbosity)]
+
+    return {
+        level.name: _word_by_word(script, speller.words.__contains__, partial(suggest, level))
+        for level in (Verbosity.ALL, Verbosity.TOP)
+    }
 
 
 def hunspell(material: Material) -> Check:

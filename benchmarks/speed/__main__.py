@@ -11,7 +11,17 @@ import typer
 from typer import Argument, Option
 
 from benchmarks.accuracy.material import LANGUAGES, Material
-from benchmarks.speed import devices, memory, replicas, serving, spelling, texts, transliteration
+from benchmarks.speed import (
+    devices,
+    memory,
+    release,
+    replicas,
+    serving,
+    spelling,
+    texts,
+    transliteration,
+    workers,
+)
 from benchmarks.speed.load import Bodies
 from lafz.engine.engine import Engine
 from lafz.settings import Settings
@@ -22,11 +32,15 @@ def main(
     data: Annotated[Path, Option(help="Laid out as for training.")],
     names: Annotated[list[str] | None, Argument(help="Tables to print; by default all.")] = None,
     seconds: Annotated[int, Option(help="Of each run of wrk.")] = 10,
-    new_words: Annotated[int, Option(help="Requests for the `memory` table.")] = 200_000,
+    requests: Annotated[int, Option(help="Requests for the `memory` table.")] = 200_000,
     work: Annotated[Path, Option(help="Keeps the peers' models.")] = Path("runs/accuracy"),
+    baseline: Annotated[Path, Option(help="The Python of an earlier release.")] = Path(
+        "runs/release/bin/python"
+    ),
 ) -> None:
-    """Print serving, isolation, spelling, transliteration, length, memory, devices, replicas."""
+    """Print the tables of docs/speed.md, which names them."""
     materials = [Material(data, language, "dev") for language in LANGUAGES]
+    typed = list(filter(Material.has_messages, materials))  # the first release's languages
     long = {m.language: "\n".join(texts.misspelt_lines(m, memory.LONG)) for m in materials}
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
@@ -38,8 +52,13 @@ def main(
             "transliteration": lambda: transliteration.against_phonetisaurus(
                 _engine(), materials, work
             ),
+            "release": lambda: release.against_release(baseline, typed),
+            "options": lambda: release.with_options(typed),
+            "workers": lambda: workers.two_against_one(materials[1], scratch),
             "length": lambda: memory.by_length(_engine(), long),
-            "memory": lambda: memory.over_new_words(new_words, scratch),
+            "memory": lambda: memory.under_mixed_requests(
+                Bodies(texts.mixed(materials, 2 * requests), scratch / "mixed"), requests
+            ),
             "devices": lambda: devices.by_batch_size(texts.keystrokes(materials[:1])),
             "replicas": lambda: replicas.one_stopped(bodies, seconds),
         }

@@ -25,7 +25,10 @@ class Bodies:
     """Each run carries on where the last stopped, so that no server is sent a body twice."""
 
     def __init__(self, bodies: Sequence[Mapping[str, Any]], path: Path) -> None:
-        path.write_text("".join(json.dumps(b, ensure_ascii=False) + "\n" for b in bodies), "utf-8")
+        """A body's `route`, if it has one, is where it goes."""
+        with path.open("w", encoding="utf-8") as file:
+            for body in map(dict, bodies):
+                print(body.pop("route", ""), json.dumps(body, ensure_ascii=False), file=file)
         self.path, self.size, self.sent = path, len(bodies), 0
 
 

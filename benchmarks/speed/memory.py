@@ -1,16 +1,14 @@
-"""How time and memory grow: with a text's length, and with the words that a worker has seen."""
+"""How time and memory grow: with a text's length, and with the requests that a worker has had."""
 
 import time
 import tracemalloc
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 
 import psutil
 
 from benchmarks.speed.load import Bodies, wrk
 from benchmarks.speed.servers import lafz
 from benchmarks.speed.serving import CROWD, ROUTE, Row
-from benchmarks.speed.texts import new_words
 from lafz.engine.engine import Engine
 from lafz.jobs.classification.schema import ClassifyRequest
 from lafz.jobs.next_word.schema import PredictNextRequest
@@ -42,16 +40,20 @@ def by_length(engine: Engine, texts: Mapping[str, str]) -> Iterator[Row]:
             yield [kind.__name__.removesuffix("Request"), language, *(f"{f:.1f}" for f in figures)]
 
 
-def over_new_words(requests: int, scratch: Path) -> Iterator[Row]:
-    yield ["Requests", "Resident MB"]
-    bodies = Bodies(new_words(requests + requests // _READINGS), scratch / "new-words")
-    with lafz() as server:
-        for reading in range(_READINGS + 1):
-            while bodies.sent < requests * reading / _READINGS:
-                if wrk(server.url(ROUTE), CROWD, _STEP_SECONDS, bodies).failed:
-                    raise RuntimeError("A request failed.")
-            resident = psutil.Process(server.process.pid).memory_info().rss
-            yield [f"{bodies.sent:,}", f"{resident / _MEGABYTE:.0f}"]
+def under_mixed_requests(bodies: Bodies, requests: int) -> Iterator[Row]:
+    """PSS shares out the pages that several processes map."""
+    yield ["Workers", "Requests", "Megabytes of all its processes"]
+    for workers, steps in ((1, _READINGS), (2, 1)):
+        bodies.sent = 0
+        with lafz(workers) as server:
+            parent = psutil.Process(server.process.pid)
+            for reading in range(steps + 1):
+                while bodies.sent < requests * reading / _READINGS:
+                    if wrk(server.url(ROUTE), CROWD, _STEP_SECONDS, bodies).failed:
+                        raise RuntimeError("A request failed.")
+                if reading or workers == 1:
+                    used = sum(p.memory_full_info().pss for p in [parent, *parent.children(True)])
+                    yield [str(workers), f"{bodies.sent:,}", f"{used / _MEGABYTE:.0f}"]
 
 
 def _seconds(engine: Engine, request: Request) -> float:

@@ -1,10 +1,13 @@
+-- A line is a path, which may be empty, then a space and a body.
 -- Posts each line of a file once, from a given line on, and prints the figures as JSON.
 local requests, sent = {}, 0
 
 function init(args)
   if args[1] then
-    for body in io.lines(args[1]) do
-      requests[#requests + 1] = wrk.format("POST", nil, {["Content-Type"] = "application/json"}, body)
+    for line in io.lines(args[1]) do
+      local path, body = line:match("^([^ ]*) (.*)$")
+      local headers = {["Content-Type"] = "application/json"}
+      requests[#requests + 1] = wrk.format("POST", path ~= "" and path or nil, headers, body)
     end
     sent = tonumber(args[2])
   else

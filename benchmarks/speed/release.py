@@ -121,7 +121,7 @@ def _timer(python: Path) -> Iterator[subprocess.Popen[str]]:
 
 
 def _start(python: Path, line: bytes, language: str) -> float:
-    command = [python.with_name("lafz"), "spellcheck", "--language", language]
+    command = [str(python.with_name("lafz")), "spellcheck", "--language", language]
     started = time.perf_counter()
     if subprocess.run(command, input=line, capture_output=True, check=False).returncode > 1:
         raise RuntimeError(f"{command[0]} failed.")

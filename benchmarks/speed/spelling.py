@@ -1,5 +1,6 @@
 """Words a second, in process, on running text with a tenth of its words misspelt."""
 
+import gc
 import time
 from collections.abc import Iterator, Sequence
 
@@ -8,6 +9,7 @@ from benchmarks.accuracy.material import Material
 from benchmarks.speed.serving import Row
 from benchmarks.speed.texts import misspelt_lines
 from lafz.engine.engine import Engine
+from lafz.jobs.spelling.job import SPELLCHECK
 from lafz.jobs.spelling.schema import SpellcheckRequest
 from lafz.jobs.spelling.similar_words import offered_rows
 
@@ -24,19 +26,25 @@ def against_peers(engine: Engine, materials: Sequence[Material]) -> Iterator[Row
         "With it",
     ]
     for material in materials:
-        model = engine.model_for(SpellcheckRequest(text="", language=material.language))
+        model = engine.model_for(request := SpellcheckRequest(text="", language=material.language))
         lexicon = model.components.vocabulary.lexicon
         words = {lexicon.words[row]: max(1, lexicon.counts[row]) for row in offered_rows(lexicon)}
+        # Each has its own engine, so that neither gains from the other's remembered CNNvecs.
+        other = Engine(engine.settings, defer=True).model_for(request)
+        other.answerer(SPELLCHECK)
         checkers = {
-            "Lafz without context": spelling.lafz(model, context=False),
+            "Lafz without context": spelling.lafz(other, context=False),
             "Lafz": spelling.lafz(model),
-            "symspellpy": spelling.symspell_of(words, material.script),
         }
+        for verbosity, check in spelling.symspell_of(words, material.script).items():
+            checkers[f"symspellpy, `{verbosity}`"] = check
+        gc.freeze()  # or each collection would walk the peer's dictionary
         if material.language in spelling.HUNSPELL_DICTIONARIES:
             checkers["Hunspell"] = spelling.hunspell(material)
         lines = misspelt_lines(material, _ROUNDS * _CHARACTERS)
         seconds = dict.fromkeys(checkers, 0.0)
         for text in ("\n".join(lines[turn::_ROUNDS]) for turn in range(_ROUNDS)):
+            material.tokeniser(text)  # all share its cache, which none should pay to fill
             for name, check in checkers.items():
                 started = time.perf_counter()
                 check(text)

@@ -3,6 +3,7 @@
 import random
 import string
 from collections.abc import Sequence
+from itertools import cycle
 from typing import Any
 
 from benchmarks.accuracy.material import WORD, Material
@@ -10,6 +11,15 @@ from benchmarks.accuracy.material import WORD, Material
 _LINES = 10_000
 _SHARE_MISSPELT = 0.1
 _PREFIX_LENGTHS = (0, 0, 0, 1, 2, 3)
+_WORDS_A_MESSAGE = 12
+_ROUTES = {
+    "/predict-next": 80,
+    "/spellcheck": 7,
+    "/classify": 7,
+    "/transliterate": 2,
+    "/detect-language": 2,
+    "/fill-mask": 2,
+}
 
 
 def keystrokes(materials: Sequence[Material]) -> list[dict[str, Any]]:
@@ -45,11 +55,19 @@ def misspelt_lines(material: Material, characters: int) -> list[str]:
     return lines
 
 
-def new_words(count: int) -> list[dict[str, Any]]:
-    """Texts of made-up words, so that anything kept for each word would grow without end."""
-    rng = random.Random(0)
-
-    def word() -> str:
-        return "".join(rng.choices(string.ascii_lowercase, k=rng.randint(6, 10)))
-
-    return [{"text": f"ye {word()} hai {word()}"} for _ in range(count)]
+def mixed(materials: Sequence[Material], count: int) -> list[dict[str, Any]]:
+    """Every route. Each text has a new word, so that anything kept for each would grow for ever."""
+    rng, bodies, typed = random.Random(0), [], cycle(keystrokes(materials))
+    for route in rng.choices(list(_ROUTES), list(_ROUTES.values()), k=count):
+        body, made_up = next(typed), "".join(rng.choices(string.ascii_lowercase, k=8))
+        words = WORD.findall(body["text"])[-_WORDS_A_MESSAGE:] or [body["prefix"]]
+        fields = {"language": body["language"], "text": " ".join([*words, words[0] + words[-1]])}
+        if route == "/predict-next":
+            fields |= {"prefix": body["prefix"], "fuzzy": rng.random() < 0.5}
+        elif route == "/classify":
+            fields["task"] = rng.choice(["sentiment", "hate"])
+        elif route != "/spellcheck":
+            fields = {"text": f"ye {made_up} [MASK] hai"}
+            fields |= {"to": rng.choice(["bn", "hi", "ur"])} if route == "/transliterate" else {}
+        bodies.append({"route": route, **fields})
+    return bodies

@@ -24,7 +24,7 @@ def places_by(keys: Iterable[Key]) -> dict[Key, list[int]]:
 def best_first(scores: NDArray[Any], count: int) -> NDArray[np.intp]:
     """Indexes of the `count` highest scores. Ties go to the earlier, so a longer list only adds."""
     if len(scores) <= max(count, _QUICK_TO_SORT):
-        return (-scores).argsort(kind="stable")[:count]
+        return np.asarray((-scores).argsort(kind="stable")[:count])
     (kept,) = (scores >= np.partition(scores, -count)[-count]).nonzero()
     return kept[(-scores[kept]).argsort(kind="stable")[:count]]
 

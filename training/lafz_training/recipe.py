@@ -177,6 +177,7 @@ class DataRecipe(TextRecipe):
     extra_text: dict[str, PositiveInt] = {}
     chat_repeats: NonNegativeInt = 0  # of the language's own chat.txt
     everyday_text: list[str] = []  # for n-grams of their own
+    romanised_text: list[str] = []  # more of it, which the model's own transliterator reads
     everyday_dev: list[str] = []  # text files, or tables with a `text` column
     spelling_pairs: str | None = None
     error_sentences: list[str] = []  # tables of whole sentences, wrong and right, to learn from

@@ -36,8 +36,10 @@ def open_models(
     if all(bundle.manifest.language == SEVERAL_LANGUAGES for bundle in bundles):
         raise SettingError("LAFZ_EXCLUDE leaves no model to serve.")
     bundles.sort(key=lambda bundle: bundle.manifest.precedence)
+    # A command needs one shipped model, and so checks that one when it loads.
     for bundle in bundles:
-        verify(bundle)
+        if bundle.folder.parent != SHIPPED or DetectorConfig.is_in(bundle.manifest):
+            verify(bundle)
     detector = _detector(bundles)
     return [
         Model(Components(_without(exclude, b), runtime, cache, detector, cache_dir))

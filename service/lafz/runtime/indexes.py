@@ -1,6 +1,7 @@
 """Arrays that follow from a bundle. They are built once, and every process maps the same files."""
 
 import hashlib
+import json
 import logging
 import os
 import shutil
@@ -9,6 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -37,6 +39,11 @@ class Indexes:
         except OSError as error:
             logger.debug("Cannot store an index (%s).", error.strerror)
         return _mapped(folder) or arrays
+
+    def json(self, name: str, build: Callable[[], Any]) -> Any:
+        """The same for lists and dicts, of which each process has its own copy."""
+        stored = self(name, lambda: {"json": np.frombuffer(json.dumps(build()).encode(), np.uint8)})
+        return json.loads(stored["json"].tobytes())
 
     def _write(self, folder: Path, arrays: Arrays) -> None:
         """A reader finds all of an index or none. Of two writers, the first wins."""

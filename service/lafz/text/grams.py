@@ -59,7 +59,7 @@ def _cells(runs: _Hashes, places: Ids, length: int, bits: int) -> Ids:
     """Of the runs that lie within one text."""
     firsts = places[: len(runs)]
     cells: Ids = firsts + (runs >> 64 - bits).astype(np.intp)
-    return cells[firsts == places[length - 1 :]]  # type: ignore[no-any-return]
+    return np.asarray(cells[firsts == places[length - 1 :]])
 
 
 def _extend(hashes: _Hashes, symbols: _Hashes) -> _Hashes:

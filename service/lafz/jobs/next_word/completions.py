@@ -43,7 +43,7 @@ class Completions:
 
     def may_admit(self, rows: Rows) -> NDArray[np.bool_]:
         """Quicker than `weights`, and exact for one span."""
-        return (rows >= self.bounds[0]) & (rows < self.bounds[-1])  # type: ignore[no-any-return]
+        return np.asarray((rows >= self.bounds.item(0)) & (rows < self.bounds.item(-1)))
 
     def with_rows(self, rows: Rows) -> Rows:
         """Its own and these, which it admits."""

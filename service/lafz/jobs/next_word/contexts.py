@@ -35,12 +35,13 @@ class Followers(NamedTuple):
         rows = self.rows[admitted]
         if len(rows) > _FROM_EACH_ORDER or not completions.is_one_span:
             scores = self.counts[admitted] * completions.weights(rows)
-            return rows[best_first(scores, min(_FROM_EACH_ORDER, np.count_nonzero(scores)))]
+            best = best_first(scores, _FROM_EACH_ORDER)
+            return rows[best[scores[best] > 0]]
         return rows
 
     def counts_of(self, ids: Rows) -> Floats:
         places = self.ids.searchsorted(ids)
-        return self.counts[places] * (self.ids[places] == ids)  # type: ignore[no-any-return]
+        return np.where(self.ids[places] == ids, self.counts[places], 0)
 
 
 class History(NamedTuple):

@@ -5,6 +5,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lafz.arrays import Floats, best_first, distinct
 from lafz.jobs.next_word.completions import FAVOURITES, Chances, Completer, Completions, Rows
@@ -36,7 +37,7 @@ class Candidates(NamedTuple):
     rows: Rows  # sorted
     chances: Chances  # given the prefix, or else out of all tokens
     weights: Chances  # of the prefix for each word, which those chances include
-    is_listed: np.ndarray  # as a nominee, or as one of the likeliest
+    is_listed: NDArray[np.bool_]  # as a nominee, or as one of the likeliest
     prefix_chance: float
     chance_of_others: float
 
@@ -81,8 +82,8 @@ class NetworkScorer:
             ids = self.completer.top_ids[np.concatenate([asked[at] for at in places])]
             asks = np.array([states[at] for at in places]), np.arange(len(sizes)).repeat(sizes), ids
             if is_narrow:
-                nothing = np.empty((len(sizes), 0), np.float32)
-                read = LogChances(self._network.scores(*asks), nothing, nothing)  # type: ignore[arg-type]
+                none = np.empty((len(sizes), 0), np.int32)
+                read = LogChances(self._network.scores(*asks), none.astype(np.float32), none)
             else:
                 wanted = (0 if queries[at].completions else queries[at].breadth for at in places)
                 read = self._network.read_out(*asks, max(wanted))
@@ -114,8 +115,7 @@ class NetworkScorer:
             kept = is_listed.copy()
             kept[likeliest] = True
             # Summed, since a difference from 1 would leave a rounding error where nothing is left.
-            others += chances @ ~kept
-            rows, chances, weights, is_listed = (
-                v[kept] for v in (rows, chances, weights, is_listed)
-            )
+            others += float(chances @ ~kept)
+            rows, is_listed = rows[kept], is_listed[kept]
+            chances, weights = chances[kept], weights[kept]
         return Candidates(rows, chances / total, weights, is_listed, total, others / total)

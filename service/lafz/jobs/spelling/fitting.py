@@ -79,7 +79,11 @@ class WordDescriber:
         encoder, lexicon = PhoneticEncoder(sounds), components.vocabulary.lexicon
         self._finder = CandidateFinder(components, encoder, Search())
         self._features = WordFeatures(
-            lexicon, encoder, EditCosts({}), trusted_count, Rules(rules, lexicon)
+            lexicon,
+            encoder,
+            EditCosts({}),
+            trusted_count,
+            Rules(rules, lexicon, components.indexes),
         )
         self.names: list[str] = []  # of the features last given
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from lafz.bundles.lexicon import ABSENT, Lexicon, Mark
 from lafz.jobs.spelling.schema import StoredRules
 from lafz.jobs.spelling.variants import Variants
+from lafz.runtime.indexes import Indexes
 from lafz.text.morphology import Morphology
 
 _LEAST_SIGHTINGS = 3  # of a lemma that no dictionary has
@@ -26,9 +27,10 @@ class Analysis(NamedTuple):
 
 
 class Rules:
-    def __init__(self, stored: StoredRules, lexicon: Lexicon) -> None:
+    def __init__(self, stored: StoredRules, lexicon: Lexicon, indexes: Indexes) -> None:
         self._lexicon, self.corrections = lexicon, stored.corrections
-        self.morphology, self.variants = Morphology(stored), Variants(stored.variants, lexicon)
+        self.morphology = Morphology(stored)
+        self.variants = Variants(stored.variants, lexicon, indexes)
         self._patterns = [(re.compile(wrong), right) for wrong, right in stored.patterns.items()]
         groups = map(str.split, stored.confused)
         self.confused = {(a, b) for group in groups for a in group for b in group if a != b}

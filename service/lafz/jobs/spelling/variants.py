@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from lafz.bundles.lexicon import Lexicon, Mark
+from lafz.runtime.indexes import Indexes
 from lafz.text.tokens import Keys
 
 _LEAST_SIGHTINGS = 20  # of a marked word, for its plain form to show a style
@@ -14,17 +15,22 @@ Style = Sequence[int]  # for each rule: 1 if a text prefers the marked form, -1 
 
 
 class Variants:
-    def __init__(self, rules: Mapping[str, str], lexicon: Lexicon) -> None:
+    def __init__(self, rules: Mapping[str, str], lexicon: Lexicon, indexes: Indexes) -> None:
         """`rules` turn a marked form into the plain one."""
         self._rules = [(re.compile(marked, re.M), plain) for marked, plain in rules.items()]
-        rows = np.flatnonzero(lexicon.counts >= _LEAST_SIGHTINGS).tolist() if rules else []
-        common = [lexicon.words[row] for row in rows if not lexicon.marks[row] & Mark.MISSPELT]
+        spellings, plain_words = indexes.json("variants", lambda: self._common_words(lexicon))
+        self._spellings: dict[str, list[str]] = spellings
+        self._plain_words: list[set[str]] = list(map(set, plain_words))
+
+    def _common_words(self, lexicon: Lexicon) -> tuple[dict[str, list[str]], list[list[str]]]:
+        """Each plain form's spellings, and for each rule the plain forms that it makes."""
+        is_common = (lexicon.counts >= _LEAST_SIGHTINGS) & ~lexicon.marked(Mark.MISSPELT)
+        common = lexicon.words.take(np.flatnonzero(is_common)) if self._rules else []
         spellings: dict[str, list[str]] = {}
         for word, plain in zip(common, self.plain(common), strict=False):
             spellings.setdefault(plain, []).append(word)
-        self._spellings = {plain: own for plain, own in spellings.items() if own != [plain]}
-        self._plain_words = [
-            {marked.sub(plain, word) for word in filter(marked.search, common)}
+        return {plain: own for plain, own in spellings.items() if own != [plain]}, [
+            [marked.sub(plain, word) for word in filter(marked.search, common)]
             for marked, plain in self._rules
         ]
 

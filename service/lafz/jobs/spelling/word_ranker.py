@@ -41,7 +41,7 @@ class WordRanker:
         config, lexicon = components.bundle.config(SpellingConfig), components.vocabulary.lexicon
         self._script, self._lexicon = components.manifest.script, lexicon
         stored = StoredRules.model_validate_json(components.bundle.text(SPELLING_RULES))
-        self.rules = Rules(stored, lexicon)
+        self.rules = Rules(stored, lexicon, components.indexes)
         self._is_trusted = is_trusted(lexicon, config.trusted_count)
         self.phonetic_encoder = encoder = PhoneticEncoder(config.sounds)
         self.candidates = CandidateFinder(components, encoder, config.search)
