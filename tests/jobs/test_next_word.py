@@ -1,7 +1,10 @@
+from dataclasses import asdict
+
 import pytest
 
+from lafz import Lafz
 from lafz.text.scripts import is_word_in
-from tests.samples import known_miss, points
+from tests.samples import alike, known_miss, points
 
 
 @pytest.fixture
@@ -21,6 +24,15 @@ def test_each_language_is_detected_and_a_trailing_space_changes_nothing(ask, tex
     answer = ask("predict-next", text=text)
     assert (answer["language"], answer["model"]) == (language, f"{language}-cocnn")
     assert ask("predict-next", text=f"{text} ") == answer
+
+
+def test_what_is_remembered_of_a_text_changes_no_answer(library):
+    text, prefixes = "मैं कल सुबह अपने", ["द", "", "दो", "दोस", "द", "घ"]
+    warm = [asdict(library.predict_next(text, prefix=prefix)) for prefix in prefixes]
+    cold = Lafz(device="cpu")
+    backwards = [asdict(cold.predict_next(text, prefix=prefix)) for prefix in prefixes[::-1]]
+    assert backwards[::-1] == alike(warm)
+    assert warm[0] == warm[4]
 
 
 def test_predictions_are_words_best_first(ask):

@@ -23,6 +23,12 @@ def test_a_common_misspelling_is_corrected_and_never_offered(ask, check, wrong, 
         assert wrong not in [one["word"] for one in error["suggestions"]]
 
 
+@pytest.mark.parametrize(("wrong", "right"), [("पगडंडीयों", "पगडंडियों"), ("झरोखो", "झरोखों")])
+def test_a_pattern_mends_a_word_that_no_list_has(check, wrong, right):
+    (error,) = check(f"इन {wrong} को देखो")["errors"]
+    assert error["suggestions"][0]["word"] == right
+
+
 @pytest.mark.parametrize(
     ("text", "right"),
     [

@@ -17,6 +17,7 @@ words = st.text("abক্😀", max_size=4)
 def test_a_word_list_is_its_sorted_words(listed, other):
     found = WordList(word_arrays(listed := sorted(listed)))
     assert list(found) == [found[row] for row in range(len(found))] == listed
+    assert found.take(np.arange(len(listed))[::-1]) == listed[::-1]
     assert list(map(found.row, listed)) == list(range(len(listed)))
     assert (found.row(other) == ABSENT) == (other not in listed)
     assert [listed[row] for row in found.rows_starting(other)] == [

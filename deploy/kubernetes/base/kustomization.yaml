@@ -4,4 +4,4 @@ resources: [lafz.yaml, scaling.yaml, redis.yaml]
 images:
   - name: lafz
     newName: lafz  # your registry's name for the image that you built
-    newTag: "0.1.0"
+    newTag: "0.2.0"

@@ -51,7 +51,7 @@ def describe(
         ]
         for case, (found, features, *_) in zip(run, shortlister(queries), strict=True):
             rows = [*found.rows[found.is_listed].tolist(), truth := lexicon.row(case.truth)]
-            described.append((features.T, rows.index(truth)))
+            described.append((features.T.copy(), rows.index(truth)))
     return shortlister.names, described
 
 

@@ -86,6 +86,8 @@ class PrefixReader:
                 f"{components.manifest.name} cannot transliterate; see GET /models.",
             )
         converter, vocabulary = components.converter, components.vocabulary
+        # One search serves both, since the transducer remembers the whole word for its speller.
+        _, beginnings = converter.transducer([roman, roman + UNFINISHED])
         keys, chances, fit = finish(converter.spell_native([Typed(roman)]))[Typed(roman)]
         # The network will bring each word's frequency, so that is taken out of its chance here.
         for key, chance in zip(keys, chances.tolist(), strict=True):
@@ -97,7 +99,6 @@ class PrefixReader:
                     fit * chance / max(vocabulary.lexicon.counts[row], UNSEEN_COUNT)
                 )
         reading.spellings = dict(zip(keys, chances.tolist(), strict=True))
-        (beginnings,) = converter.transducer([roman + UNFINISHED])
         reading.beginnings = {
             key: _UNFINISHED_WORD * weight
             for key, weight in beginnings.items()

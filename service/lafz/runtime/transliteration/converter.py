@@ -18,6 +18,7 @@ from lafz.bundles.components import (
 )
 from lafz.bundles.lexicon import Mark
 from lafz.languages import full_stop
+from lafz.recent import Recent
 from lafz.runtime.bundle_graphs import BundleGraphs
 from lafz.runtime.ngrams import Ngrams
 from lafz.runtime.ranker import Ranker
@@ -81,7 +82,8 @@ class Converter:
         self._joins, self._stop = set(self._tables.joins), full_stop(bundle.manifest.language)
         self._common = _COMMON_SHARE * vocabulary.corpus_size
         symbols = self._tables.symbols[TO_NATIVE]
-        self.transducer = Transducer(graphs, TO_NATIVE, symbols, vocabulary.prefixes)
+        transducer = Transducer(graphs, TO_NATIVE, symbols, vocabulary.prefixes)
+        self.transducer: Recent[str, dict[str, float]] = Recent(transducer, _WORDS_A_RUN)
         self.proposer = Proposer(
             self.transducer, self._tables, vocabulary, self._tokeniser.normalise
         )

@@ -55,7 +55,7 @@ class Proposer:
 
     def __init__(
         self,
-        transducer: Transducer,
+        transducer: Callable[[Sequence[str]], list[dict[str, float]]],
         tables: TransliterationTables,
         vocabulary: Vocabulary,
         normalise: Callable[[str], str],
