@@ -56,7 +56,8 @@ def test_an_item_that_breaks_the_model_fails_alone(engine, monkeypatch):
     monkeypatch.setattr(
         Cocnn, "states", lambda m, rows, n: states(m, rows, n) if min(map(len, rows)) > 2 else 1 / 0
     )
-    outcomes = engine.answer([PredictNextRequest(text=t) for t in ("ye kya", "ye", "wo kya")])
+    texts = "ye kya", "unremembered", "wo kya"
+    outcomes = engine.answer([PredictNextRequest(text=text) for text in texts])
     assert [type(outcome).__name__ for outcome in outcomes] == [
         "NextWords",
         "ZeroDivisionError",

@@ -56,6 +56,12 @@ def test_passages_hold_every_token_and_few_words(parts, most):
     assert all(sum(t.kind is Kind.WORD for t in passage) <= most for passage in passages)
 
 
+def test_punctuation_is_no_evidence(ask):
+    answer = ask("classify", text="ডাক্তার ভালো ছিলেন, ধন্যবাদ। আমি যাই।", task="hate", explain=True)
+    assert answer["evidence"]
+    assert not {"।", ","} & {one["word"] for one in answer["evidence"]}
+
+
 def test_evidence_points_into_the_text_and_comes_only_when_asked(ask):
     text = "😀 kal jo mobile aaya wo bilkul GHATIYA nikla"
     plain, explained = (ask("classify", text=text, explain=explain) for explain in (False, True))

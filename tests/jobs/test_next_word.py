@@ -56,10 +56,11 @@ def test_a_prefix_of_no_word_has_no_completion(words, prefix):
     assert words(text="ye", prefix=prefix) == []
 
 
-def test_a_rare_name_in_the_text_is_offered_again(words, top_words):
+@pytest.mark.parametrize("top_k", [known_miss(5), 10])
+def test_a_rare_name_in_the_text_is_offered_again(words, top_words, top_k):
     assert "chkwal" not in top_words
     earlier = "hum zila chkwal gaye thay aur phir wapas aa gaye. ab dobara"
-    assert "chkwal" in words(text=f"{earlier} zila")
+    assert "chkwal" in words(text=f"{earlier} zila", top_k=top_k)
     assert "chkwal" not in words(text=earlier)
     assert words(text=f"{earlier} zila", prefix="ch")[0] == "chkwal"
 

@@ -57,12 +57,13 @@ def test_variants_are_one_answer_in_the_texts_own_style(check, text, right):
         "অন্য উপায়গুলিও দেখুন",
         "উপায়গুলিও",
         "बदलाव सहेजें",
+        "मैं प्रतिदिन सुबह जल्दी उठता हूँ।",
         "सहेजें",
         "ye quarterly report hai",
         "quarterly",
     ],
 )
-def test_an_ending_or_an_english_word_is_no_error(check, text):
+def test_an_ending_a_first_word_or_an_english_word_is_no_error(check, text):
     assert check(text)["errors"] == []
 
 

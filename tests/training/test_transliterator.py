@@ -5,7 +5,6 @@ from collections import Counter
 import pytest
 
 from lafz import Lafz
-from lafz.bundles.ngram_table import NgramTable
 from lafz_training.dataset import read_dataset
 from lafz_training.fitting.stages import refit
 from lafz_training.recipe import Part, RecipeError, load_recipe
@@ -15,7 +14,6 @@ from tests.samples import SHIPPED_NAMES
 from tests.tiny_language import CONSONANTS, MOODS, VOWEL_SIGNS, romanise, sentence
 
 CHANGE = """
-data.romanised_text = ["{folder}/roman.txt"]
 [transliteration]
 words = "{folder}/words.tsv"
 dev_words = "{folder}/dev-words.tsv"
@@ -71,17 +69,14 @@ def test_a_bundle_learns_to_transliterate_and_to_use_roman_texts(tiny, tmp_path)
         ("roman-moods", "text\tlabel", [f"{romanise(line)}\t{mood}" for line, mood in lines]),
     ):
         (tmp_path / f"{name}.tsv").write_text("\n".join([header, *rows]), "utf-8")
-    (tmp_path / "roman.txt").write_text("\n".join(romanise(line) for line, _ in lines))
     (change := tmp_path / "change.toml").write_text(CHANGE.format(folder=tmp_path, small=SMALL))
     recipe, folder = load_recipe(tiny.recipe, str(change)), tmp_path / "tiny"
     shutil.copytree(tiny.bundle, folder)
     dataset = read_dataset(recipe, tiny.folder)
-    with pytest.raises(RecipeError, match=r"another .*tasks"):
+    with pytest.raises(RecipeError, match="another tasks"):
         refit(recipe, dataset, folder, tmp_path, [Part.TRANSLITERATOR])
 
-    manifest = refit(recipe, dataset, folder, tmp_path, list(Part))
-    with (folder / "everyday-ngrams.npz").open("rb") as file:
-        assert len(NgramTable.read(file).entries) > 20
+    manifest = refit(recipe, dataset, folder, tmp_path, [Part.TRANSLITERATOR, Part.CLASSIFIERS])
     assert min(manifest.scores["dev_to_native"], manifest.scores["dev_to_roman"]) > 90
     assert manifest.tasks["mood"].scores["dev_macro_f1_on_mood-dev"] > 90
     lafz, line = Lafz(folder, exclude=SHIPPED_NAMES), sentence(rng, "sad")

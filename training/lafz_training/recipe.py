@@ -141,6 +141,8 @@ class SpellingRecipe(Section):
     least_to_flag_confused: float = Field(0.5, gt=0, lt=1)  # for the language's `confused` words
     # A wrong change is taken to cost three times what a right one gains, so one pays above 3 in 4.
     least_to_apply: float = Field(0.75, gt=0, lt=1)
+    # From this length, a rare word of dev text is taken for a typo if a common one is an edit away.
+    shortest_slip: NonNegativeInt = 0
     trusted_per_million: PositiveFloat = 10  # a commoner word is no suspect by itself
     examples: PositiveInt = 6000  # of each kind, for the ranker
     steps: PositiveInt = 1500
@@ -177,7 +179,6 @@ class DataRecipe(TextRecipe):
     extra_text: dict[str, PositiveInt] = {}
     chat_repeats: NonNegativeInt = 0  # of the language's own chat.txt
     everyday_text: list[str] = []  # for n-grams of their own
-    romanised_text: list[str] = []  # more of it, which the model's own transliterator reads
     everyday_dev: list[str] = []  # text files, or tables with a `text` column
     spelling_pairs: str | None = None
     error_sentences: list[str] = []  # tables of whole sentences, wrong and right, to learn from

@@ -20,7 +20,6 @@ _PUNCTUATION = ".,!?।۔؟،'\"()"
 class Everyday:
     text: Corpus
     dev: list[Corpus]
-    romanised: list[str]
 
 
 def read_everyday(
@@ -40,7 +39,7 @@ def read_everyday(
 
     files, weight, language = recipe.data, recipe.ngrams.chat_weight, recipe.language
     chat = [line for name in _CHAT for line in listed_lines(language, name)] * weight
-    if not (files.everyday_text or files.romanised_text or chat):
+    if not (files.everyday_text or chat):
         return None
     lines = chain(decent(corpus_lines(data / path for path in files.everyday_text)), chat)
     dev = [
@@ -50,5 +49,4 @@ def read_everyday(
     return Everyday(
         build_corpus(lines, tokeniser, count),
         [build_corpus(some, tokeniser, count) for some in dev if any(some)],
-        list(filter(None, corpus_lines(data / path for path in files.romanised_text))),
     )

@@ -4,14 +4,13 @@ import json
 import random
 from collections.abc import Sequence
 
-from lafz.bundles.components import NGRAMS, NgramsConfig, TransliterationConfig
+from lafz.bundles.components import NGRAMS, NgramsConfig
 from lafz.bundles.lexicon import ABSENT
 from lafz.bundles.manifest import Scores
 from lafz.text.scripts import is_word_in
 from lafz.text.tokens import LINE_START
-from lafz.toolkit import Components, next_word, transliterate
-from lafz_training.data.corpus import Corpus, build_corpus, joined
-from lafz_training.data.everyday import Everyday
+from lafz.toolkit import Components, next_word
+from lafz_training.data.corpus import Corpus
 from lafz_training.dataset import Dataset
 from lafz_training.export.draft import Draft
 from lafz_training.fitting.counting import count_ngrams, lone_ngrams
@@ -35,8 +34,7 @@ def add_next_word(draft: Draft, recipe: Recipe, dataset: Dataset) -> Scores:
     draft.write_text(next_word.SLIPS, json.dumps(slips_of(dataset), ensure_ascii=False))
     components = Components(draft.seal())
     if everyday:
-        text = _with_romanised(everyday, components)
-        stream = components.vocabulary.ids(text.keys)[text.stream]
+        stream = components.vocabulary.ids(everyday.text.keys)[everyday.text.stream]
         table = count_ngrams(stream, settings.everyday_least_counts, shortest=1)
         table.write(draft.folder / next_word.EVERYDAY_NGRAMS)
         components = Components(draft.seal())
@@ -69,14 +67,6 @@ def add_next_word(draft: Draft, recipe: Recipe, dataset: Dataset) -> Scores:
     words = [at for at, key in enumerate(keys) if _is_held_out(at) and is_word_in(key, script)]
     chosen = rng.sample(words, min(len(words), 1 + settings.examples // _ONE_IN))
     return _scores(draft, keys, chosen) if words else {}
-
-
-def _with_romanised(everyday: Everyday, model: Components) -> Corpus:
-    if not (everyday.romanised and TransliterationConfig.is_in(model.manifest)):
-        return everyday.text
-    lines = transliterate(everyday.romanised, model.manifest.language, model.bundle)
-    more = build_corpus(lines, model.tokeniser, model.vocabulary.count)
-    return joined([(everyday.text, 1), (more, 1)])
 
 
 def _keys(text: Corpus) -> list[str]:

@@ -60,8 +60,6 @@ def add_parts(
         draft.set_scores(draft.manifest.scores | scores)
     if Part.TRANSLITERATOR in parts and recipe.transliteration and dataset.romanised:
         add_transliterator(draft, recipe.transliteration, dataset.romanised, recipe.seed, work)
-        if Part.WORDS in parts and recipe.data.romanised_text:  # which only now can be read
-            draft.set_scores(draft.manifest.scores | add_next_word(draft, recipe, dataset))
     if Part.CLASSIFIERS in parts:
         add_classifiers(draft, recipe, dataset.tasks, work, make_classifier)
 

@@ -15,6 +15,7 @@ from lafz_training.data.text_errors import ErrorPlanter, Planted
 from lafz_training.dataset import Dataset
 from lafz_training.recipe import SpellingRecipe
 from lafz_training.spelling.examples import real_share, running_words
+from lafz_training.spelling.likely_slips import LikelySlips
 
 _RUN_LENGTH = 200
 _CARELESSNESS = (0, 1, 2, 4)  # of a run's writer, in times the recipe's error rate
@@ -38,6 +39,11 @@ class CaseMaker:
     recipe: SpellingRecipe
     describe: spelling.ContextDescriber
     planter: ErrorPlanter
+    slips: LikelySlips
+
+    def is_wrong(self, word: str) -> bool:
+        """Though the text has it."""
+        return self.describe.is_misspelt(word) or word in self.slips
 
     def running(self, rng: random.Random) -> list[Case]:
         dev, script = self.dataset.dev, self.dataset.vocabulary.script
@@ -66,7 +72,7 @@ class CaseMaker:
             # Half of a split word is left out: the suspect that has both halves speaks for it.
             # So is a known misspelling that the dev text has itself.
             elif suspect.end - suspect.position > 1 or not (
-                error or self.describe.is_misspelt(keys[suspect.position])
+                error or self.is_wrong(keys[suspect.position])
             ):
                 cases.append(Case(described, spelling.AS_TYPED, weight))
         return cases
@@ -85,7 +91,7 @@ class CaseMaker:
             meant = sentence.meant.get(span.start) if len(span) == 1 else None
             truth = suspect.candidates.hypothesis_of(meant or suspect.candidates.typed)
             # Whoever mends one error may leave others.
-            is_left = not meant and self.describe.is_misspelt(suspect.candidates.typed)
+            is_left = not meant and self.is_wrong(suspect.candidates.typed)
             is_grammar = (
                 truth == spelling.NOT_FOUND and suspect.suspicion is spelling.Suspicion.REAL_WORD
             )
@@ -96,7 +102,7 @@ class CaseMaker:
     def alone(self, rng: random.Random) -> list[Case]:
         """Real errors come from the dev pairs, which the word ranker has not learned."""
         size, misspell = self.recipe.tuning_words // _TOKENS_FOR_EACH_ALONE + 1, self._misspell
-        words = [w for w in running_words(self.dataset) if not self.describe.is_misspelt(w)]
+        words = [w for w in running_words(self.dataset) if not self.is_wrong(w)]
         pairs = self.dataset.dev_pairs
         real = rng.sample(pairs, min(len(pairs), size))
         wrong, right, share = _ERROR_RATE_ALONE, 1 - _ERROR_RATE_ALONE, real_share(real)

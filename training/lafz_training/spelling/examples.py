@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from lafz.bundles.lexicon import Lexicon, Mark
+from lafz.bundles.lexicon import Lexicon
 from lafz.text.edits import EditRules
 from lafz.text.scripts import is_word_in
 from lafz.toolkit import spelling
@@ -17,6 +17,7 @@ from lafz_training.data.spelling_pairs import Pair, learn_rules
 from lafz_training.dataset import Dataset
 from lafz_training.fitting.ranking import Example
 from lafz_training.recipe import SpellingRecipe
+from lafz_training.spelling.likely_slips import LikelySlips
 
 _FOLDS = 5
 # Generated errors make up for a short list of real ones; at this length each has half the say.
@@ -41,6 +42,7 @@ class ExampleMaker:
     pairs: Sequence[Pair]  # real ones
     misspeller: Misspeller
     lexicon: Lexicon
+    slips: LikelySlips
     is_trusted: NDArray[np.bool_]
     describer: spelling.WordDescriber
     error_models: Mapping[str, EditRules]
@@ -48,8 +50,7 @@ class ExampleMaker:
     def training(self, recipe: SpellingRecipe, rng: random.Random) -> list[Example]:
         pairs, misspell = self.pairs, self.misspeller.misspell
         share = real_share(pairs)
-        # The dev text's own slips would teach that a slip is right.
-        words = [w for w in running_words(self.dataset) if not self.lexicon.has(w, Mark.MISSPELT)]
+        words = [w for w in running_words(self.dataset) if w not in self.slips]
         rare = [word for word in words if self._is_rare(word)]
         kept = [Pair(word, word) for word in rng.sample(rare, min(len(rare), recipe.examples))]
         # Errors fall on long and rare words more than on the commonest, so half are drawn by type.

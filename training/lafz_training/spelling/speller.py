@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import chain, permutations
 from typing import Any
 
+from lafz.bundles.lexicon import Lexicon
 from lafz.bundles.manifest import Scores
 from lafz.text.edits import EditRules
 from lafz.toolkit import Components, Graph, spelling
@@ -20,6 +21,7 @@ from lafz_training.recipe import Recipe
 from lafz_training.spelling.cases import Case, CaseMaker
 from lafz_training.spelling.confusions import find_confusions
 from lafz_training.spelling.examples import ExampleMaker, running_words
+from lafz_training.spelling.likely_slips import LikelySlips
 from lafz_training.spelling.real_pairs import real_pairs
 from lafz_training.spelling.thresholds import calibration, thresholds
 
@@ -36,10 +38,11 @@ _WEIGHT_OF_REAL_SENTENCES = 0.5  # against 1 for dev text with planted errors
 
 def add_speller(draft: Draft, recipe: Recipe, dataset: Dataset) -> Scores:
     rng, confused = random.Random(recipe.seed), _rivals(dataset.errors.rules.confused)
-    config, misspeller = _add_word_ranker(draft, recipe, dataset, confused, rng)
+    slips = LikelySlips(Lexicon.read(draft.seal()), recipe.spelling.shortest_slip)
+    config, misspeller = _add_word_ranker(draft, recipe, dataset, confused, slips, rng)
     describer = spelling.ContextDescriber(Components(draft.seal()))
     planter = ErrorPlanter(dataset.vocabulary.script, misspeller, confused)
-    maker = CaseMaker(dataset, recipe.spelling, describer, planter)
+    maker = CaseMaker(dataset, recipe.spelling, describer, planter, slips)
     running = _add_context_reranker(draft, recipe, maker, rng)
     limits = _decisions(maker, running, Graph(draft.folder / spelling.CONTEXT_RANKER))
     draft.add_component(config.model_copy(update={"context_features": describer.names, **limits}))
@@ -59,6 +62,7 @@ def _add_word_ranker(
     recipe: Recipe,
     dataset: Dataset,
     confused: dict[str, list[str]],
+    slips: LikelySlips,
     rng: random.Random,
 ) -> tuple[spelling.SpellingConfig, Misspeller]:
     """Also gives a misspeller that imitates all the real errors."""
@@ -78,7 +82,9 @@ def _add_word_ranker(
     error_models = _error_models(dataset, pairs, _ERRORS_FOR_RULES * settings.examples, rng)
     describer = spelling.WordDescriber(components, sounds, rules, trusted_count)
     is_trusted = spelling.is_trusted(lexicon, trusted_count)
-    maker = ExampleMaker(dataset, pairs, misspeller, lexicon, is_trusted, describer, error_models)
+    maker = ExampleMaker(
+        dataset, pairs, misspeller, lexicon, slips, is_trusted, describer, error_models
+    )
     examples, path = maker.training(settings, rng), draft.folder / spelling.WORD_RANKER
     fit_ranker(examples, path, steps=settings.steps, seed=recipe.seed)
     config = spelling.SpellingConfig(
@@ -131,9 +137,7 @@ def _decisions(maker: CaseMaker, running: Sequence[Case], ranker: Graph) -> dict
     ]
     edited = [(keys, list(map(reranked, describe(keys, [0, len(keys)])))) for keys in errors.edited]
     # Writers whose sentences were mended err far more than most, so careful text counts too.
-    judged += [
-        (one, describe.is_misspelt(one.candidates.typed)) for _, own in edited for one in own
-    ]
+    judged += [(one, maker.is_wrong(one.candidates.typed)) for _, own in edited for one in own]
     shifts = calibration(judged)
 
     def calibrated(suspect: spelling.Suspect) -> spelling.Suspect:

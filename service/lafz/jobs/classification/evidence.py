@@ -1,5 +1,6 @@
 """Find the words behind a label, by reading the text again without each of them."""
 
+import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,7 +11,7 @@ from lafz.jobs.classification.passages import Passage, passages_of
 from lafz.jobs.classification.schema import Evidence
 from lafz.slices import Steps
 from lafz.text.rows import keys_to_read
-from lafz.text.tokens import Kind
+from lafz.text.tokens import Kind, Token
 
 _MOST_SPANS = 5
 _WORDS_A_PASSAGE = 64  # the work grows with the square of it
@@ -33,7 +34,7 @@ def find_evidence(
         logits, _ = yield from classifier.logits([keys_to_read(part)[0] for part in parts])
         passage = parts[int(log_odds(logits, label).argmax())]
     keys, _ = keys_to_read(passage)
-    telling = (t for t in reversed(passage) if t.kind is not Kind.LINE_BREAK and t.key in keys)
+    telling = (t for t in reversed(passage) if t.key in keys and not _is_punctuation(t))
     firsts = sorted({token.key: token for token in telling}.values(), key=lambda t: t.start)[
         :_MOST_KEYS
     ]
@@ -46,3 +47,9 @@ def find_evidence(
         if weights[at] > _LEAST_WEIGHT and start not in found:
             found[start] = Evidence(text[start:end], start, end, float(weights[at]))
     return list(found.values())
+
+
+def _is_punctuation(token: Token) -> bool:
+    """It tells a reviewer nothing. An emoji may."""
+    is_mark = token.kind is Kind.SYMBOL and unicodedata.category(token.key[0])[0] == "P"
+    return is_mark or token.kind is Kind.LINE_BREAK

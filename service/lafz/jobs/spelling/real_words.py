@@ -8,10 +8,10 @@ import numpy as np
 from lafz.arrays import Floats, Ids, log_softmax
 from lafz.jobs.spelling.known_words import KnownWords
 from lafz.jobs.spelling.suspects import IMPOSSIBLE, Candidates, Suspect, Suspicion
-from lafz.jobs.spelling.trigrams import trigrams
+from lafz.jobs.spelling.trigrams import REACH, trigrams
 from lafz.runtime.components import Components
 from lafz.slices import Steps, runs_of
-from lafz.text.tokens import Keys
+from lafz.text.tokens import LINE_START, Keys
 
 # A typed word, then each word that may have been meant, with its log-odds out of context.
 Confusions = Mapping[str, Mapping[str, float]]
@@ -32,7 +32,9 @@ class RealWordErrors:
             for position, key in enumerate(keys)
             if key in self._confusions and not known.covers(key)
         ]
-        suspects = []
+        # Nearly every text begins a sentence, where a word such as a postposition cannot be meant.
+        suspects, frame = [], frame.copy()
+        frame[REACH - 1] = self._vocabulary.id(LINE_START)
         for run in runs_of(positions, _WORDS_A_RUN):
             for position in self._misfits(keys, frame, run):
                 odds = self._confusions[keys[position]]

@@ -11,7 +11,7 @@ from lafz.runtime.indexes import Indexes
 from lafz.text.morphology import Morphology
 
 _LEAST_SIGHTINGS = 3  # of a lemma that no dictionary has
-_BY_A_PATTERN = 0.7  # enough to flag a word, but not to change it
+_BY_A_PATTERN = 0.85
 _WORDS_REMEMBERED = 2**12
 _VOUCHED_FOR = Mark.VALIDATED | Mark.NAME | Mark.ENGLISH
 
