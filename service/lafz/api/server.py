@@ -1,6 +1,5 @@
 """Run the application in one process, or in several that share a port."""
 
-import ctypes
 import gc
 import multiprocessing
 import os
@@ -19,6 +18,7 @@ from uvicorn.config import STARTUP_FAILURE
 from uvicorn.supervisors import Multiprocess
 
 from lafz import metrics
+from lafz.api.allocator import release_freed_memory, use_one_heap
 from lafz.api.app import create_app
 from lafz.api.logs import log_as_json
 from lafz.api.protocol import Protocol
@@ -121,10 +121,10 @@ def _stop_after_supervisor() -> None:
 
 
 def _open_app(settings: Settings) -> FastAPI:
+    use_one_heap()
     app = create_app(Engine(settings))
     sys.setswitchinterval(_SWITCH_SECONDS)
     gc.collect()
     gc.freeze()  # or each full collection would walk the lexicons, with every request waiting
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)  # glibc keeps what loading has freed
+    release_freed_memory()
     return app

@@ -11,7 +11,7 @@ from lafz.text.alphabet import Alphabet, trim_padding
 from lafz.text.tokens import Keys
 
 _WORDS_A_RUN = 32
-_WORDS_REMEMBERED = 4096
+_WORDS_REMEMBERED = 1536
 
 
 class Learner:

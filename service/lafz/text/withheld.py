@@ -9,7 +9,7 @@ from lafz.languages import listed_lines, withheld_words
 from lafz.text.tokens import Keys
 
 _WORDS_BEFORE = 4
-_WORDS_REMEMBERED, _TEXTS_REMEMBERED = 2**13, 512
+_WORDS_REMEMBERED, _TEXTS_REMEMBERED = 2**12, 256
 _NOTHING = "(?!)"
 
 

@@ -26,7 +26,7 @@ FAVOURITES = 20  # the network's likeliest words, which are always shortlisted
 _UNFINISHED_LETTER_CHANCE = 0.1
 _SIGHTINGS_TO_TRUST, _WORDS_OF_A_DICTIONARY = 8, 5000
 _RARE_WORDS_KEPT = 128  # the network cannot tell them apart, so only the commonest can win
-_PREFIXES_REMEMBERED = 2048  # one letter begins up to a tenth of a lexicon
+_PREFIXES_REMEMBERED = 256  # one letter begins up to a tenth of a lexicon
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,8 +94,8 @@ class Completer:
         letters = vocabulary.alphabet.characters
         self._composed = {c: decompose(c) for c in letters if decompose(c) != c}
         self._within = lru_cache(_PREFIXES_REMEMBERED)(self._gather)
-        self._starting = lru_cache(2 * _PREFIXES_REMEMBERED)(self._lexicon.words.rows_starting)
-        self._kept = lru_cache(2 * _PREFIXES_REMEMBERED)(self._likeliest)
+        self._starting = lru_cache(4 * _PREFIXES_REMEMBERED)(self._lexicon.words.rows_starting)
+        self._kept = lru_cache(4 * _PREFIXES_REMEMBERED)(self._likeliest)
 
     def as_typed(self, typed: str) -> dict[str, float]:
         """The beginnings that a right prefix stands for. It is a key."""

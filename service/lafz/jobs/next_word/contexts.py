@@ -15,7 +15,7 @@ from lafz.runtime.components import Components
 from lafz.text.tokens import LINE_START, UNKNOWN_ID, Keys
 
 _FROM_EACH_ORDER = 10
-_FOLLOWERS_REMEMBERED, _TEXTS_REMEMBERED = 2048, 512
+_FOLLOWERS_REMEMBERED, _TEXTS_REMEMBERED = 512, 256
 _AFTER_EVERY_ID = np.array([2**31 - 1])
 
 

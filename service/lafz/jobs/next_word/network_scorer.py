@@ -16,7 +16,7 @@ from lafz.text.tokens import LINE_START, Keys
 
 _SPARE = 4  # so that a list is still full once some words are withheld
 _MOST_SCORED = 512  # for more words, the softmax over all is no slower
-_STATES_REMEMBERED = 2048
+_STATES_REMEMBERED = 512
 _NO_ROWS = np.empty(0, np.int32)
 
 

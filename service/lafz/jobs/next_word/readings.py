@@ -28,7 +28,7 @@ _KNOWN_WORD, _ALL_KNOWN_WORDS, _ENGLISH = 4e-3, 0.2, 0.03
 _KNOWN_WITH_A_SLIP, _SHORTEST_WITH_A_SLIP = 0.01, 3
 _UNFINISHED_WORD = 0.03  # the weight of a word that Roman letters only begin, against a whole one
 _LEAST_WEIGHT = 0.01  # of a beginning in the script
-_LISTS_REMEMBERED, _PREFIXES_REMEMBERED = 8, 2**11
+_LISTS_REMEMBERED, _PREFIXES_REMEMBERED = 8, 512
 
 
 class Other(NamedTuple):

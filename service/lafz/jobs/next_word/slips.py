@@ -25,7 +25,7 @@ _TRUST_BY_LENGTH = {2: 0.02, 3: 0.1, 4: 0.5}
 _BEAM = 32
 _MARGIN = 7.0  # in nats, behind the best beginning
 _COST_ALLOWED, _COST_A_LETTER, _MOST_COST = 3.0, 2.5, 22.0
-_PREFIXES_REMEMBERED = 2**10
+_PREFIXES_REMEMBERED = 256
 
 
 class _Guesses(NamedTuple):

@@ -15,7 +15,7 @@ from lafz.text.tokens import Keys
 from lafz.text.withheld import Standing
 
 _MOST_OF_A_WORD = 0.6
-_WORDS_REMEMBERED = 2**13
+_WORDS_REMEMBERED = 2**12
 
 
 class Strip:

@@ -16,7 +16,7 @@ from lafz.text.tokens import LINE_START, Keys
 # A typed word, then each word that may have been meant, with its log-odds out of context.
 Confusions = Mapping[str, Mapping[str, float]]
 
-_WORDS_A_RUN, _WORDS_REMEMBERED = 256, 4096
+_WORDS_A_RUN, _WORDS_REMEMBERED = 256, 1024
 _LEAST_ODDS = 0.05
 
 

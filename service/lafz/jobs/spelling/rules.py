@@ -12,7 +12,7 @@ from lafz.text.morphology import Morphology
 
 _LEAST_SIGHTINGS = 3  # of a lemma that no dictionary has
 _BY_A_PATTERN = 0.85
-_WORDS_REMEMBERED = 2**12
+_WORDS_REMEMBERED = 1024
 _VOUCHED_FOR = Mark.VALIDATED | Mark.NAME | Mark.ENGLISH
 
 

@@ -14,7 +14,7 @@ from lafz.text.letter_stream import roman_key
 
 Values = NDArray[np.float64]
 
-_WORDS_REMEMBERED = 2**14
+_WORDS_REMEMBERED = 2**13
 _FLOORS = np.array([[0.1], [0.001]])  # a word may be a loan or a name, and so never decides alone
 _DAMPING = 0.4  # neighbouring words are not independent witnesses
 _SCALES = np.array([1.5, 6.0])

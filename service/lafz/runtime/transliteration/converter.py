@@ -40,7 +40,7 @@ from lafz.text.tokens import LINE_START, Kind, Token
 
 _WORDS_A_RUN = 48
 _TOKENS_A_PASSAGE = 128
-_WORDS_REMEMBERED = 2**13
+_WORDS_REMEMBERED = 2**12
 _COMMON_SHARE = 1e-4
 _CERTAIN = np.ones(1)
 _LATIN_OR_NOT = regex.compile(r"\p{Latin}[\p{Latin}\p{Inherited}'\u2019]*|\P{Latin}+")

@@ -155,18 +155,23 @@ class RomanSpeller:
 
     def __init__(self, transducer: Transducer, tables: TransliterationTables) -> None:
         self._transducer = transducer
-        self._sightings: dict[str, dict[str, int]] = {}
+        self._tables = tables
+        self._romans: dict[str, tuple[str, ...]] = {}  # the counts stay in the tables, for memory
         for roman, seen in tables.sightings.items():
-            for native, count in seen.items():
-                self._sightings.setdefault(native, {})[roman] = count
-        for native, roman in tables.usual.items():
-            seen = self._sightings.setdefault(native, {})
-            seen[roman] = sum(seen.values()) + _NETWORK_AS_SIGHTINGS
+            for native in seen:
+                self._romans[native] = (*self._romans.get(native, ()), roman)
+
+    def _sightings(self, native: str) -> dict[str, float]:
+        counts = self._tables.sightings
+        seen: dict[str, float] = {r: counts[r][native] for r in self._romans.get(native, ())}
+        if usual := self._tables.usual.get(native):
+            seen[usual] = sum(seen.values()) + _NETWORK_AS_SIGHTINGS
+        return seen
 
     def __call__(self, words: Sequence[Typed]) -> list[Spellings]:
         found = []
         for word, written in zip(words, self._transducer([w.key for w in words]), strict=True):
-            seen = self._sightings.get(word.key, {})
+            seen = self._sightings(word.key)
             keys = list(dict.fromkeys([*written, *seen])) or [word.key]
             weights = np.array(
                 [seen.get(k, 0) + _NETWORK_AS_SIGHTINGS * written.get(k, _UNPROPOSED) for k in keys]

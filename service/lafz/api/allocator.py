@@ -1,0 +1,24 @@
+"""Keep glibc from holding memory that a worker has freed. Elsewhere this does nothing."""
+
+import ctypes
+import platform
+
+_TRIM_THRESHOLD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -3, -8  # from malloc.h
+_LARGE_BLOCK = 2**22
+
+
+def _glibc() -> ctypes.CDLL | None:
+    return ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+
+
+def use_one_heap() -> None:
+    """By default each thread has a heap of its own, which stays as large as it has ever been."""
+    if glibc := _glibc():
+        glibc.mallopt(_ARENA_MAX, 1)
+        glibc.mallopt(_MMAP_THRESHOLD, _LARGE_BLOCK)
+        glibc.mallopt(_TRIM_THRESHOLD, 2 * _LARGE_BLOCK)
+
+
+def release_freed_memory() -> None:
+    if glibc := _glibc():
+        glibc.malloc_trim(0)
