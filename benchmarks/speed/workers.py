@@ -1,5 +1,6 @@
 """The commands on a large file, from start to end, with one worker and with two."""
 
+import json
 import subprocess
 import sys
 import time
@@ -27,7 +28,9 @@ def two_against_one(material: Material, scratch: Path) -> Iterator[Row]:
         "transliterate": (30_000, ["--to", f"{language}-Latn"]),
     }
     for name, (count, options) in commands.items():
-        (file := scratch / "posts.txt").write_text("\n".join(some := posts[:count]), "utf-8")
+        some = posts[:count]
+        lines = [json.dumps({"text": post}) for post in some] if name == "classify" else some
+        (file := scratch / "posts.txt").write_text("\n".join(lines), "utf-8")
         command = [sys.executable, "-m", "lafz", name, str(file), *options, "--workers"]
         one, two = (_seconds([*command, workers]) for workers in "12")
         figures = one, two, one / two, one / len(some) * 10**6 / 3600

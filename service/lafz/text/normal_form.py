@@ -17,7 +17,7 @@ INVISIBLE = "\u200c\u200d\u00ad\u2060\ufe0e\ufe0f"
 _WITHOUT_INVISIBLE = str.maketrans("\u2019", "'", INVISIBLE)
 _JOINERS = "[\u200c\u200d]+"
 _NOTHING = "(?!)"
-_FORMS_REMEMBERED = 2**12
+_FORMS_REMEMBERED = 2**13
 
 
 def rules_for(language: str | None, version: int | None = None) -> list[NormalFormRules]:

@@ -29,7 +29,7 @@ _THRICE = re.compile(r"(.)\1\1")
 _DIGIT = regex.compile(r"\p{Nd}")
 _PLAIN_SIGNS = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014\u2026", "''\"\"--.")
 _CLASS_OF = {"link": LINK, "handle": HANDLE, "line_break": LINE_START}
-_CHUNKS_REMEMBERED = 2**13
+_CHUNKS_REMEMBERED = 2**14
 _new_token = partial(tuple.__new__, Token)  # twice as fast as its own constructor
 
 

@@ -7,7 +7,7 @@ from pydantic import ConfigDict, Field
 from lafz.errors import RequestError
 from lafz.jobs.request import LanguageRequest, Text
 from lafz.jobs.warnings import AnswerWarning
-from lafz.text.scripts import letters_by_script
+from lafz.text.scripts import scripts_of
 
 
 class ClassifyRequest(LanguageRequest):
@@ -19,7 +19,7 @@ class ClassifyRequest(LanguageRequest):
     explain: bool = Field(False, description="Give the words that most moved the answer.")
 
     def check(self) -> None:
-        if not letters_by_script(self.text):
+        if not scripts_of(self.text):
             raise RequestError("no_words", "The text has no word to classify.")
 
 

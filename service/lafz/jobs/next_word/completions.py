@@ -110,13 +110,13 @@ class Completer:
             if (row := self._lexicon.row(key)) != ABSENT:
                 spans.append((range(row, row + 1), weight))
         found = tuple(pair for pair in spans if pair[0])
+        if len(found) == 1 and len(span := found[0][0]) <= _RARE_WORDS_KEPT:
+            bounds, levels = np.array([span.start, span.stop]), np.array([0, found[0][1], 0])
+            return Completions(bounds, levels, self._likeliest(span), self.shares, 0, span.start)
         return self._within(found) if found else None
 
     def _gather(self, spans: Spans) -> Completions:
         """Where spans overlap, the greatest weight holds."""
-        if len(spans) == 1 and len(span := spans[0][0]) <= _RARE_WORDS_KEPT:
-            edges, own = np.array([span.start, span.stop]), np.array([0, spans[0][1], 0])
-            return Completions(edges, own, self._kept(span), self.shares, 0, span.start)
         starts, ends, weights = np.array([(s.start, s.stop, w) for s, w in spans]).T[..., None]
         bounds = distinct(np.append(starts, ends).astype(np.int64))
         levels = np.append(0, (weights * ((starts <= bounds) & (bounds < ends))).max(0))

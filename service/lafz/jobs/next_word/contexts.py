@@ -14,8 +14,8 @@ from lafz.jobs.next_word.schema import EVERYDAY_NGRAMS, NextWordConfig
 from lafz.runtime.components import Components
 from lafz.text.tokens import LINE_START, UNKNOWN_ID, Keys
 
-_FROM_EACH_ORDER = 10
-_FOLLOWERS_REMEMBERED, _TEXTS_REMEMBERED = 512, 256
+_FROM_EACH_ORDER, _FEW = 10, 200
+_FOLLOWERS_REMEMBERED, _TEXTS_REMEMBERED = 256, 256
 _AFTER_EVERY_ID = np.array([2**31 - 1])
 
 
@@ -63,7 +63,11 @@ class Context(NamedTuple):
 class _Table:
     def __init__(self, table: NgramTable, rows: Rows) -> None:
         self.table, self._rows = table, rows
-        self.followers = lru_cache(_FOLLOWERS_REMEMBERED)(self._followers)
+        self._remembered = lru_cache(_FOLLOWERS_REMEMBERED)(self._followers)
+
+    def followers(self, start: int, end: int) -> Followers:
+        """The short lists are countless, and would push the dear ones out of the cache."""
+        return (self._remembered if end - start > _FEW else self._followers)(start, end)
 
     def _followers(self, start: int, end: int) -> Followers:
         ids, counts = self.table.followers(start, end)
