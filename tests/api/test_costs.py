@@ -7,6 +7,7 @@ from fastapi.testclient import TestClient
 
 from lafz.api.app import create_app
 from lafz.jobs.spelling import budget
+from lafz.jobs.spelling.schema import SpellcheckRequest
 from tests.samples import nonsense
 
 FLOOD = {"text": "kyq " * 25_000, "top_k": 50, "context": False, "strict": True}
@@ -16,6 +17,12 @@ def test_an_item_whose_answer_would_be_huge_is_refused_in_its_place(ask):
     flood, other = ask("spellcheck/batch", requests=[FLOOD, {"text": "acha"}])["results"]
     assert (flood["status"], flood["code"]) == (413, "answer_too_large")
     assert (other["errors"], other["warnings"]) == ([], [])
+
+
+def test_a_refusal_does_not_keep_its_work_in_memory(engine, monkeypatch):
+    monkeypatch.setattr(budget, "_SUGGESTIONS", 10)
+    (refusal,) = engine.answer([SpellcheckRequest(**FLOOD | {"text": "kyq " * 50})])
+    assert (refusal.code, refusal.__traceback__) == ("answer_too_large", None)
 
 
 def test_a_call_whose_answers_add_up_to_too_much_is_refused(engine, monkeypatch):

@@ -2,9 +2,12 @@
 
 import ctypes
 import platform
+import threading
+import time
 
 _TRIM_THRESHOLD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -3, -8  # from malloc.h
 _LARGE_BLOCK = 2**22
+_SECONDS_BETWEEN_RELEASES = 2
 
 
 def _glibc() -> ctypes.CDLL | None:
@@ -19,6 +22,13 @@ def use_one_heap() -> None:
         glibc.mallopt(_TRIM_THRESHOLD, 2 * _LARGE_BLOCK)
 
 
-def release_freed_memory() -> None:
+def keep_releasing_freed_memory() -> None:
+    """By itself, glibc gives back only what lies at the end of its heap."""
+
+    def release(glibc: ctypes.CDLL) -> None:
+        while True:
+            glibc.malloc_trim(0)
+            time.sleep(_SECONDS_BETWEEN_RELEASES)
+
     if glibc := _glibc():
-        glibc.malloc_trim(0)
+        threading.Thread(target=release, args=[glibc], daemon=True).start()

@@ -18,7 +18,7 @@ from uvicorn.config import STARTUP_FAILURE
 from uvicorn.supervisors import Multiprocess
 
 from lafz import metrics
-from lafz.api.allocator import release_freed_memory, use_one_heap
+from lafz.api.allocator import keep_releasing_freed_memory, use_one_heap
 from lafz.api.app import create_app
 from lafz.api.logs import log_as_json
 from lafz.api.protocol import Protocol
@@ -126,5 +126,5 @@ def _open_app(settings: Settings) -> FastAPI:
     sys.setswitchinterval(_SWITCH_SECONDS)
     gc.collect()
     gc.freeze()  # or each full collection would walk the lexicons, with every request waiting
-    release_freed_memory()
+    keep_releasing_freed_memory()
     return app

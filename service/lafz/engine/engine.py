@@ -8,7 +8,7 @@ from lafz.engine.jobs import JOB_OF, AnyJob
 from lafz.engine.loading import load_every_job, open_models
 from lafz.engine.model import Model
 from lafz.engine.routing import Router
-from lafz.errors import TooLargeError
+from lafz.errors import RequestError, TooLargeError
 from lafz.jobs.job import Answer, Asked, Job, Slices, outcomes_of
 from lafz.jobs.request import Request
 from lafz.runtime.cache import CnnvecCache
@@ -106,6 +106,8 @@ def _run(model: Model, job: AnyJob, requests: dict[int, Request]) -> Slices[Outc
                 del waiting[at]
             yield done
     except Exception as error:
+        if isinstance(error, RequestError):
+            error.__traceback__ = None  # its frames would keep all of the refused work in memory
         if len(requests) == 1:
             yield dict.fromkeys(waiting, error)
             return

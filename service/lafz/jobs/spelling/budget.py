@@ -9,7 +9,7 @@ from lafz.jobs.warnings import AnswerWarning
 
 Item = TypeVar("Item")
 
-# For each 100,000 characters, or part of that. Careless real text needs under half of each.
+# For each 100,000 characters, or part of that. Real text, also careless text, needs less.
 _CHARACTERS = 100_000
 _WORDS_RANKED = 10_000
 _SUSPECTS_IN_CONTEXT = 8000
