@@ -26,7 +26,7 @@ def best_first(scores: NDArray[Any], count: int) -> NDArray[np.intp]:
     if len(scores) <= max(count, _QUICK_TO_SORT):
         return np.asarray((-scores).argsort(kind="stable")[:count])
     (kept,) = (scores >= np.partition(scores, -count)[-count]).nonzero()
-    return kept[(-scores[kept]).argsort(kind="stable")[:count]]
+    return np.asarray(kept[(-scores[kept]).argsort(kind="stable")[:count]])
 
 
 def distinct(numbers: NDArray[Whole]) -> NDArray[Whole]:

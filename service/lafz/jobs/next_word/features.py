@@ -54,8 +54,9 @@ class Shortlister:
 
     def _described(self, context: Context, candidates: Candidates) -> Shortlist:
         is_listed, history = candidates.is_listed, context.history
-        rows, chances, weights = (values[is_listed] for values in candidates[:3])
-        rest = max(candidates.chance_of_others + candidates.chances @ ~is_listed, _NO_CHANCE)
+        rows, chances = candidates.rows[is_listed], candidates.chances[is_listed]
+        weights = candidates.weights[is_listed]
+        rest = max(candidates.chance_of_others + float(candidates.chances @ ~is_listed), _NO_CHANCE)
         unweighted = chances / weights
         typical = chances.sum() / unweighted.sum()
         ids = self._vocabulary.of_rows[rows]
