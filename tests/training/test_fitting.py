@@ -28,7 +28,12 @@ def test_calibration_error_is_the_mean_gap_in_each_bin():
 
 def test_where_the_budget_leaves_room_the_recipe_sets_the_least_chance_to_flag():
     limits = thresholds([], 1000, SpellingRecipe(least_to_flag=0.3))
-    assert limits == {"apply_above": 0.75, "flag_above": 0.3, "suggest_above": 0.1}
+    assert limits == {
+        "apply_above": 0.75,
+        "flag_above": 0.3,
+        "confused_above": 0.5,
+        "suggest_above": 0.1,
+    }
 
 
 def test_a_blend_tempers_an_overconfident_branch_and_drops_a_useless_one():
@@ -44,7 +49,7 @@ def test_a_sparse_branch_knows_a_word_by_its_letters(labels):
     words = ["zabardast", "ghatiya", "mamooli"][:labels]
     examples = Examples([["ye", word] for word in words] * 3, np.tile(np.arange(labels), 3))
     branch = train_sparse_branch(examples)
-    assert [branch.logits([word[:-1]]).argmax() for word in words] == list(range(labels))
+    assert branch.logits([[word[:-1]] for word in words]).argmax(1).tolist() == list(range(labels))
 
 
 def test_refit_brings_a_first_format_bundle_up_to_date_and_keeps_its_networks(tiny, tmp_path):
@@ -65,7 +70,8 @@ def test_refit_brings_a_first_format_bundle_up_to_date_and_keeps_its_networks(ti
     before, after = (restore_language_model(b)[2] for b in (first, read_bundle(old.folder)))
     for weight, kept in zip(before.get_weights(), after.get_weights(), strict=True):
         np.testing.assert_allclose(kept, weight, rtol=1e-6)
-    assert new.files.keys() == read_bundle(tiny.bundle).manifest.files.keys()
+    # The classifier is kept as it was, with its word encoder inside.
+    assert {*new.files, "learner-mood.onnx"} == read_bundle(tiny.bundle).manifest.files.keys()
     assert new.tasks["mood"].scores["dev_macro_f1"] > 95
 
 
