@@ -58,3 +58,16 @@ def test_the_reference_has_examples_that_work(client):
         alone = client.post(f"/{job.name}", json=example).raise_for_status().json()
         batch = client.post(f"/{job.name}/batch", json={"requests": [example]})
         assert batch.json() == {"results": [alone]}
+
+
+def test_the_quick_way_to_a_job_answers_as_the_general_one_does(client):
+    kinds = "application/json", "application/vnd.lafz+json"
+    for body in (b'{"text": "ye kya"}', b'{"language": "xx"}', b'{"top_k": 0}', b"{"):
+        quick, general = (
+            client.post(
+                "/predict-next", content=body, headers={"content-type": k, "x-request-id": "1"}
+            )
+            for k in kinds
+        )
+        assert (quick.status_code, quick.headers) == (general.status_code, general.headers)
+        assert quick.content == general.content

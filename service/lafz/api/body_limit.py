@@ -10,6 +10,8 @@ from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+HAS_ARRIVED = "lafz.body_has_arrived"  # in the scope; most bodies come with their headers
+
 
 class BodyTooLargeError(HTTPException):
     """FastAPI turns any other kind of error that is raised while it reads a body into a 400."""
@@ -39,17 +41,20 @@ class BodyLimit:
         received, deadline = 0, asyncio.get_running_loop().time() + self._seconds
         has_more = True
 
-        async def receive_within_limits() -> Message:
-            nonlocal received, has_more
-            if not has_more:
-                return await receive()
+        async def receive_in_time() -> Message:
             if int(Headers(scope=scope).get("content-length", 0)) > self._limit:
                 raise BodyTooLargeError(self._limit)
             try:
                 async with asyncio.timeout_at(deadline):
-                    message = await receive()
+                    return await receive()
             except TimeoutError:
                 raise BodyTimeoutError(self._seconds) from None
+
+        async def receive_within_limits() -> Message:
+            nonlocal received, has_more
+            if not has_more:
+                return await receive()
+            message = await (receive() if scope.get(HAS_ARRIVED) else receive_in_time())
             received, has_more = (
                 received + len(message.get("body", b"")),
                 message.get("more_body", False),

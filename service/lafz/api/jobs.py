@@ -9,7 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from lafz.api.dispatch import Dispatcher
 from lafz.api.errors import as_error
-from lafz.api.quick_route import JSON, QuickRoute
+from lafz.api.quick_route import JSON, QuickRoute, QuickRoutes
 from lafz.api.schemas import Batch, Error, batch_of, results_of
 from lafz.engine.jobs import JOBS, AnyJob
 from lafz.errors import TooLargeError
@@ -29,12 +29,12 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
 
 def add_job_routes(app: FastAPI, dispatcher: Dispatcher, limit: int) -> None:
     """`limit` is of a batch's requests."""
-    for job in JOBS:
-        _add_routes(app, job, dispatcher, limit)
+    routes = {f"/{job.name}": _add_routes(app, job, dispatcher, limit) for job in JOBS}
+    app.add_middleware(QuickRoutes, routes=routes)
 
 
-def _add_routes(app: FastAPI, job: AnyJob, dispatcher: Dispatcher, limit: int) -> None:
-    write = TypeAdapter(job.answer).dump_json
+def _add_routes(app: FastAPI, job: AnyJob, dispatcher: Dispatcher, limit: int) -> QuickRoute:
+    write = TypeAdapter(job.answer).serializer.to_json
 
     async def one(request: Request, http: Http) -> Response:
         return Response(await dispatcher.one(request, http.receive, write), media_type=JSON)
@@ -64,7 +64,9 @@ def _add_routes(app: FastAPI, job: AnyJob, dispatcher: Dispatcher, limit: int) -
         name=name,
         description=job.summary,
         response_model=job.answer,
-        route_class_override=QuickRoute,
+    )
+    quick = QuickRoute(
+        app.routes[-1], job.request.model_validate_json, partial(dispatcher.one, write=write)
     )
     add(
         f"/{job.name}/batch",
@@ -73,6 +75,7 @@ def _add_routes(app: FastAPI, job: AnyJob, dispatcher: Dispatcher, limit: int) -
         description="The answers in order. A bad request has an error in its place.",
         response_model=results_of(job),
     )
+    return quick
 
 
 def _read(kind: type[Request], item: Any) -> Request | ValidationError:

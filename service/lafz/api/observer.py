@@ -1,8 +1,8 @@
 """Give each request an id, count it and log it."""
 
 import logging
+import random
 import re
-import secrets
 import time
 from asyncio import CancelledError
 
@@ -30,7 +30,7 @@ class Observer:
             await self._app(scope, receive, send)
             return
         given, status, started = Headers(scope=scope).get(ID_HEADER, ""), 0, time.perf_counter()
-        own_id = given if _USABLE_ID.fullmatch(given) else secrets.token_hex(8)
+        own_id = given if _USABLE_ID.fullmatch(given) else f"{random.getrandbits(64):016x}"
 
         async def send_with_id(message: Message) -> None:
             nonlocal status

@@ -1,10 +1,13 @@
 """uvicorn's fastest HTTP protocol, with two faults mended. It uses uvicorn's internals."""
 
 import asyncio
-from typing import Any
+from typing import Any, cast
 
 import httptools
+from starlette.types import Scope
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+
+from lafz.api.body_limit import HAS_ARRIVED
 
 
 class Protocol(HttpToolsProtocol):
@@ -48,6 +51,7 @@ class Protocol(HttpToolsProtocol):
 
     def on_message_complete(self) -> None:
         if not self.parser.should_upgrade():
+            cast(Scope, self.scope)[HAS_ARRIVED] = True
             super().on_message_complete()
 
     def _head_without_offer(self) -> bytes:

@@ -1,33 +1,62 @@
-"""A route that takes a well-formed body straight to its endpoint.
+"""Take a well-formed body straight to its job.
 
 FastAPI's general way there costs as much as a prediction does. It still handles every other body.
 """
 
-from collections.abc import Callable, Coroutine
-from typing import Any, get_type_hints
+from collections.abc import Awaitable, Callable, Mapping
+from typing import NamedTuple
 
-from fastapi import Request, Response
-from fastapi.routing import APIRoute
 from pydantic import ValidationError
+from starlette.requests import Request as Http
+from starlette.routing import BaseRoute
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from lafz.jobs.request import Request
 
 JSON = "application/json"
 
+_JSON = JSON.encode()
 
-class QuickRoute(APIRoute):
-    """For an endpoint `(request, http)` that gives a response."""
 
-    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-        in_general = super().get_route_handler()
-        read = get_type_hints(self.endpoint)["request"].model_validate_json
+class QuickRoute(NamedTuple):
+    route: BaseRoute  # FastAPI's
+    read: Callable[[bytes], Request]
+    answer: Callable[[Request, Receive], Awaitable[bytes]]
 
-        async def handle(http: Request) -> Response:
-            if http.headers.get("content-type", JSON).partition(";")[0] != JSON:
-                return await in_general(http)
-            try:
-                request = read(await http.body())
-            except ValidationError:
-                return await in_general(http)
-            response: Response = await self.endpoint(request, http)
-            return response
 
-        return handle
+class QuickRoutes:
+    """An error passes on to the `Observer`, which words it as FastAPI's handlers do."""
+
+    def __init__(self, app: ASGIApp, routes: Mapping[str, QuickRoute]) -> None:
+        self._app, self._routes = app, routes
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        quick = self._routes.get(scope["path"]) if scope.get("method") == "POST" else None
+        if not (quick and _is_json(scope)):
+            await self._app(scope, receive, send)
+            return
+        scope["route"] = quick.route
+        body = await Http(scope, receive).body()
+        try:
+            request = quick.read(body)
+        except ValidationError:
+            await self._app(scope, _replaying(body, receive), send)
+            return
+        answer = await quick.answer(request, receive)
+        headers = [(b"content-length", b"%d" % len(answer)), (b"content-type", _JSON)]
+        await send({"type": "http.response.start", "status": 200, "headers": headers})
+        await send({"type": "http.response.body", "body": answer})
+
+
+def _is_json(scope: Scope) -> bool:
+    kinds = (value for name, value in scope["headers"] if name == b"content-type")
+    return bool(next(kinds, _JSON).partition(b";")[0] == _JSON)
+
+
+def _replaying(body: bytes, receive: Receive) -> Receive:
+    unread: list[Message] = [{"type": "http.request", "body": body}]
+
+    async def again() -> Message:
+        return unread.pop() if unread else await receive()
+
+    return again

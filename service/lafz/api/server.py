@@ -28,6 +28,7 @@ from lafz.settings import Settings
 from lafz.signals import end_at_once_on_sigterm
 
 _SWITCH_SECONDS = 0.0005  # how long a thread waits for the interpreter's lock; the default is 0.005
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000  # with the default, each walks the requests under way
 _SILENT_WORKER_SECONDS = 30  # loading a lexicon can hold the lock for several
 
 
@@ -124,6 +125,7 @@ def _open_app(settings: Settings) -> FastAPI:
     use_one_heap()
     app = create_app(Engine(settings))
     sys.setswitchinterval(_SWITCH_SECONDS)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     gc.collect()
     gc.freeze()  # or each full collection would walk the lexicons, with every request waiting
     keep_releasing_freed_memory()
