@@ -26,7 +26,7 @@ from lafz.engine.workers import answer_in_order
 from lafz.files.output import replacing
 from lafz.files.tables import not_utf8
 from lafz.jobs.transliteration.job import TRANSLITERATE
-from lafz.jobs.transliteration.schema import TransliterateRequest
+from lafz.jobs.transliteration.schema import TransliterateRequest, Transliteration
 
 _CHARACTERS_TOGETHER = 20_000
 
@@ -60,13 +60,24 @@ def transliterate(
         )
         size = min(_CHARACTERS_TOGETHER, engine.settings.max_characters)
         parts = _parts(io.TextIOWrapper(source, "utf-8", newline=""), size, name_of(file))
+        if not as_json:
+            options = options.model_copy(update={"top_k": 1})
         work = ((None, [options.model_copy(update={"text": part})]) for part in parts)
-        for _, (answer,) in answer_in_order(engine, work, workers):
+        for _, (answer,) in answer_in_order(
+            engine, work, workers, _as_json if as_json else _as_text
+        ):
             if isinstance(answer, Exception):
                 raise answer
-            as_line = json.dumps(asdict(answer), ensure_ascii=False) + "\n" if as_json else None
-            sink.write((as_line or answer.transliterated).encode())
+            sink.write(answer.encode())
             sink.flush()
+
+
+def _as_json(answer: Transliteration) -> str:
+    return json.dumps(asdict(answer), ensure_ascii=False) + "\n"
+
+
+def _as_text(answer: Transliteration) -> str:
+    return answer.transliterated
 
 
 def _parts(source: TextIO, size: int, name: str) -> Iterator[str]:

@@ -27,7 +27,7 @@ class Engine:
         """With `defer`, a model loads a job when it is first asked for it."""
         self.settings = settings
         self.cache = _open_cache(settings)
-        runtime = choose_runtime(settings.device, settings.threads)
+        self.runtime = runtime = choose_runtime(settings.device, settings.threads)
         self.models = open_models(
             [SHIPPED, *settings.models], settings.exclude, runtime, self.cache, settings.cache_dir
         )

@@ -3,9 +3,10 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from itertools import tee
 from typing import TypeVar
@@ -16,33 +17,46 @@ from lafz.jobs.request import Request
 from lafz.settings import Settings
 
 Item = TypeVar("Item")
+Pack = Callable[[Outcome], Outcome]
 
 _BATCHES_A_WORKER = 3  # that may be under way, so that none waits and memory stays bounded
 
 _engine: Engine  # a worker's own
 
 
+def _whole(outcome: Outcome) -> Outcome:
+    return outcome
+
+
 def answer_in_order(
-    engine: Engine, work: Iterable[tuple[Item, Sequence[Request]]], workers: int = 1
+    engine: Engine,
+    work: Iterable[tuple[Item, Sequence[Request]]],
+    workers: int = 1,
+    pack: Pack = _whole,
 ) -> Iterator[tuple[Item, list[Outcome]]]:
-    """Each item with the outcomes of its requests. The items stay in this process."""
+    """Each item with the outcomes of its requests. The items stay in this process.
+
+    A worker runs `pack` on each answer, so that only what is needed of it travels.
+    """
     if workers == 1:
-        yield from ((item, engine.answer(requests)) for item, requests in work)
+        yield from ((item, _answer(requests, pack, engine)) for item, requests in work)
         return
     items, batches = tee(work)
-    outcomes = _in_a_pool(engine.settings, (requests for _, requests in batches), workers)
+    outcomes = _in_a_pool(engine, (requests for _, requests in batches), workers, pack)
     yield from ((item, own) for own, (item, _) in zip(outcomes, items, strict=True))
 
 
 def _in_a_pool(
-    settings: Settings, batches: Iterable[Sequence[Request]], workers: int
+    engine: Engine, batches: Iterable[Sequence[Request]], workers: int, pack: Pack
 ) -> Iterator[list[Outcome]]:
-    context = multiprocessing.get_context("spawn")  # CUDA does not outlive a fork
-    pool = ProcessPoolExecutor(workers, context, _start, (settings,))
+    # A fork saves each worker a second of imports. It is not safe with CUDA, or on macOS.
+    may_fork = sys.platform == "linux" and not engine.runtime.is_gpu
+    context = multiprocessing.get_context("fork" if may_fork else "spawn")
+    pool = ProcessPoolExecutor(workers, context, _start, (engine.settings,))
     under_way: deque[Future[list[Outcome]]] = deque()
     try:
         for requests in batches:
-            under_way.append(pool.submit(_answer, requests))
+            under_way.append(pool.submit(_answer, requests, pack))
             if len(under_way) >= _BATCHES_A_WORKER * workers:
                 yield under_way.popleft().result()
         while under_way:
@@ -56,6 +70,7 @@ def _in_a_pool(
 def _start(settings: Settings) -> None:
     global _engine
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl+C
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_end_with_the_parent, daemon=True).start()
     _engine = Engine(settings, defer=True)
 
@@ -67,5 +82,6 @@ def _end_with_the_parent() -> None:
     os._exit(1)
 
 
-def _answer(requests: Sequence[Request]) -> list[Outcome]:
-    return _engine.answer(requests)
+def _answer(requests: Sequence[Request], pack: Pack, engine: Engine | None = None) -> list[Outcome]:
+    outcomes = (engine or _engine).answer(requests)
+    return [one if isinstance(one, Exception) else pack(one) for one in outcomes]

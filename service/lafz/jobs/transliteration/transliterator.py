@@ -1,6 +1,7 @@
 """Convert texts, keeping all that is not a word of the source script."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 from lafz.jobs.job import Slices
 from lafz.jobs.transliteration.schema import (
@@ -62,9 +63,9 @@ class Transliterator:
         start, end, (keys, chances, _) = converted
         first, *others = zip(keys, chances.tolist(), strict=True)
         withheld = None if request.allow_offensive else Standing.OFFENSIVE
-        others = [(k, s) for k, s in others if s > _LEAST_SCORE and self._standing(k) != withheld]
+        offered = ((k, s) for k, s in others if s > _LEAST_SCORE and self._standing(k) != withheld)
         suggestions = [
             Spelling(" ".join(map(self._lexicon.display, key.split())), score)
-            for key, score in [first, *others][: request.top_k]
+            for key, score in [first, *islice(offered, request.top_k - 1)]
         ]
         return TransliteratedWord(request.text[start:end], start, end, suggestions)
