@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+KERNELS := $(shell find service -name '*.[ch]')
+BUILD := pyproject.toml hatch_build.py $(KERNELS)
 
 .PHONY: serve test lint
 
@@ -12,16 +14,17 @@ test: .venv/.developing
 lint: .venv/.developing
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/clang-format --dry-run --Werror $(KERNELS)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
-.venv/.serving: pyproject.toml | $(BIN)/pip
+.venv/.serving: $(BUILD) | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
-.venv/.developing: pyproject.toml | $(BIN)/pip
+.venv/.developing: $(BUILD) | $(BIN)/pip
 	$(BIN)/pip install --quiet --no-compile --editable '.[training,ray,dev]'
 	touch $@ .venv/.serving

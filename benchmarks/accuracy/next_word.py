@@ -12,11 +12,12 @@ import numpy as np
 from benchmarks.accuracy.editing import plain_form
 from benchmarks.accuracy.figures import Figures, ratio, share
 from benchmarks.accuracy.material import Material
+from lafz.arrays import Floats
 from lafz.engine.model import Model
 from lafz.jobs.job import outcomes_of
 from lafz.jobs.next_word.job import PREDICT_NEXT
-from lafz.jobs.next_word.network_scorer import NetworkScorer
 from lafz.jobs.next_word.predictor import NextWordPredictor
+from lafz.jobs.next_word.reranker import Reranker
 from lafz.jobs.next_word.schema import PredictNextRequest
 from lafz.text.scripts import is_word_in
 from lafz.text.tokens import LINE_START, keys_of
@@ -54,10 +55,15 @@ def score_keys(predict: Predict, material: Material) -> Figures:
     return {"Keys saved": ratio(saved)}
 
 
+class _NetworkAlone(Reranker):
+    def logits(self, features: Floats) -> Floats:
+        return features[:, self.shortlister.names.index("prior")].copy()
+
+
 def lafz(model: Model, *, reranked: bool = True, fuzzy: bool = False) -> Predict:
     components = model.components
     predictor = (
-        model.answerer(PREDICT_NEXT) if reranked else NextWordPredictor(components, NetworkScorer)
+        model.answerer(PREDICT_NEXT) if reranked else NextWordPredictor(components, _NetworkAlone)
     )
 
     def predict(text: str, prefix: str) -> list[str]:

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float32]
 Ids = NDArray[np.intp]
 Key = TypeVar("Key", bound=Hashable)
-Whole = TypeVar("Whole", bound=np.integer)
 
 _QUICK_TO_SORT = 128
 
@@ -29,21 +28,15 @@ def best_first(scores: NDArray[Any], count: int) -> NDArray[np.intp]:
     return np.asarray(kept[(-scores[kept]).argsort(kind="stable")[:count]])
 
 
-def distinct(numbers: NDArray[Whole]) -> NDArray[Whole]:
-    """In order. `np.unique` hashes them first, which takes ten times as long."""
-    numbers, is_new = numbers.copy(), np.empty(len(numbers), bool)
-    numbers.sort()
-    is_new[:1], is_new[1:] = True, numbers[1:] != numbers[:-1]
-    return numbers[is_new]
-
-
-def log_sum(logits: NDArray[Any]) -> float:
-    return float(np.logaddexp.reduce(logits))
+def quantised(values: Floats, axis: int) -> tuple[NDArray[np.int8], Floats]:
+    """Whole steps, and the size of a step, which is the same all along `axis`."""
+    scales = np.maximum(np.abs(values).max(axis, keepdims=True), 1e-12) / np.float32(127)
+    return np.rint(values / scales).astype(np.int8), scales
 
 
 def log_softmax(logits: NDArray[Any]) -> NDArray[np.float64]:
     wide: NDArray[np.float64] = logits.astype(float)
-    return wide - log_sum(wide)
+    return wide - float(np.logaddexp.reduce(wide))
 
 
 def softmax(logits: NDArray[Any]) -> NDArray[np.float64]:

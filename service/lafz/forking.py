@@ -2,8 +2,6 @@
 
 import os
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 
 class _Gate:
@@ -14,15 +12,14 @@ class _Gate:
                 before=self._close, after_in_parent=self._open, after_in_child=self._reset
             )
 
-    @contextmanager
-    def __call__(self) -> Iterator[None]:
-        with self._entrance, self._changed:
+    def __enter__(self) -> None:
+        with self._entrance, self._lock:
             self._inside += 1
-        try:
-            yield
-        finally:
-            with self._changed:
-                self._inside -= 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._inside -= 1
+            if self._entrance.locked():
                 self._changed.notify_all()
 
     def _close(self) -> None:
@@ -34,7 +31,8 @@ class _Gate:
         self._entrance.release()
 
     def _reset(self) -> None:
-        self._entrance, self._changed, self._inside = threading.Lock(), threading.Condition(), 0
+        self._entrance, self._lock, self._inside = threading.Lock(), threading.Lock(), 0
+        self._changed = threading.Condition(self._lock)
 
 
 no_fork = _Gate()

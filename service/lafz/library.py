@@ -120,7 +120,7 @@ class Lafz:
         return _unpickled, (type(self), pickle.dumps(self._engine.settings))
 
     def _open(self, settings: Settings) -> None:
-        with no_fork():
+        with no_fork:
             self._engine = Engine(settings, defer=True)
 
     def models(self) -> list[ModelEntry]:
@@ -201,7 +201,7 @@ class Lafz:
                 requests.append(kind(text=text, **fields))
         except ValidationError as error:
             faults.append(invalid_request(error.errors()))
-        with no_fork():
+        with no_fork:
             return self._engine.answer(requests) + faults
 
 

@@ -21,6 +21,7 @@ from lafz.jobs.transliteration.schema import TransliterateRequest
 from lafz.runtime.components import Components
 from lafz.runtime.detection.latin import LatinDetector, text_features, word_features
 from lafz.runtime.graphs import Graph
+from lafz.runtime.windows import ending_each, row_members, throughout
 from lafz.settings import read_settings
 
 __all__ = [
@@ -31,10 +32,13 @@ __all__ = [
     "Graph",
     "LatinDetector",
     "MaskedModelConfig",
+    "ending_each",
     "find_language_model",
     "next_word",
+    "row_members",
     "spelling",
     "text_features",
+    "throughout",
     "transliterate",
     "transliteration",
     "word_features",

@@ -74,7 +74,7 @@ def test_the_log_has_each_requests_id_and_none_of_its_text(client, log):
 
 
 def test_a_fault_of_the_server_is_a_500_whose_log_has_no_text(client, log, monkeypatch):
-    monkeypatch.setattr(Components, "tokens", lambda _, text: {}[text])
+    monkeypatch.setattr(Components, "keys", lambda _, text: {}[text])
     answer = client.post("/predict-next", json={"text": "secret"})
     assert (answer.status_code, answer.json()["code"]) == (500, "internal_error")
     assert (log()[0]["error"], log()[0]["request_id"]) == (

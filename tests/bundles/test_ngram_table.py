@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lafz.bundles.ngram_table import MOST_IDS, NgramTable, context_hash, entry_keys
+from lafz.bundles.ngram_table import MOST_IDS, NgramTable, entry_keys
 from lafz_training.data.files import DataError
 from lafz_training.fitting.counting import count_ngrams, lone_ngrams
 
@@ -14,7 +14,7 @@ streams = st.lists(st.sampled_from([5, 6, 7, 70_000, MOST_IDS - 2]), min_size=3,
 
 
 @given(streams, st.integers(1, 2))
-def test_a_saved_table_gives_each_ngrams_count_and_followers(tmp_path_factory, stream, least):
+def test_a_saved_table_gives_each_ngrams_count(tmp_path_factory, stream, least):
     path = tmp_path_factory.getbasetemp() / "ngrams.npz"
     count_ngrams(np.array(stream), [least, least]).write(path)
     table = NgramTable.read(path)
@@ -22,11 +22,6 @@ def test_a_saved_table_gives_each_ngrams_count_and_followers(tmp_path_factory, s
         seen = Counter(zip(*(stream[i:] for i in range(order)), strict=False))
         kept = {ngram: count for ngram, count in seen.items() if count >= least}
         assert table.counts(np.array(list(seen))).tolist() == [kept.get(n, 0) for n in seen]
-        context = tuple(stream[: order - 1])
-        assert list(map(table.count, seen)) == [kept.get(n, 0) for n in seen]
-        start, end = table.span(context_hash(context))
-        followers = list(zip(*table.followers(start, end), strict=True))
-        assert followers == sorted((n[-1], c) for n, c in kept.items() if n[:-1] == context)
 
 
 @given(st.integers(1, 10**9))
@@ -34,6 +29,11 @@ def test_a_large_count_is_kept_to_a_twentieth(count):
     pair = np.array([[5, 6]])
     (stored,) = NgramTable.of(entry_keys(pair), np.array([count])).counts(pair)
     assert abs(stored - count) <= 0.05 * count + 0.5
+
+
+@given(streams)
+def test_a_table_knows_the_total_of_its_single_tokens(stream):
+    assert count_ngrams(np.array(stream), [1, 1], shortest=1).total() == len(stream)
 
 
 def test_no_ngram_has_an_unknown_word_or_reaches_into_another_line():

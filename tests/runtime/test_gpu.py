@@ -16,7 +16,7 @@ from lafz.runtime.cache import CnnvecCache
 from lafz.runtime.devices import choose_runtime
 from lafz.runtime.graphs import CUDA, Runtime
 from lafz.settings import Settings
-from tests.samples import SENTENCES, alike
+from tests.samples import SENTENCES, THIRD_FORMAT_BUNDLES, alike
 
 HEAVY = ("Conv", "Gemm", "MatMul", "Softmax", "TopK")
 
@@ -42,9 +42,19 @@ def answers(engine):
     return list(map(asdict, engine.answer(requests)))
 
 
-def test_the_gpus_graphs_and_runs_give_the_cpus_answers(engine, monkeypatch, tmp_path):
-    monkeypatch.setattr(engine_module, "choose_runtime", lambda *_: AsOnAGpu(profiles=tmp_path))
+def test_the_gpus_graphs_and_runs_give_the_cpus_answers(engine, monkeypatch):
+    monkeypatch.setattr(engine_module, "choose_runtime", lambda *_: AsOnAGpu())
     assert answers(Engine(Settings(), defer=True)) == alike(answers(engine), 1e-3)
+
+
+def test_a_gpu_reads_an_older_bundles_words_out_in_floats(monkeypatch, tmp_path):
+    def predictions():
+        engine = Engine(Settings(models=[THIRD_FORMAT_BUNDLES / "tiny"]), defer=True)
+        return list(map(asdict, engine.answer([PredictNextRequest(model="tiny")] * 3)))
+
+    expected = predictions()
+    monkeypatch.setattr(engine_module, "choose_runtime", lambda *_: AsOnAGpu(profiles=tmp_path))
+    assert predictions() == alike(expected, 1e-3)
     gc.collect()  # a graph writes its profile as it ends
     opened = {path.name.partition("_")[0] for path in tmp_path.iterdir()}
     assert opened & {"readout-float", "readout-integer"} == {"readout-float"}

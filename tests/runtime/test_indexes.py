@@ -20,8 +20,14 @@ def test_a_word_list_is_its_sorted_words(listed, other):
     assert found.take(np.arange(len(listed))[::-1]) == listed[::-1]
     assert list(map(found.row, listed)) == list(range(len(listed)))
     assert (found.row(other) == ABSENT) == (other not in listed)
-    assert [listed[row] for row in found.rows_starting(other)] == [
-        w for w in listed if w.startswith(other)
+
+
+@given(st.dictionaries(words, st.dictionaries(words, st.integers())), words)
+def test_a_table_is_its_dict(entries, other):
+    table = Indexes(read_bundle(FIRST_FORMAT_BUNDLE)).table("own", lambda: entries)
+    assert [table.get(key, None) for key in [*entries, other]] == [
+        *entries.values(),
+        entries.get(other),
     ]
 
 
@@ -53,4 +59,7 @@ def test_answers_are_the_same_with_a_folder_that_is_new_filled_or_unusable(
     (tmp_path / "file").touch()
     monkeypatch.setenv("LAFZ_CACHE_DIR", str(tmp_path / folder))
     assert check() == check() == expected
-    assert any(tmp_path.rglob("*.npy")) == (folder == "cache")
+    assert any(tmp_path.rglob("*.npy")) == any(tmp_path.rglob("*.onnx")) == (folder == "cache")
+    for weights in tmp_path.rglob("weights.bin"):
+        weights.write_bytes(weights.read_bytes()[:-1])
+    assert check() == expected

@@ -39,18 +39,29 @@ def test_cuda_without_a_gpu_stops_with_the_cause():
 
 def test_a_state_does_not_depend_on_its_batch_mates(network):
     short, long = ["aap", "kaisay"], ["ye", "ek", "bohathilambalafzhai", "jumla", "hai"]
-    together = network.states([short, long], 2)
-    np.testing.assert_allclose(together[0], network.states([short], 2)[0], atol=1e-4)
+    together = network.states([short, long])
+    np.testing.assert_allclose(together[0], network.states([short])[0], atol=1e-4)
 
 
-def test_the_last_state_alone_is_the_last_of_all_states(network):
-    row = WORDS
-    np.testing.assert_allclose(
-        network.states([row], 1)[0, 0], network.states([row], 30)[0, -1], atol=1e-4
-    )
+def test_rows_that_begin_alike_have_the_states_that_they_have_alone(network):
+    rows = [[*WORDS[:size], last] for size in range(len(WORDS)) for last in ("ghar", "se")]
+    alone = [network.states([row])[0] for row in rows]
+    np.testing.assert_allclose(network.states(rows), alone, atol=1e-4)
 
 
 def test_words_beyond_the_stated_context_do_not_matter(network):
     context = WORDS[: network.context_words]
-    alone, later = network.states([context, ["pehle", *context]], 2)[:, -1]
+    alone, later, shorter = network.states([context, ["pehle", *context], context[1:]])
     np.testing.assert_allclose(alone, later, atol=1e-4)
+    assert np.abs(alone - shorter).max() > 1e-4
+
+
+def test_the_search_among_the_commonest_words_gives_nearly_the_whole_softmax(shipped, network):
+    states = network.states([WORDS[:size] for size in range(1, 17)])
+    output = shipped["ur-Latn-cocnn"].components.graphs.open("output.onnx")
+    (whole,) = output(states=states)
+    ids = whole.argsort()[:, -50:].astype(np.int32)
+    read = network.read_out(states, np.arange(len(ids)).repeat(50), ids.ravel(), 3)
+    gaps = read.asked.reshape(ids.shape) - np.take_along_axis(whole, ids, 1)
+    assert np.ptp(gaps, 1).max() < 0.01
+    assert np.abs(gaps).mean() < 0.1

@@ -134,3 +134,9 @@ def test_spans_are_ordered_and_hold_every_letter(text):
 @given(any_text)
 def test_a_trailing_space_changes_nothing(text):
     assert keys(text + " ") == keys(text)
+
+
+@given(any_text)
+def test_tokens_with_no_places_are_the_same_tokens(text):
+    for own in (text, f"{text} {'a' * 65}", text * 99):
+        assert [t[:2] for t in tokenise.unplaced(own)] == [t[:2] for t in tokenise.scan(own)]

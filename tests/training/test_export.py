@@ -6,6 +6,7 @@ import pytest
 
 from lafz.bundles.bundle import read_bundle, verify
 from lafz.runtime.graphs import Graph
+from lafz.toolkit import throughout
 from lafz_training.data.batches import EncodedCorpus, TrainingBatches
 from lafz_training.dataset import read_dataset
 from lafz_training.export.draft import drafting
@@ -26,27 +27,28 @@ def test_the_papers_networks_train_and_export(tiny, tmp_path, name):
     losses = [model.train_on_batch(batch) for _ in range(10)]
     assert losses[-1] < losses[0]
 
-    export_language_model(model, recipe, vocabulary, dataset.dev, tmp_path)
+    export_language_model(model, recipe, vocabulary, tmp_path)
     characters = vocabulary.alphabet.encode(vocabulary.top_words[50:57])
     (exported,) = Graph(tmp_path / "learner.onnx")(characters=characters)
     np.testing.assert_allclose(exported, model.learner(characters), atol=1e-4)
 
 
 DEEP = {"branches": [[(8, 2), (8, 3)], [(8, 2)]], "merge": (8, 2), "residual_blocks": 2}
+NORMED = DEEP | {"branches": [[(8, 3), (8, 1)]], "merge": (8, 1), "batch_norm": True}
 
 
-@pytest.mark.parametrize("name", ["hi", "hi-paper-cocnn-plus", "deep"])
-def test_the_served_states_are_the_trained_ones_whatever_the_padding(name):
-    recipe = load_recipe("hi" if name == "deep" else name)
-    if name == "deep":
-        recipe = recipe.model_copy(update={"coordinator": CoordinatorRecipe(**DEEP)})
+@pytest.mark.parametrize("name", ["hi", "hi-paper-cocnn-plus", DEEP, NORMED])
+def test_the_served_states_are_the_trained_ones(name):
+    recipe = load_recipe(name if isinstance(name, str) else "hi")
+    if isinstance(name, dict):
+        recipe = recipe.model_copy(update={"coordinator": CoordinatorRecipe(**name)})
     model, rng = LanguageModel(recipe, 9, 9), np.random.default_rng(0)
     model.set_weights([rng.uniform(0, 0.1, w.shape) + w for w in model.get_weights()])
-    padding = recipe.coordinator.context_words - 1
-    cnnvecs = rng.normal(size=(1, padding + 5, model.learner.size)).astype("f")
-    ids, present = rng.integers(9, size=(1, padding + 5)), np.arange(padding + 5)[None] >= padding
-    trained = model.states(cnnvecs[:, padding:], ids[:, padding:])
-    served = model.last_states(cnnvecs, ids, present.astype("f"))
+    ids = rng.integers(9, size=recipe.coordinator.stages.context_words + 4)
+    words, windows = throughout([ids.tolist()], recipe.coordinator.stages)
+    cnnvecs = rng.normal(size=(9, model.learner.size)).astype("f")
+    trained = model.states(cnnvecs[None, ids], ids[None])[0]
+    served = model.served_states(cnnvecs[words], model.word_table.numpy()[words], **windows)
     np.testing.assert_allclose(served, trained, rtol=1e-3, atol=1e-4)
 
 
@@ -63,11 +65,17 @@ def test_a_graph_that_disagrees_fails_the_export(tiny, error):
 
 
 def test_the_word_table_is_stored_once_as_int8(tiny):
-    for name in ("coordinator.onnx", "output.onnx", "classifier-mood.onnx"):
-        graph = onnx.load(tiny.bundle / name, load_external_data=False).graph
-        (table,) = (t for t in graph.initializer if t.name == "model/word_embedding")
-        assert (table.data_type, table.raw_data) == (onnx.TensorProto.INT8, b"")
-        assert np.prod(table.dims) == (tiny.bundle / "word-table.bin").stat().st_size
+    graphs = (onnx.load(p, load_external_data=False).graph for p in tiny.bundle.glob("*.onnx"))
+    (table,) = (t for g in graphs for t in g.initializer if t.name == "model/word_embedding")
+    assert (table.data_type, table.raw_data) == (onnx.TensorProto.INT8, b"")
+    assert np.prod(table.dims) == (tiny.bundle / "word-table.bin").stat().st_size
+
+
+def test_a_graph_has_none_of_the_nodes_that_only_cost_time(tiny):
+    for name in ("learner.onnx", "coordinator.onnx", "classifier-mood.onnx"):
+        kinds = {node.op_type for node in onnx.load(tiny.bundle / name).graph.node}
+        assert kinds.isdisjoint({"Less", "Reciprocal", "Shape"})
+        assert "MatMul" in kinds
 
 
 def test_a_failed_export_leaves_the_old_bundle(tiny, tmp_path):

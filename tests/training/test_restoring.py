@@ -16,5 +16,6 @@ def test_a_restored_network_gives_its_bundles_chances():
     served = Components(bundle).language_model
     expected = ops.convert_to_numpy(model.log_probabilities(states))[0]
     owners, ids = np.indices(expected.shape).reshape(2, -1)
-    read = served.read_out(served.states([keys], len(keys))[0], owners, ids)
+    rows = [keys[: at + 1] for at in range(len(keys))]
+    read = served.read_out(served.states(rows), owners, ids.astype(np.int32))
     np.testing.assert_allclose(read.asked, expected.ravel(), atol=1e-3)

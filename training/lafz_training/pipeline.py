@@ -37,9 +37,7 @@ def build_bundle(
         _add_vocabulary(draft, dataset)
         sizes = len(vocabulary.alphabet), len(vocabulary.top_words)
         model = in_float32(pretrained, LanguageModel(recipe, *sizes))
-        draft.add_component(
-            export_language_model(model, recipe, vocabulary, dataset.dev, draft.folder)
-        )
+        draft.add_component(export_language_model(model, recipe, vocabulary, draft.folder))
         scores = dev_scores(
             model, EncodedCorpus(dataset.dev, vocabulary), recipe.training.row_length
         )

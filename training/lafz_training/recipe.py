@@ -15,6 +15,7 @@ from pydantic import (
     model_validator,
 )
 
+from lafz.bundles.manifest import Stages
 from lafz.errors import LafzError, describe_faults
 from lafz_training.bert.recipe import BertRecipe
 from lafz_training.data.files import read_lines
@@ -89,11 +90,10 @@ class CoordinatorRecipe(Section):
         return self.merge[0] if self.merge and self.residual_blocks else self.dense[-1]
 
     @property
-    def context_words(self) -> int:
-        """How many words a state depends on."""
+    def stages(self) -> Stages:
         reach = max(sum(size - 1 for _, size in branch) for branch in self.branches)
         reach += self.merge[1] - 1 if self.merge else 0
-        return self.window or 1 + reach * self.residual_blocks
+        return Stages(count=self.residual_blocks or 1, width=self.window or 1 + reach)
 
 
 class TrainingRecipe(Section):

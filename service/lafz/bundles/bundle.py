@@ -33,6 +33,7 @@ class Bundle:
     manifest: Manifest
     digest: str  # of the stored manifest, which holds the digest of every other file
     stand_ins: StandIns = field(compare=False)
+    verified: set[str] = field(default_factory=set, compare=False)  # its files
 
     @property
     def tokeniser(self) -> Tokeniser:
@@ -114,13 +115,17 @@ def _check_age(folder: Path, what: str, version: int, newest: int) -> None:
 
 
 def verify(bundle: Bundle) -> None:
+    """A file that has passed is not read again."""
     for name, expected in bundle.manifest.files.items():
+        if name in bundle.verified:
+            continue
         try:
             actual = file_digest(bundle.folder / name)
         except OSError as error:
             raise damaged(bundle.folder, f"{name} cannot be read ({error.strerror})") from error
         if actual != expected:
             raise damaged(bundle.folder, f"{name} does not match its SHA-256 in the manifest")
+        bundle.verified.add(name)
 
 
 def file_digest(path: Path) -> str:

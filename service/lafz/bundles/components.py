@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt
 
-from lafz.bundles.manifest import Config
+from lafz.bundles.manifest import Config, Stages
 
 WORD_TABLE = "word-table.bin"  # external data of every graph that reads it
 OFFENSIVE_WORDS = "offensive-words.txt.xz"  # with either kind of vocabulary
@@ -30,19 +30,17 @@ class SubwordsConfig(Config):
 
 
 LEARNER = "learner.onnx"
-NEAREST = "nearest.onnx"
 COORDINATOR = "coordinator.onnx"
-OUTPUT = "output.onnx"  # the unrounded output layer, from which training reads its weights back
-INTEGER_READOUT = "readout-integer.onnx"
-FLOAT_READOUT = "readout-float.onnx"
-WORD_SCORES = "word-scores.onnx"
+OUTPUT = "output.onnx"  # the output layer, from which training reads its weights back
+WORD_WEIGHTS = "word-weights.npz"  # the scale and the bias of each row of WORD_TABLE
+READOUT = "readout.onnx"  # what a migration gives in place of those
 
 
 class LanguageModelConfig(Config):
     key = "language_model"
 
-    context_words: PositiveInt
-    self_normalised: bool = False  # then it has WORD_SCORES
+    stages: Stages
+    self_normalised: bool = False  # then a word's logit is near to the log of its chance
 
 
 NGRAMS = "ngrams.npz"

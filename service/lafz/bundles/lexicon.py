@@ -13,7 +13,7 @@ from lafz.bundles.bundle import Bundle
 from lafz.bundles.components import ENGLISH_WORDS, LEXICON, OFFENSIVE_WORDS, TOP_WORDS, WHOLE_WORDS
 from lafz.bundles.word_list import ABSENT, Arrays, WordList, word_arrays
 
-__all__ = ["ABSENT", "Entry", "Lexicon", "Mark"]
+__all__ = ["ABSENT", "VOUCHED_FOR", "Entry", "Lexicon", "Mark"]
 
 _BLOCK_SIZE = 2**17  # characters
 
@@ -26,6 +26,9 @@ class Mark(IntEnum):
     NAME = 4
     ENGLISH = 8
     MISSPELT = 16  # however often the corpus has it; it is never offered
+
+
+VOUCHED_FOR = Mark.VALIDATED | Mark.NAME | Mark.ENGLISH
 
 
 class Entry(NamedTuple):
@@ -59,7 +62,7 @@ class Lexicon:
         own = arrays or lexicon_arrays(bundle)
         numbers = own["counts"], own["per_billion"], own["marks"]
         forms, offensive = json.loads(own["display_forms"].tobytes()), read_offensive_words(bundle)
-        return cls(WordList(own), *numbers, forms, offensive, bundle.tokeniser.display_form)
+        return cls(WordList(own), *numbers, forms, offensive, bundle.tokeniser.show_key)
 
     def row(self, key: str) -> int:
         return self.words.row(key)

@@ -32,10 +32,23 @@ class Blend(_Record):
     bias: list[float] = [0]  # for each label
 
 
+class Stages(_Record):
+    """Of a Terminal Coordinator. Each reads windows of the states that the one before gave."""
+
+    count: PositiveInt
+    width: PositiveInt  # of a window
+
+    @property
+    def context_words(self) -> int:
+        return 1 + self.count * (self.width - 1)
+
+
 class Task(_Record):
     labels: list[str] = Field(min_length=2)
     graph: Name
-    learner: Name | None = None  # a graph that gives `graph` CNNvecs, in place of characters
+    # With these, `graph` reads windows of CNNvecs, and not rows of characters.
+    learner: Name | None = None
+    stages: Stages | None = None
     blend: Blend | None = None
     harmless: str | None = None  # a label; then the passage least like it decides for a long text
     scores: Scores

@@ -1,11 +1,6 @@
-"""Counts of runs of token ids, as one sorted array.
+"""Counts of runs of token ids, as one sorted array. The header beside this gives its layout."""
 
-An entry's 64 bits hold, from the top: a hash of the context, the id that followed it, and the
-log of the count. So a context's followers are neighbours, in the order of their ids.
-"""
-
-from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -15,35 +10,31 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lafz.arrays import Ids
+from lafz.kernels import Struct, constant, kernel, struct
 
 Counts = NDArray[np.float64]
 Entries = NDArray[np.uint64]
 
-MOST_IDS = 2**24
+MOST_IDS = constant("MOST_IDS")
 
-_HASH_SHIFT = 34  # each further bit of hash adds a bit an entry to the file
-_ID_SHIFT = 8
-_COUNT_MASK = 2**_ID_SHIFT - 1
+_COUNT_MASK = constant("COUNT_MASK")
 _STEPS_A_DOUBLING = 8
 _COUNTS = np.rint(2 ** (np.arange(_COUNT_MASK + 1) / _STEPS_A_DOUBLING))
-_MIXER = 0x9E3779B97F4A7C15
-
-
-def context_hash(context: Sequence[int]) -> int:
-    """The bits that its followers' entries share."""
-    hashed = 0
-    for token in context:
-        hashed = (hashed ^ hashed >> 32 ^ token + 1) * _MIXER & 2**64 - 1
-    return hashed >> _HASH_SHIFT << _HASH_SHIFT
+_keys, _counts, _total = kernel("ngram_keys"), kernel("ngram_counts"), kernel("count_unigrams")
 
 
 def entry_keys(ngrams: Ids) -> Entries:
-    """For each run along the last axis, its entry with no count."""
-    *contexts, last = ngrams.T.astype(np.uint64)
-    hashes = np.zeros(last.shape, np.uint64)
-    for at, ids in enumerate(contexts):
-        hashes = (hashes ^ hashes >> 32 ^ ids + 1 if at else ids + 1) * np.uint64(_MIXER)
-    return np.asarray(hashes & np.uint64(2**64 - 2**_HASH_SHIFT) | last << _ID_SHIFT).T
+    """For each row, its entry with no count."""
+    keys = np.empty(len(ngrams), np.uint64)
+    _keys(np.ascontiguousarray(ngrams, np.intp), *ngrams.shape, keys)
+    return keys
+
+
+def for_each_ngram(compute: Callable[..., None], model: Struct, ngrams: Ids) -> Counts:
+    """What a kernel gives for each row."""
+    found = np.empty(len(ngrams))
+    compute(model, np.ascontiguousarray(ngrams, np.intp), *ngrams.shape, found)
+    return found
 
 
 @dataclass(frozen=True)
@@ -74,35 +65,13 @@ class NgramTable:
         np.savez_compressed(path, allow_pickle=False, **{str(i): plane for i, plane in planes})
 
     def counts(self, ngrams: Ids) -> Counts:
-        """Of each run along the last axis; 0 where it was too rare to keep."""
-        keys = entry_keys(ngrams)
-        if not len(self.entries):
-            return np.zeros(keys.shape)
-        # Keys in order take the same paths through the table, which the processor then has cached.
-        order, places = keys.argsort(None), np.empty(keys.shape, np.intp)
-        places.put(order, self.entries.searchsorted(keys.take(order)))
-        found = self.entries.take(places, mode="clip")
-        return np.where(found ^ keys <= _COUNT_MASK, _COUNTS[found & _COUNT_MASK], 0)
+        """Of each row; 0 where it was too rare to keep."""
+        return for_each_ngram(_counts, self.struct, ngrams)
 
-    def count(self, ngram: Sequence[int]) -> float:
-        key, entries = context_hash(ngram[:-1]) | ngram[-1] << _ID_SHIFT, self._view
-        at = bisect_left(entries, key)
-        is_kept = at < len(entries) and entries[at] ^ key <= _COUNT_MASK
-        return _COUNTS.item(entries[at] & _COUNT_MASK) if is_kept else 0.0
-
-    def span(self, hashed: int) -> tuple[int, int]:
-        """Where a context's followers start and end."""
-        start, entries = bisect_left(self._view, hashed), self._view
-        if start == len(entries) or (entries[start] ^ hashed) >> _HASH_SHIFT:
-            return start, start
-        return start, bisect_left(entries, hashed + 2**_HASH_SHIFT, start)
-
-    def followers(self, start: int, end: int) -> tuple[Ids, Counts]:
-        """The ids of one context's span, in order, and their counts."""
-        found = self.entries[start:end]
-        return (found >> _ID_SHIFT & MOST_IDS - 1).astype(np.intp), _COUNTS[found & _COUNT_MASK]
+    def total(self) -> float:
+        """The count of all single tokens, in a table that has them."""
+        return float(_total(self.struct))
 
     @cached_property
-    def _view(self) -> memoryview:
-        """It gives one item several times as fast as an array does."""
-        return self.entries.data
+    def struct(self) -> Struct:
+        return struct("NgramTable", entries=self.entries, size=len(self.entries), counts=_COUNTS)

@@ -19,6 +19,9 @@ class StoredGraph(Protocol):
 class StoredFiles(Protocol):
     """The files that a bundle does have."""
 
+    @property
+    def is_gpu(self) -> bool: ...
+
     def text(self, name: str) -> str: ...
 
     def graph(self, name: str, **resident: NDArray[Any]) -> StoredGraph: ...

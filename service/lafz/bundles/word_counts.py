@@ -3,18 +3,18 @@
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 from pathlib import Path
 from typing import BinaryIO, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-_ORDER = 4
+from lafz.bundles.word_list import Arrays
+from lafz.kernels import constant, kernel, packed, struct
+
+_ORDER = constant("LONGEST_RUN")
 _START, _END, _WHOLE = "^", "$", "="
-_NEW_WORD_CHANCE = 0.08
-_SMOOTHING = 4.0
-_LETTERS = 28
+_log_chances = kernel("word_log_chances")
 
 
 def _windows(word: str) -> list[str]:
@@ -62,18 +62,21 @@ class WordCounts:
         steps = np.diff(self.hashes, prepend=np.uint32(0))
         np.savez_compressed(path, steps=steps, values=np.asfortranarray(self.values))
 
-    def log_chances(self, words: Sequence[str]) -> NDArray[np.float64]:
-        """For each word and language: a row for the word, and a row for its letters alone."""
-        windows = [window for word in words for window in _windows(word)]
-        runs = [window[-length:] for length in range(1, _ORDER + 1) for window in windows]
-        hashes = _hashes([*(_WHOLE + word for word in words), *runs, *map(_context, runs)])
-        places = np.minimum(self.hashes.searchsorted(hashes), len(self.hashes) - 1)
-        found = np.exp(self.values[places], dtype=float) * (self.hashes[places] == hashes)[:, None]
-        counts, totals = found[len(words) :].reshape(2, _ORDER, len(windows), -1)
-        chances = np.array(1 / _LETTERS)
-        for count, total in zip(counts, totals + _SMOOTHING, strict=True):
-            chances = (count + _SMOOTHING * chances) / total
-        starts = list(accumulate((len(word) + 1 for word in words[:-1]), initial=0))
-        by_letters = np.add.reduceat(np.log(chances), starts)
-        whole = found[: len(words)] + _NEW_WORD_CHANCE * np.exp(by_letters)
-        return np.stack([np.log(whole + 1e-300), by_letters], 1)
+    def arrays(self) -> Arrays:
+        """For `WordChances`."""
+        firsts = np.arange(0, 2**32 + 1, 2 ** constant("DIRECTORY_SHIFT"))
+        directory = self.hashes.searchsorted(firsts).astype(np.int32)
+        counts = np.exp(self.values, dtype=np.float32, order="C")
+        return {"hashes": self.hashes, "directory": directory, "counts": counts}
+
+
+class WordChances:
+    def __init__(self, arrays: Arrays) -> None:
+        self._languages = arrays["counts"].shape[1]
+        self._struct = struct("WordCounts", **arrays, languages=self._languages)
+
+    def __call__(self, words: Sequence[str]) -> NDArray[np.float64]:
+        """For each word and language: the log chance of the word, and that of its letters alone."""
+        found = np.empty((len(words), 2, self._languages))
+        _log_chances(self._struct, packed(words), len(words), found)
+        return found

@@ -1,6 +1,5 @@
 """Sorted words as arrays, which take a quarter of a list's memory and can be mapped from a file."""
 
-from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 from zlib import crc32
@@ -31,7 +30,7 @@ def word_arrays(words: Sequence[str]) -> Arrays:
 
 class WordList:
     def __init__(self, arrays: Arrays) -> None:
-        self._arrays = arrays
+        self.arrays = arrays
         # A memoryview gives one item several times as fast as an array does.
         self._letters, self._starts = arrays["letters"].data, arrays["starts"].data
         self._table, self._mask = arrays["table"].data, len(arrays["table"]) - 1
@@ -47,12 +46,7 @@ class WordList:
         return iter(str(self._letters, "utf-8").split("\n")[:-1])
 
     def take(self, rows: NDArray[np.integer]) -> list[str]:
-        """Three times as fast as one word at a time."""
-        starts = self._arrays["starts"][rows]
-        sizes = self._arrays["starts"][rows + 1] - starts
-        places = (starts + sizes - sizes.cumsum()).repeat(sizes)
-        letters = self._arrays["letters"][places + np.arange(len(places))]
-        return str(letters, "utf-8").split("\n")[:-1]
+        return list(map(self.__getitem__, rows.tolist()))
 
     def row(self, word: str) -> int:
         wanted, starts = word.encode("utf-8", "surrogatepass"), self._starts
@@ -62,7 +56,3 @@ class WordList:
                 break
             slot += 1
         return row
-
-    def rows_starting(self, prefix: str) -> range:
-        first = bisect_left(self, prefix)
-        return range(first, bisect_left(self, prefix + "\U0010ffff", first))

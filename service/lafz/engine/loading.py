@@ -40,7 +40,7 @@ def open_models(
     for bundle in bundles:
         if bundle.folder.parent != SHIPPED or DetectorConfig.is_in(bundle.manifest):
             verify(bundle)
-    detector = _detector(bundles)
+    detector = _detector(bundles, cache_dir)
     return [
         Model(Components(_without(exclude, b), runtime, cache, detector, cache_dir))
         for b in bundles
@@ -53,10 +53,10 @@ def _without_replaced(bundles: Sequence[Bundle]) -> list[Bundle]:
     return [b for b in bundles if b.folder.parent != SHIPPED or b.manifest.name not in own]
 
 
-def _detector(bundles: Sequence[Bundle]) -> Detector:
+def _detector(bundles: Sequence[Bundle], cache_dir: Path | None) -> Detector:
     detecting = [bundle for bundle in bundles if DetectorConfig.is_in(bundle.manifest)]
     others = [bundle.manifest for bundle in reversed(bundles) if bundle not in detecting]
-    return Detector({m.script: m.language for m in others}, next(iter(detecting), None))
+    return Detector({m.script: m.language for m in others}, next(iter(detecting), None), cache_dir)
 
 
 def load_every_job(models: Sequence[Model]) -> None:

@@ -20,7 +20,7 @@ class Model:
         self.jobs = [job for job in JOBS if job.is_offered_by(self.manifest)]
         # A failure is kept too, or each text of a list would try the load again.
         self._answerers: dict[AnyJob, Answerer[Any, Any] | LafzError] = {}
-        self._loading, self._is_verified = threading.Lock(), False
+        self._loading = threading.Lock()
 
     def answerer(self, job: Job[Asked, Answer]) -> Answerer[Asked, Answer]:
         if job not in self._answerers:
@@ -34,9 +34,7 @@ class Model:
     def _load(self, job: AnyJob) -> Answerer[Any, Any] | LafzError:
         components = self.components
         try:
-            if not self._is_verified:
-                verify(components.bundle)
-                self._is_verified = True
+            verify(components.bundle)
             answerer, samples = job.load(components), list(job.warm_up(components))
             for size in components.runtime.warm_sizes:
                 outcomes_of(answerer(samples * size))

@@ -38,9 +38,11 @@ class Router:
                 return Route(model)
         sample = request.language_sample()
         if (plain := _plain_scripts(sample)) is not None:
+            if model and plain <= {model.manifest.script}:
+                return Route(model)
             verdict, by_letters = Verdict(dict.fromkeys(plain, 1), {}, 0), next(iter(plain), None)
         else:
-            tokens = yield from gather(self._in_any_language.scan(sample))
+            tokens = yield from gather(self._in_any_language.unplaced(sample))
             verdict = yield from self._detector.judge(tokens)
             by_letters = None if model else main_script(sample, tokens)
         model = model or self._detected(job, request, verdict, by_letters)

@@ -1,9 +1,10 @@
 """The components of a bundle that its jobs share. Each loads when it is first used."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Protocol
 
 from lafz.bundles.bundle import Bundle
 from lafz.bundles.components import NGRAMS, SubwordsConfig
@@ -13,12 +14,12 @@ from lafz.bundles.ngram_table import NgramTable
 from lafz.bundles.word_list import Arrays
 from lafz.runtime.bundle_graphs import BundleGraphs
 from lafz.runtime.cache import CnnvecCache
+from lafz.runtime.classifier_inputs import ClassifierInputs, Encode, InWindows, in_rows
 from lafz.runtime.cocnn import Cocnn
 from lafz.runtime.detection.detector import Detector
 from lafz.runtime.graphs import ON_THE_CPU, Runtime
 from lafz.runtime.indexes import Indexes
 from lafz.runtime.language_model import LanguageModel
-from lafz.runtime.learner import Learner
 from lafz.runtime.nearest import Nearest
 from lafz.runtime.ngrams import Ngrams
 from lafz.runtime.ranker import Ranker
@@ -27,11 +28,9 @@ from lafz.runtime.transliteration.converter import Converter
 from lafz.runtime.vocabulary import Vocabulary
 from lafz.runtime.word_encoder import CnnvecSource, WordEncoder
 from lafz.slices import Steps, gather
-from lafz.text.tokens import Keys, Token
+from lafz.text.tokeniser import needs_resolving
+from lafz.text.tokens import Keys, Token, keys_of
 from lafz.text.withheld import Withheld
-
-# A classifier graph's inputs, and for each row whether they leave some of it out.
-ClassifierInputs = tuple[dict[str, Any], Sequence[bool]]
 
 
 class TextEncoder(Protocol):
@@ -60,7 +59,7 @@ class Components:
         self.bundle, self.manifest, self.tokeniser = bundle, bundle.manifest, bundle.tokeniser
         self.runtime, self._cache = runtime, cache or CnnvecCache()
         self.indexes = Indexes(bundle, cache_dir)
-        self.graphs = BundleGraphs(bundle, self.runtime)
+        self.graphs = BundleGraphs(bundle, runtime, self.indexes)
         self.cnnvec_source: CnnvecSource | None = None  # until the word encoder has loaded
 
     @cached_property
@@ -77,13 +76,13 @@ class Components:
 
     @cached_property
     def word_encoder(self) -> WordEncoder:
-        encoder = WordEncoder(self.graphs, self.vocabulary, self._cache, self.indexes)
+        encoder = WordEncoder(self.graphs, self.vocabulary, self._cache)
         self.cnnvec_source = encoder.source
         return encoder
 
     @cached_property
     def nearest(self) -> Nearest:
-        return Nearest(self.graphs, self.vocabulary, self.word_encoder.top_cnnvecs)
+        return Nearest(self.vocabulary, self.word_encoder.top_cnnvecs, self.indexes)
 
     @cached_property
     def language_model(self) -> LanguageModel:
@@ -96,7 +95,7 @@ class Components:
     @cached_property
     def converter(self) -> Converter:
         # Its search makes many small runs, each waiting for the last, which suits no GPU.
-        return Converter(BundleGraphs(self.bundle, ON_THE_CPU), self.vocabulary, self.ngrams)
+        return Converter(replace(self.graphs, runtime=ON_THE_CPU), self.vocabulary, self.ngrams)
 
     @cached_property
     def withheld(self) -> Withheld:
@@ -110,14 +109,18 @@ class Components:
 
         return NgramTable(self.indexes(name, read)["entries"])
 
-    def classifier_inputs(self, task: Task) -> Callable[[Sequence[Keys]], ClassifierInputs]:
-        if task.learner is None:
-            return self.text_encoder.classifier_inputs
-        learner = Learner(self.graphs, task.learner, self.vocabulary.alphabet)
-        return partial(self.vocabulary.classifier_inputs, learner=learner)
+    def classifier_inputs(self, task: Task) -> Encode:
+        if task.learner and task.stages:
+            return InWindows(self.graphs, self.vocabulary, task.learner, task.stages)
+        return partial(in_rows, self.text_encoder.classifier_inputs, self.runtime)
 
-    def ranker(self, name: str, features: Sequence[str]) -> Ranker:
-        return Ranker(self.graphs.open(name), features, self.runtime)
+    def ranker(self, name: str, inputs: Sequence[str], columns: Sequence[str]) -> Ranker:
+        return Ranker(self.graphs.open(name), inputs, columns, self.runtime)
+
+    def keys(self, text: str) -> Steps[list[str]]:
+        """Of its tokens."""
+        keys = keys_of((yield from gather(self.tokeniser.unplaced(text))))
+        return keys_of((yield from self.tokens(text))) if needs_resolving(keys) else keys
 
     def tokens(self, text: str) -> Steps[list[Token]]:
         """The text as this model reads it."""

@@ -1,6 +1,7 @@
 """Graphs on ONNX Runtime."""
 
 import ctypes
+import errno
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ FATAL_ONLY = 4  # failures reach us as exceptions, so ONNX Runtime's own log wou
 
 Element = TypeVar("Element", bound=np.generic)
 
+_LEVELS = onnxruntime.GraphOptimizationLevel
 _GPU_RUN_FACTOR = 8
 _LEAST_PADDED = 8
 _CUDA_OPTIONS = {
@@ -58,6 +60,10 @@ class Runtime:
         extra = [(0, self.padded_size(size) - size) for size in values.shape[:axes]]
         return np.pad(values, extra + [(0, 0)] * (values.ndim - len(extra)))
 
+    def all_padded(self, inputs: dict[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
+        """Each along its first axis."""
+        return {name: self.padded(own) for name, own in inputs.items()} if self.is_gpu else inputs
+
 
 ON_THE_CPU = Runtime()
 
@@ -68,9 +74,14 @@ class Graph:
         path: Path,
         runtime: Runtime = ON_THE_CPU,
         resident: Mapping[str, NDArray[Any]] | None = None,
+        prepared: Path | None = None,
     ) -> None:
-        """`resident` inputs are the same in every run, so they go to the device once."""
+        """`resident` inputs are the same in every run, so they go to the device once.
+
+        `prepared` is a folder that `prepare` has filled.
+        """
         self._path, self._runtime = path.absolute(), runtime
+        self._prepared = prepared and prepared.absolute() / path.name
         self._session: onnxruntime.InferenceSession | None = None
         self.inputs = [argument.name for argument in self._open().get_inputs()]
         device = "cuda" if runtime.provider == CUDA else "cpu"
@@ -107,14 +118,35 @@ class Graph:
         if runtime.profiles:
             options.enable_profiling = True
             options.profile_file_prefix = str(runtime.profiles / self._path.stem)
+        path = self._path
+        if self._prepared and self._prepared.exists():
+            path, options.graph_optimization_level = self._prepared, _LEVELS.ORT_DISABLE_ALL
         providers = [(CUDA, _CUDA_OPTIONS), CPU] if runtime.provider == CUDA else [CPU]
-        session = onnxruntime.InferenceSession(
-            self._path, options, providers, enable_fallback=False
-        )
+        session = onnxruntime.InferenceSession(path, options, providers, enable_fallback=False)
         if session.get_providers()[0] != runtime.provider:
             raise DeviceError(f"ONNX Runtime could not start its {runtime.provider}")
         self._session = session
         return session
+
+
+def prepare(path: Path, folder: Path) -> None:
+    """Save the graph as a CPU runs it, so that every process maps one copy of its weights.
+
+    A processor that packs weights in another way finds no match there, and packs its own.
+    """
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level, options.intra_op_num_threads = FATAL_ONLY, 1
+    options.graph_optimization_level = _LEVELS.ORT_ENABLE_EXTENDED  # the next is for one processor
+    options.optimized_model_filepath = str(folder / path.name)
+    for key, value in {
+        "session.optimized_model_external_initializers_file_name": "weights.bin",
+        "session.save_external_prepacked_constant_initializers": "1",
+    }.items():
+        options.add_session_config_entry(key, value)
+    try:
+        onnxruntime.InferenceSession(path, options, [CPU])
+    except Exception as error:  # a full disk too; a fault of the graph shows when it is opened
+        raise OSError(errno.EIO, "ONNX Runtime could not save a graph") from error
 
 
 _LOST_IN_A_FORK: WeakSet[Graph] = WeakSet()

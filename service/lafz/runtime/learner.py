@@ -7,11 +7,12 @@ import numpy as np
 from lafz.arrays import Floats
 from lafz.recent import Recent
 from lafz.runtime.bundle_graphs import BundleGraphs
+from lafz.runtime.language_model import TopIds
 from lafz.text.alphabet import Alphabet, trim_padding
-from lafz.text.tokens import Keys
+from lafz.text.tokens import UNKNOWN_ID, Keys
 
 _WORDS_A_RUN = 32
-_WORDS_REMEMBERED = 1536
+_WORDS_REMEMBERED = 1024
 
 
 class Learner:
@@ -19,8 +20,12 @@ class Learner:
         self._graph, self._runtime, self._alphabet = graphs.open(name), graphs.runtime, alphabet
         self._recent: Recent[str, Floats] = Recent(self._each, _WORDS_REMEMBERED)
 
-    def __call__(self, keys: Keys) -> Floats:
-        return np.array(self._recent(keys))
+    def __call__(self, keys: Keys, ids: TopIds, at_hand: Floats) -> tuple[Floats, int]:
+        """Their CNNvecs, and how many were not `at_hand`, which has the first top words' own."""
+        vectors, size = at_hand.take(ids, 0, mode="clip"), len(at_hand)
+        if rare := [at for at, own in enumerate(ids.tolist()) if not UNKNOWN_ID < own < size]:
+            vectors[rare] = self._recent([keys[at] for at in rare])
+        return vectors, len(rare)
 
     def compute(self, keys: Keys) -> Floats:
         """Words of like length run together, so that little time goes on padding."""

@@ -1,24 +1,32 @@
 """The top words whose CNNvecs are nearest to given ones, by cosine."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from lafz.arrays import Floats, Ids
-from lafz.bundles.components import NEAREST
-from lafz.runtime.bundle_graphs import BundleGraphs
+from lafz.arrays import Floats, quantised
+from lafz.bundles.word_list import Arrays
+from lafz.runtime.indexes import Indexes
 from lafz.runtime.vocabulary import Vocabulary
+from lafz.runtime.word_table import WordTable
+
+_SPARE = 4  # the search reads rounded vectors, which may swap words that are nearly level
 
 
 class Nearest:
-    def __init__(self, graphs: BundleGraphs, vocabulary: Vocabulary, cnnvecs: Floats) -> None:
-        """`cnnvecs` are scaled as they are read, which saves a copy."""
-        self._most, scales = vocabulary.top_word_count, 1 / np.linalg.norm(cnnvecs, axis=1)
-        self._runtime = graphs.runtime
-        self._graph = graphs.open(NEAREST, words=cnnvecs, scales=scales, mask=vocabulary.word_mask)
+    def __init__(self, vocabulary: Vocabulary, cnnvecs: Floats, indexes: Indexes) -> None:
+        def build() -> Arrays:
+            steps, scales = quantised(cnnvecs, axis=1)
+            lengths = np.linalg.norm(cnnvecs, axis=1)
+            return {"steps": steps, "scales": scales[:, 0] / lengths, "lengths": lengths}
 
-    def __call__(self, directions: Floats, count: int) -> tuple[Ids, Floats]:
-        """For each, the ids of the nearest words in order, and their cosines."""
-        wanted = min(self._runtime.padded_size(count), self._most)
-        cosines, ids = self._graph(
-            directions=self._runtime.padded(directions), count=np.array([wanted])
-        )
-        return ids[: len(directions), :count], cosines[: len(directions), :count]
+        arrays, self._rows = indexes("nearest", build), vocabulary.top_rows
+        self._cnnvecs, self._lengths = cnnvecs, arrays["lengths"]
+        biases = np.zeros(len(cnnvecs), np.float32)
+        self._table = WordTable(arrays["steps"], arrays["scales"], biases, vocabulary.word_mask)
+
+    def __call__(self, directions: Floats, count: int) -> NDArray[np.int32]:
+        """For each, their rows in the lexicon, in order."""
+        _, ids = self._table.best(directions, count + _SPARE)
+        cosines = np.vecdot(self._cnnvecs[ids], directions[:, None]) / self._lengths[ids]
+        order = (-cosines).argsort(kind="stable")[:, :count]
+        return self._rows.take(np.take_along_axis(ids, order, 1))

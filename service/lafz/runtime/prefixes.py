@@ -1,43 +1,32 @@
-"""Whether words begin with a string, for thousands of strings in one array step.
+"""Whether words begin with a string, in one step.
 
 A string is its rolling hash, so a search can extend it without building it.
 """
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple, Self
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lafz.arrays import Floats
 from lafz.bundles.word_list import Arrays
-
-Hashes = NDArray[np.uint64]
+from lafz.kernels import Struct, constant, record, struct
 
 _MIXER = 0x9E3779B97F4A7C15
 _SLOTS_A_WORD = 16  # a word adds about three prefixes, so few strings are taken for another
-_STEPS_A_NAT = 8
+_STEPS_A_NAT = constant("STEPS_A_NAT")
 
 
-class Chunks(NamedTuple):
-    """Strings to extend others with. A space starts a new word."""
-
-    factors: Hashes
-    terms: Hashes
-
-    @classmethod
-    def of(cls, chunks: Sequence[str]) -> Self:
-        steps = []
-        for chunk in chunks:
-            factor, term = 1, 0
-            for letter in chunk:
-                grown = factor * _MIXER % 2**64, (term + ord(letter)) * _MIXER % 2**64
-                factor, term = (0, 0) if letter == " " else grown
-            steps.append((factor, term))
-        return cls(*np.array(steps, np.uint64).reshape(-1, 2).T.copy())
-
-    def after(self, hashes: Hashes, chosen: NDArray[np.integer] | slice) -> Hashes:
-        return np.asarray(hashes * self.factors[chosen] + self.terms[chosen])
+def chunks_of(strings: Iterable[str]) -> NDArray[np.void]:
+    """To extend others with. A space starts a new word."""
+    steps = []
+    for string in strings:
+        factor, term = 1, 0
+        for letter in string:
+            grown = factor * _MIXER % 2**64, (term + ord(letter)) * _MIXER % 2**64
+            factor, term = (0, 0) if letter == " " else grown
+        steps.append((factor, term))
+    return np.array(steps, record("Chunk"))
 
 
 def prefix_arrays(words: Iterable[str], frequencies: Floats) -> Arrays:
@@ -56,11 +45,5 @@ def prefix_arrays(words: Iterable[str], frequencies: Floats) -> Arrays:
     return {"table": table}
 
 
-class Prefixes:
-    def __init__(self, arrays: Arrays) -> None:
-        self._table = arrays["table"]
-        self._shift = np.uint64(65 - len(self._table).bit_length())
-
-    def commonness(self, hashes: Hashes) -> NDArray[np.float32]:
-        """0 if no word begins so; else 1 more than the log count of the commonest that does."""
-        return np.asarray(self._table[hashes >> self._shift] * np.float32(1 / _STEPS_A_NAT))
+def prefixes_of(arrays: Arrays) -> Struct:
+    return struct("Prefixes", table=arrays["table"], shift=65 - len(arrays["table"]).bit_length())

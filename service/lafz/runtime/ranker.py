@@ -1,36 +1,23 @@
 """Run a small network that scores each of several candidates from its features."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lafz.arrays import Floats
 from lafz.bundles.stand_ins import Run
 from lafz.runtime.graphs import Runtime
 
-# By name, because each bundle lists those that its rankers were trained on. A number stands for
-# the same value in every row.
-Columns = Mapping[str, NDArray[Any]]
 
-
-@dataclass(frozen=True)
 class Ranker:
-    graph: Run
-    features: Sequence[str]
-    runtime: Runtime
+    def __init__(
+        self, graph: Run, inputs: Sequence[str], columns: Sequence[str], runtime: Runtime
+    ) -> None:
+        """Each bundle lists the `inputs` that it was trained on, among the features' `columns`."""
+        self._graph, self._runtime = graph, runtime
+        self._inputs = np.array(list(map(columns.index, inputs)))
 
-    def logits(self, columns: Columns) -> Floats:
-        return self.logits_of_rows(stack(columns, self.features))
-
-    def logits_of_rows(self, features: Floats) -> Floats:
-        return self.graph(features=self.runtime.padded(features))[0][: len(features)]
-
-
-def stack(columns: Columns, names: Sequence[str]) -> Floats:
-    features = np.empty((len(columns[names[0]]), len(names)), np.float32)
-    for place, name in enumerate(names):
-        features[:, place] = columns[name]
-    return features
+    def __call__(self, features: Floats) -> Floats:
+        """A logit for each row."""
+        inputs = self._runtime.padded(features.take(self._inputs, 1))
+        return self._graph(features=inputs)[0][: len(features)]

@@ -9,10 +9,10 @@ from lafz.bundles.components import LEARNER
 from lafz.metrics import CNNVECS
 from lafz.runtime.bundle_graphs import BundleGraphs
 from lafz.runtime.cache import CnnvecCache
-from lafz.runtime.indexes import Indexes
+from lafz.runtime.language_model import TopIds
 from lafz.runtime.learner import Learner
 from lafz.runtime.vocabulary import Vocabulary
-from lafz.text.tokens import UNKNOWN_ID, Keys
+from lafz.text.tokens import Keys
 
 CnnvecSource = Literal["computed", "cache"]
 
@@ -21,32 +21,28 @@ _AT_HAND, _COMPUTED = CNNVECS.labels("hit"), CNNVECS.labels("miss")
 
 
 class WordEncoder:
-    def __init__(
-        self, graphs: BundleGraphs, vocabulary: Vocabulary, cache: CnnvecCache, indexes: Indexes
-    ) -> None:
+    def __init__(self, graphs: BundleGraphs, vocabulary: Vocabulary, cache: CnnvecCache) -> None:
         self._vocabulary, self._learner = vocabulary, Learner(graphs, LEARNER, vocabulary.alphabet)
-        digest, top_words = graphs.bundle.digest, vocabulary.top_words
+        digest, top_words = graphs.bundle.digest, list(vocabulary.top_words)
         sample = self._learner.compute(top_words[::_SAMPLE_STRIDE])
         cached = cache.read(digest, len(top_words), sample, _SAMPLE_STRIDE)
         self.source: CnnvecSource = "computed" if cached is None else "cache"
-        stored = indexes(
+        stored = graphs.indexes(
             "cnnvecs",
             lambda: {"top": self._learner.compute(top_words) if cached is None else cached},
         )
         self.top_cnnvecs: Floats = stored["top"]
         cache.keep(digest, self.top_cnnvecs, is_stored=cached is not None)
 
-    def __call__(self, keys: Keys) -> Floats:
-        ids = self._vocabulary.top_ids(keys)
-        vectors = self.top_cnnvecs[ids]
-        if len(rare := (ids == UNKNOWN_ID).nonzero()[0]):
-            vectors[rare] = self._learner([keys[i] for i in rare.tolist()])
-            _COMPUTED.inc(len(rare))
-        _AT_HAND.inc(len(ids) - len(rare))
+    def __call__(self, keys: Keys, ids: TopIds) -> Floats:
+        vectors, rare = self._learner(keys, ids, self.top_cnnvecs)
+        if rare:
+            _COMPUTED.inc(rare)
+        _AT_HAND.inc(len(ids) - rare)
         return vectors
 
     def directions(self, keys: Keys) -> Floats:
         """The CNNvecs at unit length, so that a product of two is their cosine."""
-        vectors = self(keys)
-        directions: Floats = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
+        vectors = self(keys, self._vocabulary.top_ids(keys))
+        directions: Floats = vectors / np.sqrt(np.vecdot(vectors, vectors))[:, None]
         return directions

@@ -65,9 +65,11 @@ class NormalForm:
         """The key, with the joiners that change how it is drawn."""
         keys = list(map(self.key, self._typed_with_joiner.split(word, concurrent=False)))
         keys[1::2] = [self._joined[key] for key in keys[1::2]]
-        form = "".join(keys)
-        # At a word's start the joiner belongs there even when the source lost it.
+        return self.show_key("".join(keys))
+
+    def show_key(self, key: str) -> str:
+        """At a word's start the joiner belongs there even when the source lost it."""
         for plain, joined in self._joined.items():
-            if form.startswith(plain):
-                return joined + form.removeprefix(plain)
-        return form
+            if key.startswith(plain):
+                return joined + key.removeprefix(plain)
+        return key

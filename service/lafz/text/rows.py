@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from lafz.arrays import Floats
 from lafz.text.alphabet import Alphabet, trim_padding
 from lafz.text.tokens import LINE_START, Keys, Kind, Token
 
@@ -20,14 +21,14 @@ def index_distinct(keys: Keys) -> tuple[list[str], NDArray[np.int32]]:
     return list(places), np.array(indexes, np.int32)
 
 
-def encode_rows(rows: Sequence[Keys]) -> tuple[list[str], dict[str, NDArray[Any]]]:
-    """The distinct keys; `words`, which index them, padded on the right; the mask `present`."""
-    distinct, places = index_distinct([key for row in rows for key in row])
-    lengths = np.array([len(row) for row in rows])
-    present = np.arange(lengths.max()) < lengths[:, None]
-    words = np.zeros(present.shape, np.int32)
-    words[present] = places
-    return distinct, {"words": words, "present": present.astype(np.float32)}
+def padded_rows(
+    values: NDArray[np.int32], lengths: Sequence[int]
+) -> tuple[NDArray[np.int32], Floats]:
+    """`values` cut into rows and padded on the right, and a mask of the cells that have one."""
+    present = np.arange(max(lengths)) < np.array(lengths)[:, None]
+    cells = np.zeros(present.shape, np.int32)
+    cells[present] = values
+    return cells, present.astype(np.float32)
 
 
 def runs_of_like_length(
@@ -63,9 +64,11 @@ def classifier_inputs(
     rows: Sequence[Keys], alphabet: Alphabet, word_ids: Callable[[Keys], NDArray[np.int32]]
 ) -> dict[str, NDArray[Any]]:
     """A classifier has its own fine-tuned Vocabulary Learner, so it takes letters, not CNNvecs."""
-    distinct, inputs = encode_rows(rows)
+    distinct, places = index_distinct([key for row in rows for key in row])
+    words, present = padded_rows(places, list(map(len, rows)))
     return {
-        **inputs,
+        "words": words,
+        "present": present,
         "characters": trim_padding(alphabet.encode(distinct)),
-        "word_ids": word_ids(distinct)[inputs["words"]],
+        "word_ids": word_ids(distinct)[words],
     }

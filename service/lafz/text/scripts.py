@@ -33,6 +33,8 @@ def word_script(key: str) -> str | None:
 
 
 def scripts_of(text: str) -> set[str]:
+    if text.isascii():
+        return set() if text.lower() == text.upper() else {LATIN}
     return set(filter(None, map(_script_of, set(text))))
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
+from itertools import chain
 
 import regex
 
@@ -16,6 +17,7 @@ from lafz.text.tokens import (
     LONGEST_WORD,
     NUMBER,
     UNKNOWN,
+    Keys,
     Kind,
     Token,
     WordCount,
@@ -29,7 +31,7 @@ _THRICE = re.compile(r"(.)\1\1")
 _DIGIT = regex.compile(r"\p{Nd}")
 _PLAIN_SIGNS = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014\u2026", "''\"\"--.")
 _CLASS_OF = {"link": LINK, "handle": HANDLE, "line_break": LINE_START}
-_CHUNKS_REMEMBERED = 2**14
+_CHUNKS_REMEMBERED, _SHORT_TEXT = 2**14, 2048
 _new_token = partial(tuple.__new__, Token)  # twice as fast as its own constructor
 
 
@@ -61,7 +63,7 @@ def _token_pattern(marks: dict[str, str]) -> regex.Pattern[str]:
 class Tokeniser:
     def __init__(self, rules: Sequence[NormalFormRules]) -> None:
         form = NormalForm(rules)
-        self.normalise, self.display_form = form.key, form.display
+        self.normalise, self.display_form, self.show_key = form.key, form.display, form.show_key
         # A word may be found with either of two; this order is part of the normal form.
         self.visargas = sorted(some.visarga for some in rules if some.visarga)
         marks: dict[str, str] = {}
@@ -69,7 +71,7 @@ class Tokeniser:
             marks[key] = marks.get(key, "") + typed
         self._mark_keys = {character: key for key in marks for character in marks[key]}
         self._pattern = _token_pattern(marks)
-        self._remembered = lru_cache(_CHUNKS_REMEMBERED)(lambda chunk: list(self._split(chunk)))
+        self._remembered = lru_cache(_CHUNKS_REMEMBERED)(lambda chunk: tuple(self._split(chunk)))
 
     def __call__(self, text: str, count: WordCount | None = None) -> list[Token]:
         """The text's tokens, resolved if there are word counts."""
@@ -84,13 +86,20 @@ class Tokeniser:
             for kind, key, start, end in tokens:
                 yield _new_token((kind, key, offset + start, offset + end))
 
+    def unplaced(self, text: str) -> Iterator[Token]:
+        """The same for a short text, several times as fast, but with spans that mean nothing."""
+        chunks = _CHUNK.findall(text) if len(text) <= _SHORT_TEXT else ()
+        if not chunks or max(map(len, chunks)) > LONGEST_WORD:
+            return self.scan(text)
+        return chain.from_iterable(map(self._remembered, chunks))
+
     def resolve(self, tokens: list[Token], count: WordCount) -> Iterable[Token]:
         """Decide what only word counts can: whether a colon is typed for a visarga, and which
         usual spelling a word with stretched letters stands for."""
         keys = keys_of(tokens)
+        if not needs_resolving(keys):
+            return tokens
         joined = self._join_visargas(tokens, count) if ":" in keys else tokens
-        if ":" not in keys and not _THRICE.search(" ".join(keys)):
-            return joined
         return (_unstretch(token, count) if token.kind is Kind.WORD else token for token in joined)
 
     def _split(self, chunk: str) -> Iterator[Token]:
@@ -146,6 +155,10 @@ def tokeniser_for(language: str | None = None, version: int | None = None) -> To
     if (name := repr(rules)) not in _TOKENISERS:
         _TOKENISERS[name] = Tokeniser(rules)
     return _TOKENISERS[name]
+
+
+def needs_resolving(keys: Keys) -> bool:
+    return ":" in keys or bool(_THRICE.search(" ".join(keys)))
 
 
 def _unstretch(token: Token, count: WordCount) -> Token:

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import onnx
+
 from lafz.bundles.bundle import Bundle, file_digest, read_bundle
 from lafz.bundles.manifest import (
     FORMAT_VERSION,
@@ -17,6 +19,7 @@ from lafz.bundles.manifest import (
     Manifest,
     Scores,
     Source,
+    Stages,
     Task,
 )
 from lafz_training.export.graphs import ExportError
@@ -60,6 +63,7 @@ class Draft:
             labels=labels,
             graph=graph.name,
             learner=learner.name if learner.exists() else None,
+            stages=_stages(graph),
             blend=blend,
             harmless=harmless,
             scores=_rounded(scores),
@@ -79,6 +83,14 @@ class Draft:
 
 def learner_beside(classifier: Path) -> Path:
     return classifier.with_name(classifier.name.replace("classifier", "learner", 1))
+
+
+def _stages(path: Path) -> Stages | None:
+    inputs = onnx.load(path, load_external_data=False).graph.input
+    widths = [
+        one.type.tensor_type.shape.dim[1].dim_value for one in inputs if "windows" in one.name
+    ]
+    return Stages(count=len(widths), width=widths[0]) if widths else None
 
 
 def recorded_settings(recipe: CommonRecipe) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from lafz.errors import LafzError
 from lafz.toolkit import Graph
-from lafz_training.export.simplifying import multiply_unflattened
+from lafz_training.export.simplifying import simplify
 from lafz_training.export.weights import embed_weight, round_weights
 from lafz_training.networks.convolution import Tensor
 
@@ -49,7 +49,7 @@ def export_graph(
     converted, _ = tf2onnx.convert.from_function(
         tf.function(traced, autograph=False), signature, opset=OPSET
     )
-    multiply_unflattened(converted.graph)
+    simplify(converted.graph)
     for name, weight in weights.items():
         embed_weight(converted.graph, name, weight, path.parent)
     path.write_bytes(converted.SerializeToString())

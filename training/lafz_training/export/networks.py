@@ -1,88 +1,89 @@
 """Export the language model and its classifiers as the graphs that the service runs."""
 
+from collections.abc import Callable, Sequence
+from itertools import chain
 from pathlib import Path
 
-import numpy as np
+import keras
 from keras import ops
 
-from lafz.arrays import Floats
-from lafz.bundles.components import COORDINATOR, LEARNER, OUTPUT, LanguageModelConfig
-from lafz.text.rows import classifier_inputs
-from lafz.text.tokens import LINE_START
-from lafz_training.data.batches import EncodedCorpus
-from lafz_training.data.corpus import Corpus
+from lafz.bundles.components import COORDINATOR, LEARNER, OUTPUT, WORD_WEIGHTS, LanguageModelConfig
+from lafz.bundles.manifest import Stages
+from lafz.bundles.word_vectors import WordVectors
+from lafz.text.alphabet import trim_padding
+from lafz.text.tokens import LINE_START, Keys
+from lafz.toolkit import ending_each, row_members, throughout
 from lafz_training.data.vocabulary import Vocabulary
 from lafz_training.export.draft import learner_beside
 from lafz_training.export.graphs import Inputs, export_graph
-from lafz_training.export.readouts import export_nearest, export_readouts, export_word_scores
+from lafz_training.export.weights import quantise
 from lafz_training.networks.classifier import TextClassifier, pooled
 from lafz_training.networks.convolution import Tensor
 from lafz_training.networks.language_model import LanguageModel
 from lafz_training.networks.softmax import rows
 from lafz_training.recipe import Recipe
 
-_DEV_ROWS, _DEV_ROW_LENGTH = 64, 32
+Texts = Sequence[Keys]
+Trace = Callable[[Texts, Stages], tuple[list[str], Inputs]]
 
 
 def export_language_model(
-    model: LanguageModel, recipe: Recipe, vocabulary: Vocabulary, dev: Corpus, folder: Path
+    model: LanguageModel, recipe: Recipe, vocabulary: Vocabulary, folder: Path
 ) -> LanguageModelConfig:
-    texts = _samples(vocabulary)
-    spellings = [{"characters": text["characters"]} for text in texts]
-    export_graph(model, lambda characters: model.learner(characters), spellings, folder / LEARNER)
-    context = recipe.coordinator.context_words
-    runs = [_contexts(model, text, context - 1) for text in texts]
-    export_graph(model, model.last_states, runs, folder / COORDINATOR)
-    states = [{"states": ops.convert_to_numpy(model.last_states(**run))[:, -1]} for run in runs]
+    _write_word_vectors(model, folder)
+    _export_learner(model, model, vocabulary, folder / LEARNER)
+    runs = [_in_windows(model, vocabulary, rows, ending_each) for rows in _samples(vocabulary)]
+    export_graph(model, model.served_states, runs, folder / COORDINATOR)
+    states = [{"states": ops.convert_to_numpy(model.served_states(**run))} for run in runs]
     export_graph(model, model.log_probabilities, states, folder / OUTPUT)
-    export_readouts(model, _dev_states(model, EncodedCorpus(dev, vocabulary)), folder)
-    export_nearest(folder)
     is_self_normalised = recipe.training.self_normalising > 0
-    if is_self_normalised:
-        export_word_scores(model, folder)
-    return LanguageModelConfig(context_words=context, self_normalised=is_self_normalised)
+    return LanguageModelConfig(stages=recipe.coordinator.stages, self_normalised=is_self_normalised)
 
 
 def export_classifier(model: TextClassifier, vocabulary: Vocabulary, path: Path) -> None:
     """Its Vocabulary Learner is a graph apart, so that the service can remember CNNvecs."""
 
-    def logits(cnnvecs: Tensor, words: Tensor, word_ids: Tensor, present: Tensor) -> Tensor:
-        states = model.body.states(rows(cnnvecs, words), word_ids)
+    def logits(members: Tensor, present: Tensor, **inputs: Tensor) -> Tensor:
+        states = rows(model.body.served_states(**inputs), members)
         return model.head(ops.concatenate(pooled(states, present), -1))
 
-    texts, learner = _samples(vocabulary), model.body.learner
-    spellings = [{"characters": text["characters"]} for text in texts]
-    export_graph(model, lambda characters: learner(characters), spellings, learner_beside(path))
-    samples = [
-        {name: text[name] for name in ("words", "word_ids", "present")}
-        | {"cnnvecs": ops.convert_to_numpy(learner(text["characters"]))}
-        for text in texts
+    if not path.with_name(WORD_WEIGHTS).exists():  # the table is frozen, so a bundle has one
+        _write_word_vectors(model.body, path.parent)
+    _export_learner(model, model.body, vocabulary, learner_beside(path))
+    runs = [
+        {**_in_windows(model.body, vocabulary, texts, throughout), **row_members(texts)}
+        for texts in _samples(vocabulary)
     ]
-    export_graph(model, logits, samples, path)
+    export_graph(model, logits, runs, path)
 
 
-def _contexts(model: LanguageModel, text: Inputs, padding: int) -> Inputs:
-    """The coordinator's inputs, with `padding` more absent words on the left."""
-    words, word_ids, present = (
-        np.pad(text[name][:, ::-1], [(0, 0), (padding, 0)])
-        for name in ("words", "word_ids", "present")
-    )
-    cnnvecs = ops.convert_to_numpy(model.learner(text["characters"]))[words]
-    return {"cnnvecs": cnnvecs, "word_ids": word_ids, "present": present}
+def _write_word_vectors(model: LanguageModel, folder: Path) -> None:
+    steps, scales = quantise(model.word_table)
+    WordVectors(steps, scales[:, 0], model.word_bias.numpy()).write(folder)
 
 
-def _dev_states(model: LanguageModel, dev: EncodedCorpus) -> Floats:
-    length = min(_DEV_ROW_LENGTH, len(dev.stream) - 1)
-    starts = np.linspace(0, len(dev.stream) - 1 - length, _DEV_ROWS).astype(np.int64)
-    states = model.read(dev.clean_batch(*dev.runs(starts, length)))[1]
-    return np.concatenate(ops.convert_to_numpy(states))
+def _export_learner(
+    model: keras.Model, body: LanguageModel, vocabulary: Vocabulary, path: Path
+) -> None:
+    words = (list(chain(*texts)) for texts in _samples(vocabulary))
+    samples = [{"characters": trim_padding(vocabulary.alphabet.encode(own))} for own in words]
+    export_graph(model, lambda characters: body.learner(characters), samples, path)
 
 
-def _samples(vocabulary: Vocabulary) -> list[Inputs]:
-    """The smallest input, and one with padding, rare words and a word of the full width."""
+def _in_windows(model: LanguageModel, vocabulary: Vocabulary, texts: Texts, trace: Trace) -> Inputs:
+    words, windows = trace(texts, model.coordinator.stages)
+    cnnvecs = ops.convert_to_numpy(model.learner(vocabulary.alphabet.encode(words)))
+    return {
+        "cnnvecs": cnnvecs,
+        "word_vectors": model.word_table.numpy()[vocabulary.word_ids(words)],
+        **windows,
+    }
+
+
+def _samples(vocabulary: Vocabulary) -> list[Texts]:
+    """The smallest input, and one with short rows, rare words and a word of the full width."""
     common, last = vocabulary.top_words[:40], vocabulary.top_words[-1]
-    texts = [common, [LINE_START, last, last * vocabulary.alphabet.width], common[::-3]]
     return [
-        classifier_inputs(batch, vocabulary.alphabet, vocabulary.word_ids)
-        for batch in ([[LINE_START]], texts)
+        [[LINE_START]],
+        [common, [LINE_START, last, last * vocabulary.alphabet.width], common[::-3]],
     ]

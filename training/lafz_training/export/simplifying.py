@@ -1,28 +1,65 @@
-"""Take out of a converted graph the nodes that only cost time."""
+"""Take out of a converted graph the nodes that only cost time.
 
+For one short text, starting a node costs about as much as its arithmetic.
+"""
+
+import numpy as np
 import onnx
-from onnx import helper
+from onnx import numpy_helper
+
+_TWO = "simplifying/two"
 
 
-def multiply_unflattened(graph: onnx.GraphProto) -> None:
-    """Keras flattens rows before a product with a matrix, and restores them after.
-
-    ONNX's MatMul needs neither step, and their shapes take half of a small graph's nodes.
-    """
-    makers = {name: node for node in graph.node for name in node.output}
-    pairs = {tensor.name for tensor in graph.initializer if list(tensor.dims) == [2]}
-
-    def made_by(name: str, kind: str) -> onnx.NodeProto | None:
-        node = makers.get(name)
-        return node if node and node.op_type == kind else None
-
-    for restoring in graph.node:
-        product = made_by(restoring.input[0], "MatMul") if restoring.op_type == "Reshape" else None
-        flattening = product and made_by(product.input[0], "Reshape")
-        if product and flattening and flattening.input[1] in pairs:
-            inputs = [flattening.input[0], product.input[1]]
-            restoring.CopyFrom(helper.make_node("MatMul", inputs, restoring.output, restoring.name))
+def simplify(graph: onnx.GraphProto) -> None:
+    rewriter = _Rewriter(graph)
+    graph.initializer.append(numpy_helper.from_array(np.array(2, np.float32), _TWO))
+    rules = {
+        "Reshape": rewriter.unflattened,
+        "Gather": rewriter.unwrapped,
+        "Mul": rewriter.as_in_a_norm,
+    }
+    for node in graph.node:
+        if node.op_type in rules and (simpler := rules[node.op_type](node)):
+            kind, *inputs = simpler
+            if kind != node.op_type:
+                del node.attribute[:]
+            node.op_type, node.input[:] = kind, inputs
     _drop_unread(graph)
+
+
+class _Rewriter:
+    """Each rule gives the kind and the inputs of a node that can take the given one's place."""
+
+    def __init__(self, graph: onnx.GraphProto) -> None:
+        self._makers = {name: node for node in graph.node for name in node.output}
+        self._pairs = {tensor.name for tensor in graph.initializer if list(tensor.dims) == [2]}
+
+    def unflattened(self, restoring: onnx.NodeProto) -> list[str] | None:
+        """Keras flattens rows before a product with a matrix, and restores them after."""
+        product = self._made_by(restoring.input[0], "MatMul")
+        flattening = self._made_by(restoring.input[0], "MatMul", "Reshape")
+        if product and flattening and flattening.input[1] in self._pairs:
+            return ["MatMul", flattening.input[0], product.input[1]]
+        return None
+
+    def unwrapped(self, gather: onnx.NodeProto) -> list[str] | None:
+        """Keras adds the size to each negative index, which ONNX's Gather does by itself."""
+        compared = self._made_by(gather.input[1], "Add", "Mul", "Cast", "Less", "Cast")
+        return ["Gather", gather.input[0], compared.input[0]] if compared else None
+
+    def as_in_a_norm(self, product: onnx.NodeProto) -> list[str] | None:
+        """ONNX Runtime makes one node of an RMS norm, if it has a power and a quotient."""
+        first, second = product.input
+        if reciprocal := self._made_by(second, "Reciprocal"):
+            return ["Div", first, reciprocal.input[0]]
+        return ["Pow", first, _TWO] if first == second else None
+
+    def _made_by(self, name: str, kind: str, *earlier: str) -> onnx.NodeProto | None:
+        """The last of a chain of these kinds, in which each makes an input of the one before."""
+        if (node := self._makers.get(name)) is None or node.op_type != kind:
+            return None
+        found = (self._made_by(source, *earlier) for source in node.input) if earlier else [node]
+        return next(filter(None, found), None)
 
 
 def _drop_unread(graph: onnx.GraphProto) -> None:

@@ -11,7 +11,7 @@ import onnx
 from numpy.typing import NDArray
 from onnx import TensorProto, external_data_helper, helper, numpy_helper
 
-from lafz.arrays import Floats
+from lafz.arrays import Floats, quantised
 from lafz.bundles.components import WORD_TABLE
 
 _SMALLEST_TO_ROUND = 16_384
@@ -41,34 +41,44 @@ def embed_weight(graph: onnx.GraphProto, name: str, weight: keras.Variable, fold
     stored = [weight.path, f"{weight.path}/scales"]
     tensor = numpy_helper.from_array(steps, weight.path)
     if weight.path == _WORD_TABLE_PATH:
-        share_table(tensor, folder)
+        _share_table(tensor, folder)
     graph.initializer.extend([tensor, numpy_helper.from_array(scales, stored[1])])
-    if weight.path == _WORD_TABLE_PATH and [node.op_type for node in readers] == ["Gather"]:
-        # Rows are picked before they are expanded, or each graph would keep a float table.
-        ids, result = readers[0].input[1], readers[0].output[0]
-        picked = [f"{source}/picked" for source in stored]
-        nodes = [
-            helper.make_node("Gather", [source, ids], [rows])
-            for source, rows in zip(stored, picked, strict=True)
-        ] + _expand(picked, result)
-        place = list(graph.node).index(readers[0])
-        del graph.node[place]
-    else:
-        nodes, place = _expand(stored, name), 0
+    pickers = [
+        node for node in readers if node.op_type == "Gather" and weight.path == _WORD_TABLE_PATH
+    ]
+    for picker in pickers:
+        _pick_before_expanding(graph, picker, stored)
+    if len(pickers) < len(readers):
+        _insert(graph, 0, _expand(stored, name))
+
+
+def _pick_before_expanding(
+    graph: onnx.GraphProto, picker: onnx.NodeProto, stored: list[str]
+) -> None:
+    """Or the graph would keep a table of floats for it."""
+    ids, result = picker.input[1], picker.output[0]
+    picked = [f"{source}/{result}" for source in stored]
+    nodes = [
+        helper.make_node("Gather", [own, ids], [rows])
+        for own, rows in zip(stored, picked, strict=True)
+    ]
+    del graph.node[place := list(graph.node).index(picker)]
+    _insert(graph, place, nodes + _expand(picked, result))
+
+
+def _insert(graph: onnx.GraphProto, place: int, nodes: list[onnx.NodeProto]) -> None:
     for node in reversed(nodes):
         graph.node.insert(place, node)
 
 
 def _is_rounded(weight: keras.Variable) -> bool:
-    return len(weight.shape) == 2 and bool(np.prod(weight.shape) >= _SMALLEST_TO_ROUND)
+    is_large = len(weight.shape) == 2 and np.prod(weight.shape) >= _SMALLEST_TO_ROUND
+    return bool(is_large or weight.path == _WORD_TABLE_PATH)
 
 
 def quantise(weight: keras.Variable) -> tuple[NDArray[np.int8], Floats]:
     """One scale for each word of the table, and for each output of a kernel."""
-    values = weight.numpy()
-    axis = 1 if weight.path == _WORD_TABLE_PATH else 0
-    scales = np.maximum(np.abs(values).max(axis, keepdims=True), 1e-12) / np.float32(127)
-    return np.rint(values / scales).astype(np.int8), scales
+    return quantised(weight.numpy(), axis=1 if weight.path == _WORD_TABLE_PATH else 0)
 
 
 def _expand(steps_and_scales: list[str], result: str) -> list[onnx.NodeProto]:
@@ -79,7 +89,7 @@ def _expand(steps_and_scales: list[str], result: str) -> list[onnx.NodeProto]:
     ]
 
 
-def share_table(table: TensorProto, folder: Path) -> None:
+def _share_table(table: TensorProto, folder: Path) -> None:
     """A bundle's graphs read the word table from one file, unless they have trained their own."""
     if not (folder / WORD_TABLE).exists():
         (folder / WORD_TABLE).write_bytes(table.raw_data)

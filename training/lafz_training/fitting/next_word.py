@@ -80,7 +80,7 @@ def _is_held_out(position: int) -> bool:
 def _add_ngrams(draft: Draft, settings: NgramRecipe, corpus: Corpus) -> None:
     vocabulary = Components(draft.seal()).vocabulary
     stream = vocabulary.ids(corpus.keys)[corpus.stream]
-    is_word = vocabulary.rows[stream] != ABSENT
+    is_word = (vocabulary.rows(corpus.keys) != ABSENT)[corpus.stream]
     order, most = 1 + len(settings.least_counts), settings.lone_ngrams
     spared = lone_ngrams(stream, is_word, order, most) if most else None
     count_ngrams(stream, settings.least_counts, spared).write(draft.folder / NGRAMS)

@@ -86,9 +86,7 @@ def refit(
         if isinstance(recipe, Recipe) and isinstance(dataset, Dataset):
             _, vocabulary, model = restore_language_model(old)
             if not parts or Part.WORDS in parts:
-                draft.add_component(
-                    export_language_model(model, recipe, vocabulary, dataset.dev, draft.folder)
-                )
+                draft.add_component(export_language_model(model, recipe, vocabulary, draft.folder))
                 write_lexicon(draft, dataset)
             add_parts(draft, recipe, dataset, model, vocabulary, work, parts or [Part.WORDS])
         if not parts:

@@ -47,9 +47,20 @@ class Convolution(keras.layers.Layer):
         return self._activate(outputs)
 
     def unpadded(self, inputs: Tensor) -> Tensor:
-        """Only the outputs whose inputs are all there, which are `size - 1` fewer."""
-        outputs = self._convolve(inputs, training=False) + self.bias
-        return self._activate(outputs if self.norm is None else self.norm(outputs))
+        """Only the outputs whose inputs are all there, which are `size - 1` fewer.
+
+        A lone one has no axis of places, since a product of two matrices takes fewer nodes.
+        """
+        if len(inputs.shape) == 3 and inputs.shape[1] == self.size:
+            inputs = ops.reshape(inputs, (-1, self.kernel.shape[0]))
+        is_lone = len(inputs.shape) == 2
+        sums = (
+            ops.matmul(inputs, self.kernel) if is_lone else self._convolve(inputs, training=False)
+        )
+        outputs = sums + self.bias
+        if self.norm is not None:
+            outputs = self.norm(outputs[:, None])[:, 0] if is_lone else self.norm(outputs)
+        return self._activate(outputs)
 
     def _activate(self, outputs: Tensor) -> Tensor:
         if self.activation == "gate":

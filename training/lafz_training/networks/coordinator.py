@@ -1,9 +1,12 @@
 """The Terminal Coordinator: a run of word vectors in, a state after each word out."""
 
+from collections.abc import Sequence
+
 import keras
 from keras import ops
 
 from lafz_training.networks.convolution import Activation, Convolution, Tensor
+from lafz_training.networks.softmax import rows
 from lafz_training.recipe import CoordinatorRecipe
 
 # The word table starts small, to suit the output layer; this brings it up to a CNNvec's scale.
@@ -44,19 +47,16 @@ class Branches(keras.layers.Layer):
         joined = ops.concatenate(outputs, -1)
         return joined if self.merge is None else self.merge(joined)
 
-    @property
-    def reach(self) -> int:
-        """How many earlier positions an output reads."""
-        return max(map(_reach, self.branches)) + (self.merge.size - 1 if self.merge else 0)
-
-    def unpadded(self, inputs: Tensor, mask: Tensor) -> Tensor:
-        """All but the first `reach` outputs. `mask` gives each convolution its padding of zeros."""
+    def at_ends(self, windows: Tensor, mask: Tensor) -> Tensor:
+        """The output at the end of each window, whose absent places are zeros in both arguments."""
         assert self.merge
         widest, outputs = max(map(_reach, self.branches)), []
         for branch in self.branches:
-            features = inputs[:, (first := widest - _reach(branch)) :]
-            for convolution in branch:
-                features = convolution.unpadded(features * mask[:, first:])
+            features = windows[:, first:] if (first := widest - _reach(branch)) else windows
+            for depth, convolution in enumerate(branch):
+                if depth and convolution.size > 1:
+                    features *= mask[:, first:]
+                features = convolution.unpadded(features)
                 first += convolution.size - 1
             outputs.append(features)
         joined = ops.concatenate(outputs, -1)
@@ -83,7 +83,7 @@ class TerminalCoordinator(keras.layers.Layer):
 
     def __init__(self, recipe: CoordinatorRecipe) -> None:
         super().__init__(name="coordinator")
-        self.window = recipe.window
+        self.window, self.stages = recipe.window, recipe.stages
         self.dropout = keras.layers.Dropout(recipe.dropout, name="dropout")
         self.blocks = [Branches(recipe, f"block{i}") for i in range(recipe.residual_blocks or 1)]
         self.dense = [
@@ -103,19 +103,15 @@ class TerminalCoordinator(keras.layers.Layer):
             states += self.dropout(block(norm(states), training=training), training=training)
         return self.norms[-1](states)
 
-    def last(self, cnnvecs: Tensor, word_vectors: Tensor, present: Tensor) -> Tensor:
-        """For rows that are padded on the left, the state at each place with a full context.
-
-        Each block computes only what the later ones read. Every slice has fixed bounds, since a GPU
-        would have to copy computed ones back to the host.
-        """
-        mask = ops.expand_dims(present, -1)
+    def in_stages(self, cnnvecs: Tensor, word_vectors: Tensor, stages: Sequence[Tensor]) -> Tensor:
+        """The state at the end of each of the last stage's windows, as the service asks."""
         if self.entry is None:
-            return self._read_windows(cnnvecs * mask, training=False)[:, self.window - 1 :]
+            return self._read_each(rows(_after_nothing(cnnvecs), stages[0]), training=False)
         states = self._enter(cnnvecs, word_vectors)
-        for block, norm in zip(self.blocks, self.norms, strict=False):
-            states = states[:, block.reach :] + block.unpadded(norm(states), mask)
-            mask = mask[:, block.reach :]
+        for block, norm, windows in zip(self.blocks, self.norms, stages, strict=False):
+            states, mask = _after_nothing(states), ops.cast(windows > 0, states.dtype)[..., None]
+            change = block.at_ends(rows(norm(states), windows), mask)
+            states = rows(states, windows[:, -1]) + change
         return self.norms[-1](states)
 
     def _enter(self, cnnvecs: Tensor, word_vectors: Tensor) -> Tensor:
@@ -130,9 +126,19 @@ class TerminalCoordinator(keras.layers.Layer):
         length = ops.shape(cnnvecs)[1]
         padded = ops.pad(cnnvecs, [[0, 0], [self.window - 1, 0], [0, 0]])
         windows = ops.stack([padded[:, i : i + length] for i in range(self.window)], axis=2)
-        windows = ops.reshape(windows, (-1, self.window, cnnvecs.shape[-1]))
+        states = self._read_each(
+            ops.reshape(windows, (-1, self.window, cnnvecs.shape[-1])), training
+        )
+        return ops.reshape(states, (-1, length, states.shape[-1]))
+
+    def _read_each(self, windows: Tensor, training: bool) -> Tensor:
         features = self.blocks[0](windows, training=training)
         states = ops.reshape(features, (-1, self.window * features.shape[-1]))
         for dense in self.dense:
             states = self.dropout(dense(states), training=training)
-        return ops.reshape(states, (-1, length, states.shape[-1]))
+        return states
+
+
+def _after_nothing(states: Tensor) -> Tensor:
+    """With a first row of zeros, which a window has for no token."""
+    return ops.pad(states, [[1, 0], [0, 0]])

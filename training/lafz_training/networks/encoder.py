@@ -39,11 +39,11 @@ def gelu(inputs: Tensor) -> Tensor:
 
 
 class Norm(keras.layers.Layer):
-    """Layer normalisation. Keras's own takes its gradient in twice as many passes."""
+    """Layer normalisation. Keras's own is slower to train, and ONNX Runtime cannot fuse it."""
 
-    def __init__(self, shape: EncoderShape, name: str) -> None:
+    def __init__(self, width: int, epsilon: float, name: str) -> None:
         super().__init__(name=name)
-        self.width, self.epsilon = shape.width, shape.epsilon
+        self.width, self.epsilon = width, epsilon
 
     def build(self) -> None:
         self.scale = self.add_weight((self.width,), "ones", autocast=False, name="scale")
@@ -64,10 +64,10 @@ class Block(keras.layers.Layer):
         self.key = dense(shape.width, "key")
         self.value = dense(shape.width, "value")
         self.attended = dense(shape.width, "attended")
-        self.attention_norm = Norm(shape, "attention_norm")
+        self.attention_norm = Norm(shape.width, shape.epsilon, "attention_norm")
         self.widen = dense(shape.feed_forward, "widen")
         self.narrow = dense(shape.width, "narrow")
-        self.output_norm = Norm(shape, "output_norm")
+        self.output_norm = Norm(shape.width, shape.epsilon, "output_norm")
         self.dropout = keras.layers.Dropout(dropout, name="dropout")
 
     def call(self, states: Tensor, hidden: Tensor, training: bool = False) -> Tensor:
@@ -90,7 +90,7 @@ class Encoder(keras.layers.Layer):
     def __init__(self, shape: EncoderShape, dropout: float) -> None:
         super().__init__(name="encoder")
         self.shape = shape
-        self.norm = Norm(shape, "norm")
+        self.norm = Norm(shape.width, shape.epsilon, "norm")
         self.dropout = keras.layers.Dropout(dropout, name="dropout")
         self.blocks = [Block(shape, dropout, f"block{i}") for i in range(shape.layers)]
 

@@ -60,8 +60,9 @@ class LanguageModel(SelfScoringModel):
     def states(self, cnnvecs: Tensor, word_ids: Tensor, training: bool = False) -> Tensor:
         return self.coordinator(cnnvecs, self._word_vectors(word_ids), training=training)
 
-    def last_states(self, cnnvecs: Tensor, word_ids: Tensor, present: Tensor) -> Tensor:
-        return self.coordinator.last(cnnvecs, self._word_vectors(word_ids), present)
+    def served_states(self, cnnvecs: Tensor, word_vectors: Tensor, **windows: Tensor) -> Tensor:
+        read = word_vectors if self.reads_word_table else None
+        return self.coordinator.in_stages(cnnvecs, read, list(windows.values()))
 
     def _word_vectors(self, word_ids: Tensor) -> Tensor:
         return rows(self.word_table, word_ids) if self.reads_word_table else None

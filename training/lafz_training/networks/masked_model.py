@@ -22,7 +22,7 @@ class MaskedModel(SelfScoringModel):
         self.word_bias = self.add_weight((shape.pieces,), "zeros", autocast=False, name="word_bias")
         self.encoder = Encoder(shape, dropout)
         self.transform = dense(shape.width, "transform")
-        self.transform_norm = Norm(shape, "transform_norm")
+        self.transform_norm = Norm(shape.width, shape.epsilon, "transform_norm")
         self.pooler = dense(shape.width, "pooler")
         self.next_sentence = dense(2, "next_sentence")
         # One pass makes every layer's weights.

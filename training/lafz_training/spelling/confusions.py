@@ -35,7 +35,7 @@ def find_confusions(
         alike = (distances == 1) | (distances == 2) & (sounds[run, None] == sounds)
         pairs = (np.argwhere(alike) + np.array([first, 0])).tolist()
         slips = edit_costs([words[m] for _, m in pairs], [words[t] for t, _ in pairs])
-        chances = error_rate * np.exp(-np.array([*slips.costs.values()])).mean(0)
+        chances = error_rate * np.exp(-slips.costs).mean(1)
         for (typed, meant), chance in zip(pairs, chances.tolist(), strict=True):
             if (log_odds := math.log(chance * counts[meant] / counts[typed])) > _LEAST_LOG_ODDS:
                 odds.setdefault(words[typed], {})[words[meant]] = round(log_odds, 1)

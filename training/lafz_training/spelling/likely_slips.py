@@ -6,10 +6,9 @@ import numpy as np
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extract
 
-from lafz.bundles.lexicon import Lexicon, Mark
+from lafz.bundles.lexicon import VOUCHED_FOR, Lexicon, Mark
 
 _MOST_SIGHTINGS, _LEAST_OF_ITS_WORD = 2, 60
-_VOUCHED_FOR = Mark.VALIDATED | Mark.NAME | Mark.ENGLISH
 
 
 class LikelySlips:
@@ -24,7 +23,7 @@ class LikelySlips:
         return lexicon.has(word, Mark.MISSPELT) or (
             0 < self._shortest <= len(word)
             and lexicon.count(word) <= _MOST_SIGHTINGS
-            and not lexicon.has(word, _VOUCHED_FOR)
+            and not lexicon.has(word, VOUCHED_FOR)
             and self._is_near_a_common_word(word)
         )
 

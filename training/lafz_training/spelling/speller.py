@@ -99,7 +99,7 @@ def _add_word_ranker(
         suggest_above=1,
         apply_above=1,
     )
-    edit_costs = spelling.EditCosts(error_models)
+    edit_costs = spelling.EditCosts(spelling.edit_rule_arrays(error_models))
     confusions = find_confusions(lexicon, config, edit_costs, settings.error_rate, confused)
     draft.write_text(spelling.SPELLING_RULES, rules.model_dump_json())
     draft.write_text(spelling.EDIT_RULES, json.dumps(error_models, ensure_ascii=False))

@@ -49,7 +49,8 @@ def _favouring_repeats(stored: StoredFiles) -> Run:
         prior, count, uses, pairs, prefix_chance = features.astype(float).T
         shares = np.maximum(np.expm1(count), 1) / corpus_size
         chances = np.exp(prior) * (1 + _WORD_BOOST * np.expm1(uses) / np.sqrt(shares))
-        return [np.log(chances + _PAIR_CHANCE * np.expm1(pairs) / np.exp(prefix_chance))]
+        chances += _PAIR_CHANCE * np.expm1(pairs) / np.exp(prefix_chance)
+        return [np.log(chances).astype(np.float32)]
 
     return rank
 
@@ -59,6 +60,6 @@ def _weighing(weights: list[float], _: StoredFiles) -> Run:
         (prior, as_typed, rest), fit = features.T[:3], features[:, 3:].astype(float)
         # Candidates that were not read get the worst fit, so they gain on none that was.
         fit[rest > 0] = np.minimum.reduceat(fit, np.flatnonzero(as_typed))
-        return [prior + fit @ weights]
+        return [(prior + fit @ weights).astype(np.float32)]
 
     return rank

@@ -1,4 +1,4 @@
-"""Format 2 has no readout and no search by cosine. NumPy does their work, more slowly."""
+"""Format 2 has no readout. NumPy does its work, more slowly."""
 
 from typing import Any
 
@@ -10,8 +10,7 @@ from lafz.bundles.stand_ins import Fields, Run, StandIns, StoredFiles
 
 
 def migrate(manifest: Fields, stand_ins: StandIns) -> None:
-    stand_ins.graphs["readout-integer.onnx"] = stand_ins.graphs["readout-float.onnx"] = _readout
-    stand_ins.graphs["nearest.onnx"] = _nearest
+    stand_ins.graphs["readout.onnx"] = _readout
 
 
 def _readout(stored: StoredFiles, mask: Floats) -> Run:
@@ -22,10 +21,6 @@ def _readout(stored: StoredFiles, mask: Floats) -> Run:
         return [scores.take(places), *_top_k(scores + mask, count[0])]
 
     return run
-
-
-def _nearest(_: StoredFiles, words: Floats, scales: Floats, mask: Floats) -> Run:
-    return lambda directions, count: _top_k(directions @ words.T * scales + mask, count[0])
 
 
 def _top_k(scores: Floats, count: int) -> list[NDArray[Any]]:

@@ -1,13 +1,12 @@
 """Format 3 lists jobs and not components, has no spelling rules, and has other graph inputs."""
 
 import lzma
-from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lafz.arrays import Floats
+from lafz.arrays import Floats, Ids
 from lafz.bundles.stand_ins import Fields, Run, StandIns, StoredFiles
 
 _RENAMED_FEATURES = {
@@ -37,13 +36,12 @@ def migrate(manifest: Fields, stand_ins: StandIns) -> None:
     if network and "predict-next" in jobs:
         ngrams = {"back_off": 0.15, "history": 100, **manifest["ngrams"]}
         components |= {
-            "language_model": _part(network, "context_words"),
+            "language_model": {"stages": {"count": 1, "width": network["context_words"]}},
             "ngrams": _part(ngrams, "order", "back_off"),
             "next_word": {"features": _renamed(ngrams["features"]), "history": ngrams["history"]},
         }
-        stand_ins.graphs["coordinator.onnx"] = partial(_coordinator, network["context_words"])
-        for name in ("nearest.onnx", "readout-integer.onnx", "readout-float.onnx"):
-            stand_ins.graphs.setdefault(name, partial(_with_barring, name))
+        stand_ins.graphs["coordinator.onnx"] = _coordinator
+        stand_ins.graphs.setdefault("readout.onnx", _readout)
     if "spellcheck" in jobs:
         spelling = _SPELLING_DEFAULTS | manifest["spelling"]
         spelling.pop("context_weights", None)
@@ -61,24 +59,29 @@ def _renamed(features: list[str]) -> list[str]:
     return [_RENAMED_FEATURES.get(name, name) for name in features]
 
 
-def _with_barring(name: str, stored: StoredFiles, mask: Floats, **resident: Floats) -> Run:
-    return stored.graph(name, barring=mask, **resident)
+def _readout(stored: StoredFiles, mask: Floats) -> Run:
+    """The two give the same sums, but a GPU cannot multiply those integers."""
+    name = "readout-float.onnx" if stored.is_gpu else "readout-integer.onnx"
+    return stored.graph(name, barring=mask)
 
 
-def _coordinator(context_words: int, stored: StoredFiles) -> Run:
+def _coordinator(stored: StoredFiles) -> Run:
+    """One stage's windows are whole contexts, padded on the left."""
     graph = stored.graph("coordinator.onnx")
 
-    def told_the_count(**rows: NDArray[Any]) -> list[NDArray[Any]]:
-        count = rows["present"].shape[1] + 1 - context_words
-        width = max(count, int(rows["present"].sum(1).max()))
-        trimmed = {name: values[:, -width:] for name, values in rows.items()}
-        return graph(**trimmed, count=np.array(count, np.int32))
+    def told_the_count(cnnvecs: Floats, word_ids: Ids, windows0: Ids) -> list[NDArray[Any]]:
+        words = windows0[:, -np.count_nonzero(windows0, 1).max() :] - 1
+        present, count = (words >= 0).astype(np.float32), np.array(1, np.int32)
+        (states,) = graph(
+            cnnvecs=cnnvecs[words], word_ids=word_ids[words], present=present, count=count
+        )
+        return [states[:, 0].copy()]
 
-    def giving_every_state(present: Floats, **rows: NDArray[Any]) -> list[NDArray[Any]]:
+    def giving_every_state(cnnvecs: Floats, word_ids: Ids, windows0: Ids) -> list[NDArray[Any]]:
         """Such a graph needs its rows padded on the right."""
-        width, each = present.shape[1], np.arange(len(present))[:, None]
-        places, padding = np.arange(width), (present == 0).sum(1, keepdims=True)
-        moved = {name: values[each, (places + padding) % width] for name, values in rows.items()}
-        return [graph(**moved)[0][each, np.maximum(places[context_words - 1 :] - padding, 0)]]
+        width, padding = windows0.shape[1], (windows0 == 0).sum(1, keepdims=True)
+        words = np.take_along_axis(windows0, (np.arange(width) + padding) % width, 1) - 1
+        (states,) = graph(cnnvecs=cnnvecs[words], word_ids=word_ids[words])
+        return [states[np.arange(len(words)), width - 1 - padding[:, 0]]]
 
     return told_the_count if "count" in graph.inputs else giving_every_state

@@ -17,6 +17,11 @@ Logits = NDArray[np.float64]
 _TOKENS_A_RUN = 512
 
 
+def _sparse_branch(components: Components, file: str) -> SparseBranch:
+    path = components.bundle.path(file)
+    return SparseBranch(**components.indexes(file, lambda: vars(SparseBranch.read(path))))
+
+
 class Classifier:
     """Of one task."""
 
@@ -24,19 +29,15 @@ class Classifier:
         self.task = task = components.manifest.tasks[name]
         self._inputs = components.classifier_inputs(task)
         self._graph = components.graphs.open(task.graph)
-        self._padded, path = components.runtime.padded, components.bundle.path
         self._room = components.runtime.run_size(_TOKENS_A_RUN)
-        self._spread = 2 if components.runtime.is_gpu else 1.25  # padding costs a CPU more
-        self.sparse = SparseBranch.read(path(task.blend.file)) if task.blend else None
+        # Windows have no padding, and what rows have costs a CPU more than a GPU.
+        self._spread = 8 if task.stages else 2 if components.runtime.is_gpu else 1.25
+        self.sparse = _sparse_branch(components, task.blend.file) if task.blend else None
 
     def network_logits(self, rows: Sequence[Keys]) -> tuple[Floats, Sequence[bool]]:
         """Each row's, and whether the network left some of the row unread."""
         inputs, cut = self._inputs(rows)
-        padded = {
-            name: self._padded(values, 1 if name == "cnnvecs" else 2)
-            for name, values in inputs.items()
-        }
-        return self._graph(**padded)[0][: len(rows)], cut
+        return self._graph(**inputs)[0][: len(rows)], cut
 
     def logits(self, rows: Sequence[Keys]) -> Steps[tuple[Logits, NDArray[np.bool_]]]:
         """The same for both branches together, and for any number of rows."""

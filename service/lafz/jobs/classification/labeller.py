@@ -18,7 +18,7 @@ from lafz.text.tokens import Kind, Token
 
 # In a text longer than a post, polite words would drown one abusive sentence.
 _WORDS_OF_A_POST, _WORDS_FOR_ABUSE = 64, 20
-_CHARACTERS_TOGETHER = 16_384
+_CHARACTERS_TOGETHER, _SPREAD = 16_384, 8
 _PASSAGES_A_SLICE = 4
 
 
@@ -31,7 +31,7 @@ class Labeller:
         """Shortest first."""
         for task, places in places_by(request.task for request in requests).items():
             lengths = [len(requests[at].text) for at in places]
-            for run in runs_of_like_length(lengths, _CHARACTERS_TOGETHER):
+            for run in runs_of_like_length(lengths, _CHARACTERS_TOGETHER, _SPREAD):
                 yield from self._label(task, {places[i]: requests[places[i]] for i in run})
 
     def _label(self, task: str, requests: dict[int, ClassifyRequest]) -> Slices[Classification]:

@@ -11,7 +11,6 @@ from lafz.jobs.predictions import NextWords, Prediction
 from lafz.runtime.components import Components
 from lafz.text.pieces import encoder_inputs
 from lafz.text.rows import runs_of_like_length
-from lafz.text.tokens import keys_of
 from lafz.text.withheld import Standing
 
 _PIECES_A_RUN = 512
@@ -28,8 +27,8 @@ class MaskFiller:
         components, rows, masks = self._components, [], []
         for request in requests:
             left, right = request.text.split(MASK)
-            before = keys_of((yield from components.tokens(left)))
-            after = keys_of((yield from components.tokens(right)))
+            before = yield from components.keys(left)
+            after = yield from components.keys(right)
             row, mask = self._subwords.pieces.round_mask(before, after, self._subwords.window)
             rows.append(row)
             masks.append(mask)

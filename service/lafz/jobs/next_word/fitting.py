@@ -6,10 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from lafz.arrays import Floats
-from lafz.jobs.next_word.features import Shortlister
-from lafz.jobs.next_word.network_scorer import Query
 from lafz.jobs.next_word.reranker import Reranker
 from lafz.jobs.next_word.schema import EVERYDAY_NGRAMS, NEXT_WORD_RANKER, SLIPS, NextWordConfig
+from lafz.jobs.next_word.shortlist import Query, Shortlister
 from lafz.jobs.next_word.slips import LONGEST_SLIP
 from lafz.runtime.components import Components
 from lafz.slices import runs_of
@@ -43,15 +42,22 @@ def describe(
     A truth that is not shortlisted is among the rest, whose row is the last.
     """
     shortlister, lexicon = Shortlister(components, config), components.vocabulary.lexicon
-    described, complete = [], shortlister.completer
+    described: list[tuple[Floats, int]] = []
+    complete = shortlister.completer
     for run in runs_of(cases, _CASES_A_RUN):
         queries = [
-            Query(c.before, complete(complete.as_typed(c.prefix)) if c.prefix else None)
+            Query(c.before, complete(complete.as_typed(c.prefix), {}))
+            if c.prefix
+            else Query(c.before)
             for c in run
         ]
-        for case, (found, features, *_) in zip(run, shortlister(queries), strict=True):
-            rows = [*found.rows[found.is_listed].tolist(), truth := lexicon.row(case.truth)]
-            described.append((features.T.copy(), rows.index(truth)))
+        found = {}
+        for shortlists in shortlister(queries):
+            end = 0
+            for at, own in zip(shortlists.places, shortlists.candidates(), strict=True):
+                rows = [*own.rows[: own.listed], truth := lexicon.row(run[at].truth)]
+                found[at] = shortlists.features[end : (end := end + len(rows))], rows.index(truth)
+        described += map(found.__getitem__, range(len(run)))
     return shortlister.names, described
 
 
@@ -62,6 +68,5 @@ def ranks(components: Components, cases: Sequence[Case]) -> list[float]:
     for run in runs_of(cases, _CASES_A_RUN):
         scored = reranker([Query(case.before) for case in run])
         for own, truth in zip(scored, lexicon.rows(case.truth for case in run), strict=True):
-            order = own.rows[np.argsort(-own.chances, kind="stable")].tolist()
-            found.append(order.index(truth) if truth in order else np.inf)
+            found.append(own.rows.index(truth) if truth in own.rows else np.inf)
     return found

@@ -1,22 +1,20 @@
 """Predict the next word, or complete the one being typed."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from operator import itemgetter
-from typing import Protocol
 
 from lafz.bundles.lexicon import Mark
 from lafz.errors import RequestError
 from lafz.jobs.job import Slices
-from lafz.jobs.next_word.completions import Completer
-from lafz.jobs.next_word.network_scorer import Candidates, Query
 from lafz.jobs.next_word.readings import PrefixReader, Reading
 from lafz.jobs.next_word.reranker import Reranker
 from lafz.jobs.next_word.schema import PredictNextRequest
+from lafz.jobs.next_word.shortlist import Candidates, Query
 from lafz.jobs.next_word.strip import Strip
 from lafz.jobs.predictions import NextWords
 from lafz.runtime.components import Components
 from lafz.slices import runs_of
-from lafz.text.tokens import LONGEST_WORD, keys_of
+from lafz.text.tokens import LONGEST_WORD
 
 Likely = Iterable[tuple[str, float]]  # keys and their chances, best first
 
@@ -24,21 +22,11 @@ _TEXTS_A_RUN = 64
 _CONTEXT_WEIGHT = 0.3
 
 
-class Scorer(Protocol):
-    completer: Completer
-
-    def __call__(self, queries: Sequence[Query]) -> list[Candidates]: ...
-
-
 class NextWordPredictor:
-    def __init__(
-        self, components: Components, scorer: Callable[[Components], Scorer] = Reranker
-    ) -> None:
-        self._components, self._scorer = components, scorer(components)
-        self._read, self._strip = (
-            PrefixReader(components, self._scorer.completer),
-            Strip(components),
-        )
+    def __init__(self, components: Components, reranker: type[Reranker] = Reranker) -> None:
+        self._components, self._rerank = components, reranker(components)
+        self._complete = self._rerank.shortlister.completer
+        self._read, self._strip = PrefixReader(components, self._complete), Strip(components)
         self._lexicon = components.vocabulary.lexicon
 
     def __call__(self, requests: Sequence[PredictNextRequest]) -> Slices[NextWords]:
@@ -47,7 +35,7 @@ class NextWordPredictor:
             read, queries = {}, dict[int, Query]()
             for at in run:
                 request = requests[at]
-                keys = keys_of((yield from components.tokens(request.text)))
+                keys = yield from components.keys(request.text)
                 try:
                     reading, query = self._query(request, keys)
                 except RequestError as error:
@@ -70,25 +58,19 @@ class NextWordPredictor:
         if len(prefix := request.prefix.strip()) > LONGEST_WORD:
             return Reading(), None
         if not (typed := self._components.tokeniser.normalise(prefix)):
-            return Reading(), Query(keys, None, request.top_k)
+            return Reading(), Query(keys, top_k=request.top_k)
         reading = self._read(typed, request)
-        completions = self._scorer.completer(reading.beginnings, reading.words)
-        return reading, Query(keys, completions, request.top_k) if completions else None
+        spans = self._complete(reading.beginnings, reading.words)
+        return reading, Query(keys, spans, request.top_k) if len(spans) else None
 
     def _scored(self, queries: Sequence[Query]) -> Iterator[tuple[Likely, float]]:
         """Each with the chance of its prefix."""
-        for found in self._scorer(queries) if queries else ():
+        for found in self._rerank(queries):
             yield self._sound_words(found), found.prefix_chance
 
     def _sound_words(self, found: Candidates) -> Likely:
-        order, words, marks = (
-            (-found.chances).argsort(kind="stable"),
-            self._lexicon.words,
-            self._lexicon.marks,
-        )
-        for row, chance in zip(
-            found.rows[order].tolist(), found.chances[order].tolist(), strict=True
-        ):
+        words, marks = self._lexicon.words, self._lexicon.marks
+        for row, chance in zip(found.rows, found.chances, strict=True):
             if not marks.item(row) & Mark.MISSPELT:
                 yield words[row], chance
 

@@ -18,7 +18,6 @@ from lafz.jobs.next_word.slips import SlipSearch
 from lafz.runtime.components import Components
 from lafz.runtime.transliteration.spellers import Typed
 from lafz.runtime.vocabulary import UNSEEN_COUNT
-from lafz.slices import finish
 from lafz.text.letter_stream import UNFINISHED, roman_key
 from lafz.text.scripts import LATIN, is_word_in
 from lafz.text.tokens import LONGEST_WORD
@@ -27,8 +26,7 @@ from lafz.text.tokens import LONGEST_WORD
 _KNOWN_WORD, _ALL_KNOWN_WORDS, _ENGLISH = 4e-3, 0.2, 0.03
 _KNOWN_WITH_A_SLIP, _SHORTEST_WITH_A_SLIP = 0.01, 3
 _UNFINISHED_WORD = 0.03  # the weight of a word that Roman letters only begin, against a whole one
-_LEAST_WEIGHT = 0.01  # of a beginning in the script
-_LISTS_REMEMBERED, _PREFIXES_REMEMBERED = 8, 512
+_LISTS_REMEMBERED, _PREFIXES_REMEMBERED = 8, 1024
 
 
 class Other(NamedTuple):
@@ -88,7 +86,7 @@ class PrefixReader:
         converter, vocabulary = components.converter, components.vocabulary
         # One search serves both, since the transducer remembers the whole word for its speller.
         _, beginnings = converter.transducer([roman, roman + UNFINISHED])
-        keys, chances, fit = finish(converter.spell_native([Typed(roman)]))[Typed(roman)]
+        ((keys, chances, fit),) = converter.spell_native([Typed(roman)])
         # The network will bring each word's frequency, so that is taken out of its chance here.
         for key, chance in zip(keys, chances.tolist(), strict=True):
             if (row := vocabulary.lexicon.row(key)) == ABSENT:
@@ -99,11 +97,7 @@ class PrefixReader:
                     fit * chance / max(vocabulary.lexicon.counts[row], UNSEEN_COUNT)
                 )
         reading.spellings = dict(zip(keys, chances.tolist(), strict=True))
-        reading.beginnings = {
-            key: _UNFINISHED_WORD * weight
-            for key, weight in beginnings.items()
-            if weight > _LEAST_WEIGHT
-        }
+        reading.beginnings = {key: _UNFINISHED_WORD * weight for key, weight in beginnings.items()}
         reading.typed = [*keys[:1], *sorted(beginnings, key=beginnings.__getitem__)[-1:]]
         return reading
 

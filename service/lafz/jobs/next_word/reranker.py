@@ -2,31 +2,25 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
-from lafz.jobs.next_word.features import Shortlister
-from lafz.jobs.next_word.network_scorer import Candidates, Query
+from lafz.arrays import Floats
 from lafz.jobs.next_word.schema import NEXT_WORD_RANKER, NextWordConfig
+from lafz.jobs.next_word.shortlist import Candidates, Query, Shortlister
 from lafz.runtime.components import Components
 
 
 class Reranker:
     def __init__(self, components: Components) -> None:
         config = components.bundle.config(NextWordConfig)
-        self._shortlister = Shortlister(components, config)
-        self._ranker = components.ranker(NEXT_WORD_RANKER, config.features)
-        self._inputs = np.array(list(map(self._shortlister.names.index, config.features)))
-        self.completer = self._shortlister.completer
+        self.shortlister = Shortlister(components, config)
+        self._ranker = components.ranker(NEXT_WORD_RANKER, config.features, self.shortlister.names)
 
     def __call__(self, queries: Sequence[Query]) -> list[Candidates]:
-        shortlists, start = self._shortlister(queries), 0
-        features = np.concatenate([listed.features for listed in shortlists], 1)[self._inputs]
-        # Logits near log chances fit a float64 with no shift.
-        odds = np.exp(self._ranker.logits_of_rows(features.T), dtype=float)
-        for candidates, _, weights, rest in shortlists:
-            revised = odds[start : (start := start + len(weights))] * weights
-            revised /= revised.sum()
-            chances = candidates.chances
-            chances *= revised[-1] / rest
-            chances[candidates.is_listed] = revised[:-1]
-        return [listed.candidates for listed in shortlists]
+        """The likeliest first."""
+        found: dict[int, Candidates] = {}
+        for shortlists in self.shortlister(queries):
+            shortlists.revise(self.logits(shortlists.features))
+            found.update(zip(shortlists.places, shortlists.candidates(), strict=True))
+        return [found[at] for at in range(len(queries))]
+
+    def logits(self, features: Floats) -> Floats:
+        return self._ranker(features)

@@ -1,13 +1,15 @@
 """The beginnings of words that a prefix with typos may stand for."""
 
+import math
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from lafz.arrays import Floats, best_first
-from lafz.runtime.prefixes import Chunks, Hashes
+from lafz.kernels import Struct, constant, kernel, record, struct
+from lafz.runtime.prefixes import chunks_of
 from lafz.runtime.vocabulary import Vocabulary
 from lafz.text.scripts import word_script
 
@@ -22,27 +24,24 @@ _SHORTEST, _LONGEST = 2, 24  # of a prefix that is searched
 _WITH_THUMBS = 5  # times as many slips as a table expects, which is from typing at a desk
 # A short prefix has many neighbours, which would crowd out its own words. A typo can wait a key.
 _TRUST_BY_LENGTH = {2: 0.02, 3: 0.1, 4: 0.5}
-_BEAM = 32
 _MARGIN = 7.0  # in nats, behind the best beginning
 _COST_ALLOWED, _COST_A_LETTER, _MOST_COST = 3.0, 2.5, 22.0
 _PREFIXES_REMEMBERED = 256
+_MOST_GUESSES, _GUESS = constant("MOST_GUESSES"), record("Guess")
+_extend = kernel("extend_guesses")
 
 
 class _Guesses(NamedTuple):
     meant: list[str]
-    hashes: Hashes
-    log_chances: Floats
-    ranks: Floats  # with how common the likeliest word that begins so is
+    records: NDArray[np.void]
 
 
 class _Arcs(NamedTuple):
     meant: list[str]
-    chunks: Chunks
-    log_chances: Floats
+    struct: Struct
 
 
-_NOTHING = np.zeros(1, np.float32)
-_START = _Guesses([""], np.zeros(1, np.uint64), _NOTHING, _NOTHING)
+_START = _Guesses([""], np.zeros(1, _GUESS))
 
 
 class SlipSearch:
@@ -58,41 +57,31 @@ class SlipSearch:
         """Each with the chance of typing it so."""
         if not _SHORTEST <= len(typed) <= _LONGEST:
             return {}
-        meant, _, log_chances, ranks = self._guesses(typed)
-        trust = _TRUST_BY_LENGTH.get(len(typed), 1.0)
-        least = ranks.max(initial=-np.inf) - _MARGIN
-        rows = zip(meant, (trust * np.exp(log_chances)).tolist(), ranks.tolist(), strict=True)
-        return {key: chance for key, chance, rank in rows if rank > least and len(key) >= _SHORTEST}
+        meant, records = self._guesses(typed)
+        trust, ranks = _TRUST_BY_LENGTH.get(len(typed), 1.0), records["rank"].tolist()
+        return {
+            key: trust * math.exp(log_chance)
+            for key, log_chance, rank in zip(
+                meant, records["log_chance"].tolist(), ranks, strict=True
+            )
+            if rank > ranks[0] - _MARGIN and len(key) >= _SHORTEST
+        }
 
     def _search(self, typed: str) -> _Guesses:
         if not typed:
             return _START
         most = min(_MOST_COST, _COST_ALLOWED + _COST_A_LETTER * max(len(typed), 3))
-        found: list[tuple[float, str, int, float]] = []
+        found, size, steps = np.empty(_MOST_GUESSES, _GUESS), 0, {}
         for length in range(1, min(LONGEST_SLIP, len(typed)) + 1):
-            if (arcs := self._arcs(typed[-length:])) is None:
-                continue
-            before = self._guesses(typed[:-length])
-            hashes = arcs.chunks.after(before.hashes[:, None], slice(None)).ravel()
-            log_chances = (before.log_chances[:, None] + arcs.log_chances).ravel()
-            commonness = self._prefixes.commonness(hashes)
-            real = np.flatnonzero((commonness > 0) & (log_chances > -most))
-            ranks = log_chances[real] + commonness[real]
-            best = best_first(ranks, _BEAM)
-            stems, ends = np.divmod(chosen := real[best], len(arcs.meant))
-            keys = (
-                before.meant[i] + arcs.meant[j]
-                for i, j in zip(stems.tolist(), ends.tolist(), strict=True)
-            )
-            columns = hashes[chosen].tolist(), log_chances[chosen].tolist()
-            found += zip(ranks[best].tolist(), keys, *columns, strict=True)
-        rows = sorted({row[1]: row for row in sorted(found)}.values())[-_BEAM:]
-        return _Guesses(
-            [row[1] for row in rows],
-            np.array([row[2] for row in rows], np.uint64),
-            np.array([row[3] for row in rows], np.float32),
-            np.array([row[0] for row in rows], np.float32),
-        )
+            if arcs := self._arcs(typed[-length:]):
+                stems, before = self._guesses(typed[:-length])
+                size = _extend(self._prefixes, before, len(stems), arcs.struct, -most, found, size)
+                steps[length] = stems, arcs.meant
+        meant = [
+            steps[length][0][stem] + steps[length][1][arc]
+            for _, _, _, length, stem, arc in found[:size].tolist()
+        ]
+        return _Guesses(meant, found[:size])
 
     def _meanings(self, typed: str) -> _Arcs | None:
         """What one, two or three typed letters may stand for."""
@@ -110,5 +99,7 @@ class SlipSearch:
             chances[typed] = 1.0
         if not chances:
             return None
-        keys = list(chances)
-        return _Arcs(keys, Chunks.of(keys), np.log(np.array(list(chances.values()), np.float32)))
+        keys = sorted(chances, key=lambda key: -chances[key])
+        logs = np.log([chances[key] for key in keys], dtype=np.float32)
+        own = {"chunks": chunks_of(keys), "log_chances": logs, "count": len(keys)}
+        return _Arcs(keys, struct("Arcs", **own, typed=len(typed)))

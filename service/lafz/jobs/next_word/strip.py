@@ -24,7 +24,7 @@ class Strip:
         rules = spelling_rules(components.manifest.language)
         self._variants = [(re.compile(marked), plain) for marked, plain in rules.variants.items()]
         self._usual = {w: group.split()[0] for group in rules.same_words for w in group.split()}
-        self._plain = lru_cache(_WORDS_REMEMBERED)(self._one_spelling)
+        self._facts = lru_cache(_WORDS_REMEMBERED)(self._find_facts)
 
     def __call__(
         self,
@@ -46,9 +46,9 @@ class Strip:
         prefix, shown = request.prefix.strip(), set()
         ill_matched = None if request.allow_offensive else self._withheld.after(before)
         for key, chance in likely:
-            other, standing = reading.others.get(key), self._withheld.standing(key)
+            other, (standing, plain, display) = reading.others.get(key), self._facts(key)
             # Roman letters cannot show which spelling the writer wants, so each may be picked.
-            if (plain := self._plain(key)) in shown and key not in reading.spellings:
+            if plain in shown and key not in reading.spellings:
                 continue
             if other and other.is_own:
                 yield Prediction(other.form, chance)
@@ -59,16 +59,21 @@ class Strip:
                 or request.allow_offensive
                 or (standing is Standing.SENSITIVE and _is_mostly_typed(key, reading.typed))
             ):
-                form = other.form if other else self._lexicon.display(key)
-                yield Prediction(match_capitals(form, prefix), chance)
+                yield Prediction(match_capitals(other.form if other else display, prefix), chance)
             else:
                 continue
             shown.add(plain)
 
-    def _one_spelling(self, key: str) -> str:
-        for marked, plain in self._variants:
-            key = marked.sub(plain, key)
-        return self._usual.get(key, key)
+    def _find_facts(self, key: str) -> tuple[Standing, str, str]:
+        """Its standing, the one spelling that its variants share, and its display form."""
+        plain = key
+        for marked, replacement in self._variants:
+            plain = marked.sub(replacement, plain)
+        return (
+            self._withheld.standing(key),
+            self._usual.get(plain, plain),
+            self._lexicon.display(key),
+        )
 
 
 def _is_mostly_typed(key: str, typed: Keys) -> bool:

@@ -1,50 +1,49 @@
 """How unlikely it is, under each error model, that one word is typed as another."""
 
 from collections.abc import Mapping
-from itertools import chain, repeat
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lafz.text.edits import Edit, EditRules, find_edits
+from lafz.bundles.word_list import Arrays, WordList, word_arrays
+from lafz.kernels import kernel, packed, struct
+from lafz.runtime.vocabulary import word_list_struct
+from lafz.text.edits import EditRules
 from lafz.text.tokens import Keys
 
-_UNSEEN_EDIT_COST = 9.0  # in nats, for its first character
-_FURTHER_CHARACTER_COST = 3.0
-_VIEWS = len(Edit("", "", "", "").rules())
-_NO_RULE = -1
+_cost_pairs = kernel("cost_pairs")
 
 
 class Slips(NamedTuple):
-    """An entry for each pair of words."""
+    """A row for each pair of words."""
 
     edits: NDArray[np.intp]
-    costs: dict[str, NDArray[np.float64]]  # by error model
+    costs: NDArray[np.float64]  # a column for each error model
+
+
+def edit_rule_arrays(error_models: Mapping[str, EditRules]) -> Arrays:
+    models = [
+        {f"{meant}\t{typed}": chance for meant in own for typed, chance in own[meant].items()}
+        for own in error_models.values()
+    ]
+    rules = list(dict.fromkeys(chain(*models)))
+    chances = np.array([model.get(rule, 0) for rule in rules for model in models], float)
+    return {**word_arrays(rules), "chances": chances, "models": np.array(list(error_models), str)}
 
 
 class EditCosts:
-    def __init__(self, error_models: Mapping[str, EditRules]) -> None:
-        flat = {
-            name: {(meant, typed): c for meant in rules for typed, c in rules[meant].items()}
-            for name, rules in error_models.items()
-        }
-        self._rules = {rule: i for i, rule in enumerate(dict.fromkeys(chain(*flat.values())))}
-        self._chances = {
-            name: np.array([*map(chances.get, self._rules, repeat(0.0)), 0.0])
-            for name, chances in flat.items()
-        }
+    def __init__(self, arrays: Arrays) -> None:
+        """`arrays` are those of `edit_rule_arrays`."""
+        self.models: list[str] = arrays["models"].tolist()
+        rules = word_list_struct(WordList(arrays))
+        self.struct = struct(
+            "EditCosts", rules=rules, chances=arrays["chances"], models=len(self.models)
+        )
 
     def __call__(self, meant: Keys, typed: Keys) -> Slips:
-        """An edit costs minus the log of its mean chance, seen with and without its neighbours."""
-        found = list(map(find_edits, meant, typed))
-        edits, sizes = list(chain(*found)), np.fromiter(map(len, found), np.intp)
-        views = chain.from_iterable(map(Edit.rules, edits))
-        rules = np.fromiter(map(self._rules.get, views, repeat(_NO_RULE)), np.intp)
-        further = np.array([max(len(edit.meant), len(edit.typed)) for edit in edits]) - 1
-        unseen = np.exp(-_UNSEEN_EDIT_COST - _FURTHER_CHARACTER_COST * further)
-        owners, costs = np.repeat(np.arange(len(found)), sizes), {}
-        for name, chances in self._chances.items():
-            seen = chances[rules].reshape(-1, _VIEWS).mean(1)
-            costs[name] = np.bincount(owners, -np.log(seen + unseen), len(found)).astype(float)
-        return Slips(sizes, costs)
+        size = min(len(meant), len(typed))
+        slips = Slips(np.empty(size, np.intp), np.empty((size, len(self.models))))
+        _cost_pairs(self.struct, packed(meant), packed(typed), size, *slips)
+        return slips

@@ -2,9 +2,10 @@
 
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
+
+import numpy as np
 
 from lafz.arrays import Floats
 from lafz.jobs.job import outcomes_of
@@ -12,11 +13,12 @@ from lafz.jobs.spelling.adjustments import Adjuster, shifted
 from lafz.jobs.spelling.budget import Budget
 from lafz.jobs.spelling.candidates import CandidateFinder
 from lafz.jobs.spelling.checker import SpellChecker
-from lafz.jobs.spelling.context_features import ContextFeatures
+from lafz.jobs.spelling.context_features import NAMES, ContextFeatures
 from lafz.jobs.spelling.context_reranker import revised
 from lafz.jobs.spelling.decisions import Limits
-from lafz.jobs.spelling.edit_costs import EditCosts
+from lafz.jobs.spelling.edit_costs import EditCosts, edit_rule_arrays
 from lafz.jobs.spelling.known_words import NO_KNOWN_WORDS
+from lafz.jobs.spelling.passage import read_passage
 from lafz.jobs.spelling.phonetic import PhoneticEncoder
 from lafz.jobs.spelling.rules import Rules
 from lafz.jobs.spelling.schema import (
@@ -35,7 +37,6 @@ from lafz.jobs.spelling.suspects import AS_TYPED, NOT_FOUND, Candidates, Suspect
 from lafz.jobs.spelling.word_features import WordFeatures
 from lafz.jobs.spelling.word_ranker import WordRanker, in_text, is_trusted
 from lafz.runtime.components import Components
-from lafz.runtime.ranker import stack
 from lafz.slices import finish, runs_of
 from lafz.text.edits import EditRules
 from lafz.text.tokens import Keys
@@ -59,6 +60,7 @@ __all__ = [
     "Suspicion",
     "WordDescriber",
     "check",
+    "edit_rule_arrays",
     "is_trusted",
     "shifted",
 ]
@@ -76,27 +78,25 @@ class WordDescriber:
         rules: StoredRules,
         trusted_count: int,
     ) -> None:
-        encoder, lexicon = PhoneticEncoder(sounds), components.vocabulary.lexicon
-        self._finder = CandidateFinder(components, encoder, Search())
-        self._features = WordFeatures(
-            lexicon,
-            encoder,
-            EditCosts({}),
-            trusted_count,
-            Rules(rules, lexicon, components.indexes),
-        )
+        self._encoder, self._vocabulary = PhoneticEncoder(sounds), components.vocabulary
+        self._finder = CandidateFinder(components, self._encoder, Search())
+        self._rules = Rules(rules, self._vocabulary.lexicon, components.indexes)
+        self._trusted_count = trusted_count
         self.names: list[str] = []  # of the features last given
 
     def __call__(
         self, words: Keys, error_models: Mapping[str, EditRules]
     ) -> Iterator[tuple[Floats, Candidates]]:
         """For each word, a row for each hypothesis."""
-        features = replace(self._features, edit_costs=EditCosts(error_models))
+        costs = EditCosts(edit_rule_arrays(error_models))
+        features = WordFeatures(
+            self._vocabulary, self._encoder, costs, self._trusted_count, self._rules
+        )
+        self.names = features.names
         for run in runs_of(words, _A_RUN):
             found = self._finder.find(run, NO_KNOWN_WORDS)
             self._finder.measure(found)
-            self.names = list(columns := features.columns(found, NO_KNOWN_WORDS))
-            rows = stack(columns, self.names)
+            rows = features(found, NO_KNOWN_WORDS)
             yield from ((rows[span], found.candidates(span)) for span in found.spans())
 
 
@@ -120,22 +120,22 @@ class ContextDescriber:
         self._word_ranker, self._lexicon = WordRanker(components), components.vocabulary.lexicon
         self._rules = self._word_ranker.rules
         self._features = ContextFeatures(components, self._rules)
-        self.is_misspelt = self._rules.is_misspelt
-        self.names: list[str] = []  # of the features last given
+        self._components, self.is_misspelt = components, self._rules.is_misspelt
+        self.names = [name for name in NAMES if name != "rest"]
 
     def __call__(self, keys: Keys, cuts: Sequence[int]) -> Iterator[InContext]:
         """Each stretch between two cuts is a text of its own. Positions count in `keys`."""
         ranked = finish(self._word_ranker(keys, NO_KNOWN_WORDS, Budget(sys.maxsize)))
         for start, end in pairwise(cuts):
-            passage = finish(self._features.read(keys[start:end]))
+            passage = finish(read_passage(self._components, keys[start:end]))
             rare = finish(in_text(passage.keys, ranked))
             suspects = finish(self._features.suspects(passage, rare, NO_KNOWN_WORDS))
             for run in runs_of(suspects, _A_RUN):
                 listed = self._features(passage, run)
-                self.names = [name for name in listed.columns if name != "rest"]
-                rows = stack(listed.columns, self.names)
-                for suspect, span in zip(run, listed.spans, strict=True):
-                    hypotheses = listed.hypotheses[span][:-1].tolist()
+                rows = np.delete(listed.features, NAMES.index("rest"), 1)
+                for suspect, span, hypotheses in zip(
+                    run, listed.spans, listed.listed(), strict=True
+                ):
                     yield InContext(
                         suspect.at(start + suspect.position), hypotheses, rows[span][:-1]
                     )

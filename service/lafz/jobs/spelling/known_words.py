@@ -33,7 +33,7 @@ class KnownWords:
     def near(self, typed: str) -> list[str]:
         if self._index is None:
             return []
-        keys = [self._keys[place] for place in np.unique(self._index.near([typed])[1])]
+        keys = [self._keys[place] for place in self._index.near(typed)]
         distances = cdist([typed], keys, scorer=OSA.distance, dtype=np.int32)[0]
         return [keys[i] for i in best_first(-distances, _MOST_CANDIDATES)]
 

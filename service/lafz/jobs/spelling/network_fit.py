@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from lafz.arrays import Floats
 from lafz.runtime.components import Components
 from lafz.text.tokens import LINE_START, Keys
 
@@ -25,33 +25,30 @@ class NetworkFit:
         counts = self._vocabulary.top_counts + 1
         self._log_frequencies = np.log(counts / counts.sum())
 
-    def __call__(self, keys: Keys, gaps: Sequence[Gap]) -> NDArray[np.float64]:
+    def __call__(self, keys: Keys, gaps: Sequence[Gap]) -> Floats:
         """For each choice of each gap, the log-odds from the words before and from those after.
 
         Frequency is divided out, since the word ranker has counted it already.
         """
-        rows: list[Keys] = []
-        asked: list[tuple[int, str, int]] = []  # a state, a word after it, and a cell of the result
+        rows: dict[tuple[str, ...], int] = {}
+        asked: list[tuple[int, str, int]] = []  # a row, a word after it, and a cell of the result
         cell = 0
         for start, end, choices in gaps:
-            before = keys[max(0, start - self._words_before) : start]
-            after = keys[end : end + _WORDS_AFTER]
-            phrases = [choice.split(" ") for choice in choices]
-            cells = range(cell, cell := cell + 2 * len(choices), 2)
-            # A text may begin in mid-sentence, so its start says nothing about its first word.
-            if before:
-                rows.append(before)
-                last = _WORDS_AFTER * len(rows) - 1
-                asked += [(last, words[0], at) for words, at in zip(phrases, cells, strict=True)]
-            for words, at in zip(phrases, cells, strict=True) if after else ():
-                rows.append([*(before or [LINE_START]), *words, *after[:-1]])
-                first = _WORDS_AFTER * len(rows) - len(after)
-                asked += [(state, word, at + 1) for state, word in enumerate(after, first)]
+            before = tuple(keys[max(0, start - self._words_before) : start])
+            for choice in choices:
+                words = choice.split(" ")
+                # A text may begin in mid-sentence, so its start says nothing about its first word.
+                if before:
+                    asked.append((rows.setdefault(before, len(rows)), words[0], cell))
+                row = (*(before or [LINE_START]), *words)
+                for word in keys[end : end + _WORDS_AFTER]:
+                    asked.append((rows.setdefault(row, len(rows)), word, cell + 1))
+                    row += (word,)
+                cell += 2
         if not asked:
-            return np.zeros((cell // 2, 2))
-        places, targets, owners = zip(*asked, strict=True)
-        used, readers = np.unique(places, return_inverse=True)
-        states = np.concatenate(self._network.states(rows, _WORDS_AFTER))[used]
+            return np.zeros((cell // 2, 2), np.float32)
+        readers, targets, owners = zip(*sorted(asked), strict=True)
         ids = self._vocabulary.top_ids(targets)
-        lifts = self._network.scores(states, readers, ids) - self._log_frequencies[ids]
-        return np.bincount(owners, lifts, cell).astype(float).reshape(-1, 2)
+        scores = self._network.scores(self._network.states(list(rows)), np.array(readers), ids)
+        lifts = scores - self._log_frequencies[ids]
+        return np.bincount(owners, lifts, cell).astype(np.float32).reshape(-1, 2)

@@ -3,37 +3,30 @@
 The ranker lets these pass, because it learns from dev text, whose own slips count as right.
 """
 
-import numpy as np
-from numpy.typing import NDArray
+from collections.abc import Mapping
 
-from lafz.jobs.spelling.candidates import Hypotheses
-from lafz.runtime.ranker import Columns
+import numpy as np
+
+from lafz.arrays import Floats
+from lafz.jobs.spelling.suspects import AS_TYPED, FIRST_CANDIDATE
 
 _TIMES_AS_COMMON = 50
 _TIMES_AS_COMMON_IN_LISTS = 500  # frequency lists come from the web, and hold its slips too
 _LEAST_LENGTH = 6  # one edit from a shorter word is too often another word
 
 
-def rare_variants(hypotheses: Hypotheses, columns: Columns) -> NDArray[np.bool_]:
-    """An entry for each suspect word."""
-    typed, counts = hypotheses.bounds[:-1], np.expm1(columns["count"]).round()
-    alike = (columns["distance"] == 1) & (columns["phonetic_distance"] == 0)
-    in_lists = np.expm1(columns["per_billion"]).round()
-    alike &= in_lists >= _TIMES_AS_COMMON_IN_LISTS * in_lists[hypotheses.typed]
-    is_variant: NDArray[np.bool_] = (
-        (columns["listed"][typed] == 0)
-        & (columns["typed_lemma_count"][typed] == 0)
-        & (columns["length"][typed] >= _LEAST_LENGTH)
-        & (counts[typed] > 0)
-        & (np.maximum.reduceat(counts * alike, typed) >= _TIMES_AS_COMMON * counts[typed])
-    )
-    return is_variant
+def is_rare_variant(features: Floats, places: Mapping[str, int]) -> bool:
+    """`features` are of one word's hypotheses, and `places` has each one's column."""
+    typed = features[AS_TYPED].tolist()
+    if not typed[places["count"]] or typed[places["length"]] < _LEAST_LENGTH:
+        return False
+    if typed[places["listed"]] or typed[places["typed_lemma_count"]]:
+        return False
+    counts, in_lists = (np.expm1(features[:, places[n]]).round() for n in ("count", "per_billion"))
+    alike = (features[:, places["distance"]] == 1) & (features[:, places["phonetic_distance"]] == 0)
+    alike &= in_lists >= _TIMES_AS_COMMON_IN_LISTS * in_lists[AS_TYPED]
+    return bool((counts[alike] >= _TIMES_AS_COMMON * counts[AS_TYPED]).any())
 
 
-def as_if_unseen(hypotheses: Hypotheses, columns: Columns, words: NDArray[np.bool_]) -> Columns:
-    own = np.repeat(words, np.diff(hypotheses.bounds))
-    return {
-        **columns,
-        "count": columns["count"] * ~(own & (columns["as_typed"] | columns["not_found"])),
-        "typed_count": columns["typed_count"] * ~own,
-    }
+def make_unseen(features: Floats, places: Mapping[str, int]) -> None:
+    features[:FIRST_CANDIDATE, places["count"]] = features[:, places["typed_count"]] = 0

@@ -1,63 +1,70 @@
 """Suspect a common word where one that is easily mistyped as it would fit better."""
 
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+import json
+from functools import cache
+from itertools import chain
 
 import numpy as np
 
-from lafz.arrays import Floats, Ids, log_softmax
+from lafz.arrays import log_softmax
+from lafz.bundles.word_list import Arrays
 from lafz.jobs.spelling.known_words import KnownWords
+from lafz.jobs.spelling.passage import Passage
+from lafz.jobs.spelling.schema import CONFUSIONS
 from lafz.jobs.spelling.suspects import IMPOSSIBLE, Candidates, Suspect, Suspicion
-from lafz.jobs.spelling.trigrams import REACH, trigrams
+from lafz.kernels import kernel, packed, struct
 from lafz.runtime.components import Components
-from lafz.slices import Steps, runs_of
-from lafz.text.tokens import LINE_START, Keys
+from lafz.runtime.vocabulary import Vocabulary, word_list_struct
+from lafz.slices import Steps
+from lafz.text.tokens import CLASS_KEYS, LINE_START
 
 # A typed word, then each word that may have been meant, with its log-odds out of context.
-Confusions = Mapping[str, Mapping[str, float]]
+Confusions = dict[str, dict[str, float]]
 
-_WORDS_A_RUN, _WORDS_REMEMBERED = 256, 1024
-_LEAST_ODDS = 0.05
+_WORDS_A_RUN = 256
+_find_misfits = kernel("find_misfits")
 
 
 class RealWordErrors:
-    def __init__(self, components: Components, confusions: Confusions) -> None:
-        self._ngrams, self._vocabulary = components.ngrams, components.vocabulary
-        self._confusions = confusions
-        self._choices = lru_cache(_WORDS_REMEMBERED)(self._numbered)
+    def __init__(self, components: Components) -> None:
+        @cache
+        def read() -> Confusions:
+            confusions: Confusions = json.loads(components.bundle.text(CONFUSIONS))
+            return confusions
 
-    def suspects(self, keys: Keys, frame: Ids, known: KnownWords) -> Steps[list[Suspect]]:
-        positions = [
-            position
-            for position, key in enumerate(keys)
-            if key in self._confusions and not known.covers(key)
-        ]
-        # Nearly every text begins a sentence, where a word such as a postposition cannot be meant.
-        suspects, frame = [], frame.copy()
-        frame[REACH - 1] = self._vocabulary.id(LINE_START)
-        for run in runs_of(positions, _WORDS_A_RUN):
-            for position in self._misfits(keys, frame, run):
-                odds = self._confusions[keys[position]]
-                unmeasured = np.full(len(odds), np.nan, np.float32)
-                candidates = Candidates(keys[position], list(odds), unmeasured)
-                log_chances = log_softmax(np.array([0, IMPOSSIBLE, *odds.values()]))
-                suspects.append(Suspect(position, candidates, log_chances, Suspicion.REAL_WORD))
+        self._confusions = components.indexes.table("confusions", read)
+        self._struct = struct(
+            "Confusions",
+            typed=word_list_struct(self._confusions.keys),
+            **components.indexes("confused-ids", lambda: _numbered(read(), components.vocabulary)),
+            line_start=CLASS_KEYS.index(LINE_START),
+        )
+
+    def suspects(self, passage: Passage, known: KnownWords) -> Steps[list[Suspect]]:
+        suspects, misfits = [], np.empty(_WORDS_A_RUN, np.int32)
+        for first in range(0, len(passage.keys), _WORDS_A_RUN):
+            run = passage.keys[first : first + _WORDS_A_RUN]
+            size = _find_misfits(
+                self._struct, passage.struct, packed(run), first, len(run), misfits
+            )
+            suspects += [
+                self._suspect(position, passage.keys[position])
+                for position in misfits[:size].tolist()
+                if not known.covers(passage.keys[position])
+            ]
             yield
         return suspects
 
-    def _misfits(self, keys: Keys, frame: Ids, positions: Sequence[int]) -> list[int]:
-        choices = [self._choices(keys[at]) for at in positions]
-        sizes = np.array([len(ids) for ids, _ in choices])
-        starts = np.array(positions).repeat(sizes)
-        ids, priors = map(np.concatenate, zip(*choices, strict=True))
-        runs = trigrams(frame, starts, starts + 1, ids, ids)
-        scores = self._ngrams.lifts(runs).sum(1)
-        typed_at = sizes.cumsum() - sizes
-        gains = scores - scores[typed_at].repeat(sizes)
-        is_suspect = (gains > 0) & (gains + priors > np.log(_LEAST_ODDS))
-        return list(dict.fromkeys(starts[is_suspect].tolist()))
+    def _suspect(self, position: int, typed: str) -> Suspect:
+        odds = self._confusions.get(typed, {})
+        candidates = Candidates(typed, list(odds), np.full(len(odds), np.nan, np.float32))
+        log_chances = log_softmax(np.array([0, IMPOSSIBLE, *odds.values()]))
+        return Suspect(position, candidates, log_chances, Suspicion.REAL_WORD)
 
-    def _numbered(self, typed: str) -> tuple[Ids, Floats]:
-        """The word as typed, and then those that it may stand for."""
-        odds = {typed: 0.0, **self._confusions[typed]}
-        return self._vocabulary.ids(list(odds)), np.array(list(odds.values()))
+
+def _numbered(confusions: Confusions, vocabulary: Vocabulary) -> Arrays:
+    return {
+        "bounds": np.cumsum([0, *map(len, confusions.values())]),
+        "ids": vocabulary.ids(list(chain(*confusions.values()))),
+        "log_odds": np.array([odds for own in confusions.values() for odds in own.values()], float),
+    }

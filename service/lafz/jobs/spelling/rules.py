@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from lafz.bundles.lexicon import ABSENT, Lexicon, Mark
+from lafz.bundles.lexicon import ABSENT, VOUCHED_FOR, Lexicon, Mark
 from lafz.jobs.spelling.schema import StoredRules
 from lafz.jobs.spelling.variants import Variants
 from lafz.runtime.indexes import Indexes
@@ -13,7 +13,6 @@ from lafz.text.morphology import Morphology
 _LEAST_SIGHTINGS = 3  # of a lemma that no dictionary has
 _BY_A_PATTERN = 0.85
 _WORDS_REMEMBERED = 1024
-_VOUCHED_FOR = Mark.VALIDATED | Mark.NAME | Mark.ENGLISH
 
 
 class Analysis(NamedTuple):
@@ -63,6 +62,6 @@ class Rules:
         count, marks = self._lexicon.counts.item(row), self._lexicon.marks.item(row)
         if marks & Mark.MISSPELT:
             return 0
-        if marks & _VOUCHED_FOR:
+        if marks & VOUCHED_FOR:
             return max(count, _LEAST_SIGHTINGS)
         return count if count >= _LEAST_SIGHTINGS else 0

@@ -30,8 +30,8 @@ class Search(BaseModel, frozen=True):
     """For similar words. A word's promise is the log of its count, less a cost for each edit."""
 
     edit_cost: float = 4
-    compared: PositiveInt = 60  # letter by letter
-    kept: PositiveInt = 12
+    compared: int = Field(60, ge=1, le=1000)  # letter by letter
+    kept: int = Field(12, ge=1, le=1000)
     margin: float = 5  # behind the most promising word
 
 

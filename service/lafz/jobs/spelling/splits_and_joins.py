@@ -71,12 +71,13 @@ class SplitsAndJoins:
     def _splits(
         self, keys: Keys, ids: Ids, positions: Sequence[int], known: KnownWords
     ) -> Iterator[Suspect]:
+        rows = self._vocabulary.rows([keys[at] + keys[at + 1] for at in positions]).tolist()
         positions = [
-            position
-            for position in positions
-            if self._lexicon.row(whole := keys[position] + keys[position + 1]) != ABSENT
-            and not self._rules.is_misspelt(whole)
-            and not any(map(known.covers, keys[position : position + 2]))
+            at
+            for at, row in zip(positions, rows, strict=True)
+            if row != ABSENT
+            and not self._rules.is_misspelt(keys[at] + keys[at + 1])
+            and not any(map(known.covers, keys[at : at + 2]))
         ]
         if not positions:
             return
@@ -91,8 +92,8 @@ class SplitsAndJoins:
 
     def _odds_of_pair(self, pairs: Ids, wholes: Ids) -> NDArray[np.float64]:
         """The log of how much commoner each pair of words is than the one word of their letters."""
-        ngrams = self._ngrams
-        odds = ngrams.shares(pairs[:, 0]) * ngrams.chances(pairs) / ngrams.shares(wholes)
+        chances = self._ngrams.chances
+        odds = chances(pairs[:, :1]) * chances(pairs) / chances(wholes[:, None])
         # The words that a lexicon lacks are many, so each is far rarer than one that it has.
         return np.asarray(np.log(odds) - np.log(self._error_chance) * (wholes == UNKNOWN_ID))
 

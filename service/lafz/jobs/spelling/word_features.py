@@ -1,63 +1,51 @@
 """What the word ranker is told about each thing that a typed word may be."""
 
-from dataclasses import dataclass
-
 import numpy as np
-from rapidfuzz.distance import OSA, Postfix, Prefix
-from rapidfuzz.process import cpdist
 
-from lafz.bundles.lexicon import Lexicon, Mark
+from lafz.arrays import Floats
 from lafz.jobs.spelling.candidates import Hypotheses
 from lafz.jobs.spelling.edit_costs import EditCosts
 from lafz.jobs.spelling.known_words import KnownWords
 from lafz.jobs.spelling.phonetic import PhoneticEncoder
 from lafz.jobs.spelling.rules import Rules
-from lafz.jobs.spelling.suspects import AS_TYPED, NOT_FOUND
-from lafz.runtime.ranker import Columns
+from lafz.kernels import field_names, kernel, packed, struct
+from lafz.runtime.vocabulary import Vocabulary
+
+_describe = kernel("describe_hypotheses")
 
 
-@dataclass(frozen=True)
 class WordFeatures:
-    lexicon: Lexicon
-    encoder: PhoneticEncoder
-    edit_costs: EditCosts
-    trusted_count: int
-    rules: Rules
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        encoder: PhoneticEncoder,
+        edit_costs: EditCosts,
+        trusted_count: int,
+        rules: Rules,
+    ) -> None:
+        self._analyse = rules.analyse
+        self.names = [
+            *field_names("PairFeatures"),
+            *(whose + name for whose in ("", "typed_") for name in field_names("LexiconFeatures")),
+            *(f"{model}_cost" for model in edit_costs.models),
+        ]
+        self.places = {name: at for at, name in enumerate(self.names)}
+        self._struct = struct(
+            "WordDescriber",
+            vocabulary=vocabulary.struct,
+            encoder=encoder.struct,
+            edit_costs=edit_costs.struct,
+            trusted_count=trusted_count,
+        )
 
-    def columns(self, hypotheses: Hypotheses, known: KnownWords) -> Columns:
-        lexicon, keys, rows = self.lexicon, hypotheses.keys, hypotheses.rows
-        firsts, sounds = hypotheses.typed.tolist(), self.encoder(keys)
-        typed, places = [keys[at] for at in firsts], np.arange(len(keys)) - hypotheses.typed
-        # A caller's own word competes as a common, listed one.
-        is_known = np.fromiter(map(known.forms.__contains__, keys), bool, len(keys))
-        marks = lexicon.marks[rows]
-        # However common a misspelling is, that says nothing for it.
-        is_sound = marks & Mark.MISSPELT == 0
-        counts = np.maximum(lexicon.counts[rows] * is_sound, is_known * self.trusted_count)
-        of_words = {
-            "count": np.log1p(counts),
-            "per_billion": np.log1p(lexicon.per_billion[rows] * is_sound),
-            "listed": (marks & Mark.LISTED > 0) & is_sound | is_known,
-            "validated": (marks & (Mark.VALIDATED | Mark.ENGLISH) > 0) | is_known,
-            "length": np.fromiter(map(len, keys), int, len(keys)),
-        }
-        starts, sizes = hypotheses.bounds[:-1].tolist(), np.diff(hypotheses.bounds)
-        analyses = [self.rules.analyse(keys[at])[1:] for at in starts]
-        lemma_counts, compound_counts = np.log1p(analyses).repeat(sizes, 0).T
-        slips = self.edit_costs(keys, typed)
-        return {
-            "as_typed": places == AS_TYPED,
-            "not_found": places == NOT_FOUND,
-            **of_words,
-            **{f"typed_{name}": values[hypotheses.typed] for name, values in of_words.items()},
-            "typed_lemma_count": lemma_counts,
-            "typed_compound_count": compound_counts,
-            "typed_misspelt": ~is_sound[hypotheses.typed],
-            "similarity": hypotheses.similarities,
-            "distance": cpdist(typed, keys, scorer=OSA.distance),
-            "phonetic_distance": cpdist([sounds[at] for at in firsts], sounds, scorer=OSA.distance),
-            "edits": slips.edits,
-            "same_start": cpdist(typed, keys, scorer=Prefix.normalized_similarity),
-            "same_end": cpdist(typed, keys, scorer=Postfix.normalized_similarity),
-            **{f"{name}_cost": costs for name, costs in slips.costs.items()},
-        }
+    def __call__(self, hypotheses: Hypotheses, known: KnownWords) -> Floats:
+        """A row for each hypothesis."""
+        keys, rows, bounds, similarities, _ = hypotheses
+        are_known, typed = list(map(known.forms.__contains__, keys)), hypotheses.typed
+        analyses = [count for key in typed for count in self._analyse(key)[1:]]
+        features = np.empty((len(keys), len(self.names)), np.float32)
+        _describe(
+            self._struct, packed(keys), rows, are_known, bounds, analyses, len(typed), features
+        )
+        features[:, self.places["similarity"]] = similarities
+        return features

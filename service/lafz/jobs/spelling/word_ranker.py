@@ -10,10 +10,10 @@ from lafz.arrays import Floats, log_softmax
 from lafz.bundles.lexicon import ABSENT, Lexicon, Mark
 from lafz.jobs.spelling.budget import Budget
 from lafz.jobs.spelling.candidates import CandidateFinder, Hypotheses
-from lafz.jobs.spelling.edit_costs import EditCosts
+from lafz.jobs.spelling.edit_costs import EditCosts, edit_rule_arrays
 from lafz.jobs.spelling.known_words import KnownWords
 from lafz.jobs.spelling.phonetic import PhoneticEncoder
-from lafz.jobs.spelling.rare_spellings import as_if_unseen, rare_variants
+from lafz.jobs.spelling.rare_spellings import is_rare_variant, make_unseen
 from lafz.jobs.spelling.rules import Rules
 from lafz.jobs.spelling.schema import (
     EDIT_RULES,
@@ -25,7 +25,6 @@ from lafz.jobs.spelling.schema import (
 from lafz.jobs.spelling.suspects import Candidates, Suspect, Suspicion
 from lafz.jobs.spelling.word_features import WordFeatures
 from lafz.runtime.components import Components
-from lafz.runtime.ranker import Columns
 from lafz.slices import Steps, gather, runs_of, select
 from lafz.text.scripts import is_word_in
 from lafz.text.tokens import Keys
@@ -45,11 +44,13 @@ class WordRanker:
         self._is_trusted = is_trusted(lexicon, config.trusted_count)
         self.phonetic_encoder = encoder = PhoneticEncoder(config.sounds)
         self.candidates = CandidateFinder(components, encoder, config.search)
-        edit_costs = EditCosts(json.loads(components.bundle.text(EDIT_RULES)))
-        self._features = WordFeatures(
-            lexicon, encoder, edit_costs, config.trusted_count, self.rules
+        edit_rules = components.indexes(
+            "edit-rules", lambda: edit_rule_arrays(json.loads(components.bundle.text(EDIT_RULES)))
         )
-        self._ranker = components.ranker(WORD_RANKER, config.features)
+        self._features = WordFeatures(
+            components.vocabulary, encoder, EditCosts(edit_rules), config.trusted_count, self.rules
+        )
+        self._ranker = components.ranker(WORD_RANKER, config.features, self._features.names)
         self._run_size = components.runtime.run_size(_WORDS_A_RUN)
 
     def __call__(
@@ -102,23 +103,28 @@ class WordRanker:
         suspects = {}
         for run in runs_of(words, self._run_size):
             hypotheses = find(run, known)
-            columns = self._features.columns(hypotheses, known)
-            variants = rare_variants(hypotheses, columns)
-            logits = self._rank(hypotheses, as_if_unseen(hypotheses, columns, variants))
-            sure = variants | np.array([not self._is_seen(key) for key in run])
-            for key, span, is_sure in zip(run, hypotheses.spans(), sure.tolist(), strict=True):
+            features, spans = self._features(hypotheses, known), hypotheses.spans()
+            sure = []
+            for key, span in zip(run, spans, strict=True):
+                if is_variant := is_rare_variant(features[span], self._features.places):
+                    make_unseen(features[span], self._features.places)
+                sure.append(is_variant or not self._is_seen(key))
+            logits = self._rank(hypotheses, features)
+            for key, span, is_sure in zip(run, spans, sure, strict=True):
                 candidates, log_chances = hypotheses.candidates(span), log_softmax(logits[span])
                 suspects[key] = Suspect(0, candidates, log_chances, always_flagged=is_sure)
             yield
         return suspects
 
-    def _rank(self, hypotheses: Hypotheses, columns: Columns) -> Floats:
+    def _rank(self, hypotheses: Hypotheses, features: Floats) -> Floats:
         """A rare word's CNNvec is dear, so it is computed only where a high cosine could count."""
 
         def assuming(cosine: float) -> Floats:
             measured = hypotheses.similarities
-            similarities = np.where(np.isnan(measured), cosine, measured)
-            return self._ranker.logits({**columns, "similarity": similarities})
+            features[:, self._features.places["similarity"]] = np.where(
+                np.isnan(measured), cosine, measured
+            )
+            return self._ranker(features)
 
         at_best, bounds = assuming(_HIGH_COSINE), hypotheses.bounds
         if hypotheses.directions is None:

@@ -1,12 +1,14 @@
 """What training needs of this job."""
 
 from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
 
 from lafz.arrays import Floats
 from lafz.runtime.components import Components
-from lafz.runtime.ranker import stack
 from lafz.runtime.transliteration.converter import Converted
-from lafz.runtime.transliteration.spellers import Typed
+from lafz.runtime.transliteration.spellers import FEATURES, Typed
 from lafz.slices import finish, runs_of
 
 __all__ = ["Typed", "convert", "describe"]
@@ -18,12 +20,10 @@ def describe(
     components: Components, words: Sequence[Typed]
 ) -> tuple[list[str], list[tuple[list[str], Floats]]]:
     """The features' names, and for each word its spellings and their rows of features."""
-    names, described = [], []
-    for run in runs_of(words, _WORDS_A_RUN):
-        keys, bounds, columns = components.converter.proposer(run)
-        features = stack(columns, names := list(columns))
-        described += [(keys[span], features[span]) for span in map(slice, bounds, bounds[1:])]
-    return names, described
+    proposals = chain.from_iterable(
+        map(components.converter.proposer, runs_of(words, _WORDS_A_RUN))
+    )
+    return FEATURES, [(list(own), np.array(list(own.values()), np.float32)) for own in proposals]
 
 
 def convert(components: Components, text: str, to_roman: bool = False) -> list[str]:

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import chain
 from operator import itemgetter
+from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
@@ -41,13 +41,18 @@ class Verdict(NamedTuple):
 
 
 class Detector:
-    def __init__(self, languages: Mapping[str, str], bundle: Bundle | None = None) -> None:
+    def __init__(
+        self,
+        languages: Mapping[str, str],
+        bundle: Bundle | None = None,
+        cache_dir: Path | None = None,
+    ) -> None:
         """`languages` has each script's. Without `bundle`, Latin letters too have only one."""
-        self._languages, self._bundle = languages, bundle
+        self._languages, self._bundle, self._cache_dir = languages, bundle, cache_dir
 
     @cached_property
     def latin(self) -> LatinDetector | None:
-        return LatinDetector(self._bundle) if self._bundle else None
+        return LatinDetector(self._bundle, self._cache_dir) if self._bundle else None
 
     @cached_property
     def english(self) -> EnglishWords:
@@ -59,21 +64,20 @@ class Detector:
 
     def judge(self, tokens: Sequence[Token]) -> Steps[Verdict]:
         """Links, handles and tags have no say."""
-        words = yield from _words(tokens)
-        weights: Counter[str] = Counter(map(itemgetter(1), words))
-        keys, chances = [token.key for token, script in words if script == LATIN], {}
-        shares: dict[str, float] = dict(weights)
+        keys, chances = [token.key for token in tokens if token.kind is Kind.WORD], {}
+        shares: dict[str, float] = {LATIN: len(keys)} if keys else {}
+        if not all(map(str.isascii, keys)):
+            words = yield from _words(tokens)
+            keys = [token.key for token, script in words if script == LATIN]
+            shares = dict(Counter(map(itemgetter(1), words)))
         if keys and self.latin:
-            runs = runs_of(keys[:: 1 + len(keys) // _MOST_JUDGED], _WORDS_A_SLICE)
-            evidence = yield from gather(
-                chain.from_iterable(map(self.latin.evidence, runs)), _WORDS_A_SLICE
-            )
+            evidence = self.latin.evidence(keys[:: 1 + len(keys) // _MOST_JUDGED])
             chances = dict(
                 zip(self.latin.languages, self.latin.chances(evidence).tolist(), strict=True)
             )
-            if len(weights) > 1:
+            if len(shares) > 1:
                 shares[LATIN] *= 1 - (1 - _LOAN_WEIGHT) * fmean(self._are_english(evidence))
-        if len(keys) == 1 and len(weights) > 1:
+        if len(keys) == 1 and len(shares) > 1:
             shares[LATIN] = _LOAN_WEIGHT
         total = sum(shares.values())
         ranked = sorted(shares, key=lambda script: (-shares[script], script == LATIN))
@@ -117,7 +121,7 @@ class Detector:
                 yield
         return found
 
-    def _are_english(self, evidence: Sequence[Values]) -> list[bool]:
+    def _are_english(self, evidence: Values) -> list[bool]:
         assert self.latin
         own = _other_than_english(self.latin, evidence)
         return list(self.latin.are_english(evidence, own).tolist())
@@ -128,7 +132,7 @@ def _words(tokens: Sequence[Token]) -> Steps[list[tuple[Token, str]]]:
     return gather((token, script) for token in words if (script := word_script(token.key)))
 
 
-def _other_than_english(latin: LatinDetector, evidence: Sequence[Values]) -> int:
+def _other_than_english(latin: LatinDetector, evidence: Values) -> int:
     return 1 + int(latin.chances(evidence)[1:].argmax())
 
 

@@ -12,9 +12,7 @@ from lafz.bundles.components import (
     TO_NATIVE,
     TO_ROMAN,
     TRANSLITERATION_RANKER,
-    TRANSLITERATION_TABLES,
     TransliterationConfig,
-    TransliterationTables,
 )
 from lafz.bundles.lexicon import Mark
 from lafz.languages import full_stop
@@ -24,13 +22,14 @@ from lafz.runtime.ngrams import Ngrams
 from lafz.runtime.ranker import Ranker
 from lafz.runtime.transliteration.context import in_context
 from lafz.runtime.transliteration.spellers import (
+    FEATURES,
     NativeSpeller,
     Proposer,
     RomanSpeller,
-    Speller,
     Spellings,
     Typed,
 )
+from lafz.runtime.transliteration.tables import Tables
 from lafz.runtime.transliteration.transducer import Transducer
 from lafz.runtime.vocabulary import Vocabulary
 from lafz.slices import Steps, gather, runs_of
@@ -52,23 +51,15 @@ class Converted(NamedTuple):
     spellings: Spellings
 
 
-class _Remembering:
-    def __init__(self, speller: Speller) -> None:
-        self._speller = speller
-        self._known: dict[Typed, Spellings] = {}
-
-    def __call__(self, words: Sequence[Typed]) -> Steps[dict[Typed, Spellings]]:
-        known = self._known
-        if len(known) > _WORDS_REMEMBERED:
-            known = self._known = {}
-        found = {word: known[word] for word in words if word in known}
-        new = sorted({word for word in words if word not in found}, key=lambda w: (len(w.key), w))
-        for run in runs_of(new, _WORDS_A_RUN):
-            found |= (spelt := dict(zip(run, self._speller(run), strict=True)))
-            if len(known) <= _WORDS_REMEMBERED:
-                known |= spelt
-            yield
-        return found
+def _spelt(
+    speller: Recent[Typed, Spellings], words: Sequence[Typed]
+) -> Steps[dict[Typed, Spellings]]:
+    """Words of like length run together."""
+    found: dict[Typed, Spellings] = {}
+    for run in runs_of(sorted(set(words), key=lambda w: (len(w.key), w)), _WORDS_A_RUN):
+        found.update(zip(run, speller(run), strict=True))
+        yield
+    return found
 
 
 class Converter:
@@ -76,10 +67,8 @@ class Converter:
         self._graphs, self._vocabulary, self._ngrams = graphs, vocabulary, ngrams
         bundle = graphs.bundle
         self._config, self._tokeniser = bundle.config(TransliterationConfig), bundle.tokeniser
-        self._tables = TransliterationTables.model_validate_json(
-            bundle.text(TRANSLITERATION_TABLES)
-        )
-        self._joins, self._stop = set(self._tables.joins), full_stop(bundle.manifest.language)
+        self._tables = Tables(bundle, graphs.indexes)
+        self._joins, self._stop = self._tables.joins, full_stop(bundle.manifest.language)
         self._common = _COMMON_SHARE * vocabulary.corpus_size
         symbols = self._tables.symbols[TO_NATIVE]
         transducer = Transducer(graphs, TO_NATIVE, symbols, vocabulary.prefixes)
@@ -89,15 +78,15 @@ class Converter:
         )
 
     @cached_property
-    def spell_native(self) -> _Remembering:
+    def spell_native(self) -> Recent[Typed, Spellings]:
         graph, runtime = self._graphs.open(TRANSLITERATION_RANKER), self._graphs.runtime
-        ranker = Ranker(graph, self._config.features, runtime)
-        return _Remembering(NativeSpeller(self.proposer, ranker))
+        ranker = Ranker(graph, self._config.features, FEATURES, runtime)
+        return Recent(NativeSpeller(self.proposer, ranker), _WORDS_REMEMBERED)
 
     @cached_property
-    def _spell_roman(self) -> _Remembering:
+    def _spell_roman(self) -> Recent[Typed, Spellings]:
         transducer = Transducer(self._graphs, TO_ROMAN, self._tables.symbols[TO_ROMAN])
-        return _Remembering(RomanSpeller(transducer, self._tables))
+        return Recent(RomanSpeller(transducer, self._tables), _WORDS_REMEMBERED)
 
     def tokens(self, text: str) -> Steps[list[Token]]:
         """A word that changes script midway, as in schoolमें, is two."""
@@ -108,7 +97,7 @@ class Converter:
         words = yield from gather(
             t for t in tokens if t.kind is Kind.WORD and is_word_in(t.key, script) and t not in kept
         )
-        found = yield from self._spell_roman([Typed(word.key) for word in words])
+        found = yield from _spelt(self._spell_roman, [Typed(word.key) for word in words])
         return (yield from gather(Converted(t.start, t.end, found[Typed(t.key)]) for t in words))
 
     def to_native(
@@ -121,7 +110,7 @@ class Converter:
 
         words = yield from gather(map(typed, tokens))
         joined = yield from gather(self._joinable(text, tokens, words))
-        found = yield from self.spell_native([*filter(None, words), *filter(None, joined)])
+        found = yield from _spelt(self.spell_native, [*filter(None, words), *filter(None, joined)])
         places = yield from gather(self._places(tokens, words, joined, found.__getitem__))
         converted: list[Converted] = []
         for _, line in groupby(places, lambda place: place is not None):

@@ -1,15 +1,16 @@
 """A word's spellings in the other script, with no regard to its neighbours."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lafz.arrays import Ids, best_first, softmax
-from lafz.bundles.components import TransliterationTables
+from lafz.arrays import best_first, softmax
 from lafz.bundles.lexicon import ABSENT, Mark
-from lafz.runtime.ranker import Columns, Ranker
+from lafz.runtime.ranker import Ranker
+from lafz.runtime.transliteration.tables import Tables
 from lafz.runtime.transliteration.transducer import Transducer
 from lafz.runtime.vocabulary import Vocabulary
 
@@ -41,13 +42,29 @@ class Spellings(NamedTuple):
         return cls([keys[i] for i in best], chances[best], fit)
 
 
-Speller = Callable[[Sequence[Typed]], list[Spellings]]
+class _Features(NamedTuple):
+    prior: float
+    best_prior: float
+    sightings: float
+    share_of_sightings: float
+    all_sightings: float
+    in_chat: bool
+    spelt_out: bool
+    capitals: bool
+    length: float
+    frequency: float
+    count_: float
+    known: bool
+    two_words: bool
+    listed: bool
+    validated: bool
+    name: bool
+    misspelt: bool
 
 
-class Proposals(NamedTuple):
-    keys: list[str]
-    bounds: Ids  # where each word's begin, and the last one's end
-    columns: Columns
+FEATURES = [name.removesuffix("_") for name in _Features._fields]  # a tuple has its own `count`
+
+Proposals = dict[str, _Features]  # by spelling
 
 
 class Proposer:
@@ -56,48 +73,50 @@ class Proposer:
     def __init__(
         self,
         transducer: Callable[[Sequence[str]], list[dict[str, float]]],
-        tables: TransliterationTables,
+        tables: Tables,
         vocabulary: Vocabulary,
         normalise: Callable[[str], str],
     ) -> None:
         self._transducer, self._tables = transducer, tables
         self._vocabulary, self._normalise = vocabulary, normalise
 
-    def __call__(self, words: Sequence[Typed]) -> Proposals:
-        keys, facts, bounds = [], [], [0]
-        for word, written in zip(words, self._transducer([w.key for w in words]), strict=True):
-            proposed: dict[str, float] = {}
-            for spelling, chance in written.items():
-                if key := self._normalise(spelling).strip():
-                    proposed[key] = proposed.get(key, 0) + chance
-            seen, chat = (
-                self._tables.sightings.get(word.key, {}),
-                self._tables.chat.get(word.key, []),
+    def __call__(self, words: Sequence[Typed]) -> list[Proposals]:
+        return list(map(self._proposals, words, self._transducer([word.key for word in words])))
+
+    def _proposals(self, word: Typed, written: dict[str, float]) -> Proposals:
+        proposed: dict[str, float] = {}
+        for spelling, chance in written.items():
+            if key := self._normalise(spelling).strip():
+                proposed[key] = proposed.get(key, 0) + chance
+        seen, chat = self._tables.sightings.get(word.key, {}), self._tables.chat.get(word.key, [])
+        spelt_out, total, found = self._spelt_out(word), sum(seen.values()), {}
+        best_prior = math.log(max(proposed.values(), default=0) + _UNPROPOSED)
+        vocabulary, lexicon = self._vocabulary, self._vocabulary.lexicon
+        for key in dict.fromkeys([*proposed, *seen, *chat, *spelt_out] or [word.key]):
+            # Of two words, the rarer counts.
+            rows = list(map(lexicon.row, key.split(" ")))
+            frequency, row = min(zip(map(vocabulary.frequency, rows), rows, strict=True))
+            marks = lexicon.marks.item(row)
+            found[key] = _Features(
+                prior=math.log(proposed.get(key, 0) + _UNPROPOSED),
+                best_prior=best_prior,
+                sightings=math.log1p(seen.get(key, 0)),
+                share_of_sightings=seen.get(key, 0) / (total + 1),
+                all_sightings=math.log1p(total),
+                in_chat=key in chat,
+                spelt_out=key in spelt_out,
+                capitals=word.is_capitals,
+                length=math.log(max(len(word.key), 1)),
+                frequency=math.log1p(frequency),
+                count_=math.log1p(lexicon.counts.item(row)),
+                known=row != ABSENT,
+                two_words=len(rows) > 1,
+                listed=marks & Mark.LISTED > 0,
+                validated=marks & Mark.VALIDATED > 0,
+                name=marks & Mark.NAME > 0,
+                misspelt=marks & Mark.MISSPELT > 0,
             )
-            spelt_out, total = self._spelt_out(word), sum(seen.values())
-            own = list(dict.fromkeys([*proposed, *seen, *chat, *spelt_out])) or [word.key]
-            shared = total, len(word.key), word.is_capitals, max(proposed.values(), default=0)
-            facts += [
-                (proposed.get(key, 0), seen.get(key, 0), key in chat, key in spelt_out, *shared)
-                for key in own
-            ]
-            keys += own
-            bounds.append(len(keys))
-        chances, sightings, in_chat, is_spelt_out, totals, lengths, is_capitals, best = np.array(
-            facts, np.float32
-        ).T
-        columns = {
-            "prior": np.log(chances + _UNPROPOSED),
-            "best_prior": np.log(best + _UNPROPOSED),
-            "sightings": np.log1p(sightings),
-            "share_of_sightings": sightings / (totals + 1),
-            "all_sightings": np.log1p(totals),
-            "in_chat": in_chat,
-            "spelt_out": is_spelt_out,
-            "capitals": is_capitals,
-            "length": np.log(lengths),
-        }
-        return Proposals(keys, np.array(bounds), {**columns, **self._in_lexicon(keys)})
+        return found
 
     def _spelt_out(self, word: Typed) -> list[str]:
         names, key = self._tables.letter_names, word.key
@@ -106,65 +125,39 @@ class Proposer:
             return []
         return [" ".join("".join(names[ord(letter) - ord("a")] for letter in key).split())]
 
-    def _in_lexicon(self, keys: Sequence[str]) -> Columns:
-        """Of two words, the rarer counts."""
-        lexicon, frequencies = self._vocabulary.lexicon, self._vocabulary.frequencies
-
-        def row_of(key: str) -> int:
-            if " " not in key:
-                return lexicon.row(key)
-            return min(map(lexicon.row, key.split()), key=frequencies.__getitem__)
-
-        rows = np.fromiter(map(row_of, keys), np.intp)
-        marks = lexicon.marks[rows]
-        return {
-            "frequency": np.log1p(frequencies[rows]),
-            "count": np.log1p(lexicon.counts[rows]),
-            "known": rows != ABSENT,
-            "two_words": np.array([" " in key for key in keys]),
-            **{mark.name.lower(): marks & mark > 0 for mark in _MARKS},
-        }
-
-
-_MARKS = Mark.LISTED, Mark.VALIDATED, Mark.NAME, Mark.MISSPELT
-
 
 class NativeSpeller:
     def __init__(self, proposer: Proposer, ranker: Ranker) -> None:
         self._proposer, self._ranker = proposer, ranker
 
     def __call__(self, words: Sequence[Typed]) -> list[Spellings]:
-        keys, bounds, columns = self._proposer(words)
-        logits = self._ranker.logits(columns)
-        typed_so = np.exp(columns["prior"]) + columns["share_of_sightings"] + columns["in_chat"]
-        fits = np.add.reduceat(typed_so.clip(max=1) * np.exp(columns["frequency"]), bounds[:-1])
-        spans = map(slice, bounds[:-1].tolist(), bounds[1:].tolist())
-        found = []
-        for word, span, fit in zip(words, spans, fits.tolist(), strict=True):
-            chances, is_listed = softmax(logits[span]), columns["in_chat"][span] > 0
-            if is_listed.any() and not word.is_capitals:
+        proposals, found, end = self._proposer(words), [], 0
+        logits = self._ranker(np.array([row for own in proposals for row in own.values()], "f"))
+        for word, own in zip(words, proposals, strict=True):
+            chances = softmax(own_logits := logits[end : (end := end + len(own))])
+            if any(is_listed := [row.in_chat for row in own.values()]) and not word.is_capitals:
                 # The ranker's dev text has little chat, so it trusts that list too little.
-                listed = softmax(np.where(is_listed, logits[span], -np.inf))
+                listed = softmax(np.where(is_listed, own_logits, -np.inf))
                 chances += _CHAT_SHARE * (listed - chances)
-            found.append(Spellings.best_of(keys[span], chances, fit))
+            found.append(Spellings.best_of(list(own), chances, sum(map(_fit, own.values()))))
         return found
+
+
+def _fit(row: _Features) -> float:
+    typed_so = math.exp(row.prior) + row.share_of_sightings + row.in_chat
+    return min(typed_so, 1) * math.exp(row.frequency)
 
 
 class RomanSpeller:
     """What people were seen to type wins over the network, as their number grows."""
 
-    def __init__(self, transducer: Transducer, tables: TransliterationTables) -> None:
+    def __init__(self, transducer: Transducer, tables: Tables) -> None:
         self._transducer = transducer
         self._tables = tables
-        self._romans: dict[str, tuple[str, ...]] = {}  # the counts stay in the tables, for memory
-        for roman, seen in tables.sightings.items():
-            for native in seen:
-                self._romans[native] = (*self._romans.get(native, ()), roman)
 
     def _sightings(self, native: str) -> dict[str, float]:
-        counts = self._tables.sightings
-        seen: dict[str, float] = {r: counts[r][native] for r in self._romans.get(native, ())}
-        if usual := self._tables.usual.get(native):
+        seen: dict[str, float] = {**self._tables.by_native.get(native, {})}
+        if usual := self._tables.usual.get(native, ""):
             seen[usual] = sum(seen.values()) + _NETWORK_AS_SIGHTINGS
         return seen
 

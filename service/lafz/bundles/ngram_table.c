@@ -1,0 +1,66 @@
+#include "bundles/ngram_table.h"
+
+#include "kernels/numbers.h"
+
+static const uint64_t BELOW_HASH = (1ull << HASH_SHIFT) - 1;
+
+// The bits that its followers' entries share.
+static uint64_t context_hash(const int64_t *context, int length) {
+    uint64_t hash = 0;
+    for (int at = 0; at < length; at++) hash = (hash ^ hash >> 32 ^ (context[at] + 1)) * MIXER;
+    return hash & ~BELOW_HASH;
+}
+
+static uint64_t ngram_key(const int64_t *ngram, int length) {
+    return context_hash(ngram, length - 1) | (uint64_t)ngram[length - 1] << ID_SHIFT;
+}
+
+static double count_of_key(const NgramTable *table, uint64_t key) {
+    int64_t at = search_entries(table->entries, table->size, key);
+    if (at == table->size || (table->entries[at] ^ key) > COUNT_MASK) return 0;
+    return table->counts[table->entries[at] & COUNT_MASK];
+}
+
+void ngram_keys(const int64_t *ngrams, int64_t count, int length, uint64_t *keys) {
+    for (int64_t at = 0; at < count; at++) keys[at] = ngram_key(ngrams + at * length, length);
+}
+
+double ngram_count(const NgramTable *table, const int64_t *ngram, int length) {
+    return count_of_key(table, ngram_key(ngram, length));
+}
+
+void ngram_counts(const NgramTable *table, const int64_t *ngrams, int64_t count, int length,
+                  double *counts) {
+    for (int64_t at = 0; at < count; at++) {
+        counts[at] = ngram_count(table, ngrams + at * length, length);
+    }
+}
+
+NgramTable find_followers(const NgramTable *table, const int64_t *context, int length) {
+    uint64_t hash = context_hash(context, length), last = hash | BELOW_HASH;
+    int64_t start = search_entries(table->entries, table->size, hash);
+    const uint64_t *entries = table->entries + start;
+    // Most contexts have few, so the end is sought near by first.
+    int64_t left = table->size - start, past = 1;
+    while (past < left && entries[past] < last) past *= 4;
+    return (NgramTable){entries, search_entries(entries, past < left ? past : left, last),
+                        table->counts};
+}
+
+double follower_count(const NgramTable *followers, int64_t id) {
+    if (!followers->size) return 0;
+    return count_of_key(followers, (followers->entries[0] & ~BELOW_HASH) | id << ID_SHIFT);
+}
+
+double count_followers(const NgramTable *followers) {
+    double totals[4] = {0};  // one would wait for each addition
+    for (int64_t at = 0; at < followers->size; at++) {
+        totals[at % 4] += followers->counts[followers->entries[at] & COUNT_MASK];
+    }
+    return totals[0] + totals[1] + totals[2] + totals[3];
+}
+
+double count_unigrams(const NgramTable *table) {
+    NgramTable unigrams = find_followers(table, 0, 0);
+    return count_followers(&unigrams);
+}

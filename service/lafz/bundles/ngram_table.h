@@ -1,0 +1,35 @@
+// Counts of runs of token ids, as one sorted array.
+//
+// An entry's 64 bits hold, from the top: a hash of the context, the id that followed it, and the
+// log of the count. So a context's followers are neighbours, in the order of their ids.
+#pragma once
+
+#include <stdint.h>
+
+// Each further bit of hash adds a bit an entry to the file.
+enum { HASH_SHIFT = 34, ID_SHIFT = 8, MOST_IDS = 1 << 24, COUNT_MASK = (1 << ID_SHIFT) - 1 };
+
+typedef struct {
+    const uint64_t *entries;
+    int64_t size;
+    const double *counts;  // that an entry's lowest bits stand for
+} NgramTable;
+
+// For each of `count` runs of `length` ids, its entry with no count.
+void ngram_keys(const int64_t *ngrams, int64_t count, int length, uint64_t *keys);
+
+// 0 if it was too rare to keep.
+double ngram_count(const NgramTable *table, const int64_t *ngram, int length);
+
+void ngram_counts(const NgramTable *table, const int64_t *ngrams, int64_t count, int length,
+                  double *counts);
+
+// The part of the table that holds one context's.
+NgramTable find_followers(const NgramTable *table, const int64_t *context, int length);
+
+// `followers` is what `find_followers` gave.
+double follower_count(const NgramTable *followers, int64_t id);
+
+double count_followers(const NgramTable *followers);
+
+double count_unigrams(const NgramTable *table);

@@ -1,0 +1,18 @@
+// How likely each of several languages is to have a word, and to spell it so.
+#pragma once
+
+#include "kernels/keys.h"
+
+enum { LONGEST_RUN = 4, DIRECTORY_SHIFT = 14 };
+
+// Its entries are "=" and a word; runs of letters, with "^" before a word and "$" after it; and
+// those runs with "?" for the last letter.
+typedef struct {
+    const uint32_t *hashes;    // sorted
+    const int32_t *directory;  // where those begin that have each value of the bits above the shift
+    const float *counts;       // a column for each language; for a word, its share of running text
+    int32_t languages;
+} WordCounts;
+
+// For each word, a row for the word and a row for its letters alone.
+void word_log_chances(const WordCounts *table, const char *words, int count, double *log_chances);

@@ -1,0 +1,25 @@
+// One step of the search for the beginnings that a prefix with typos may stand for.
+#pragma once
+
+#include "runtime/prefixes.h"
+
+enum { MOST_GUESSES = 32 };
+
+typedef struct {
+    uint64_t hash;
+    float log_chance;
+    float rank;  // with how common the likeliest word that begins so is
+    // It is that guess for the prefix less its last `typed` letters, and then that arc.
+    int32_t typed, stem, arc;
+} Guess;
+
+// What some typed letters may stand for, the likeliest first.
+typedef struct {
+    const Chunk *chunks;
+    const float *log_chances;
+    int count, typed;
+} Arcs;
+
+// Adds to the `size` guesses that are `found`, and gives their new number. Guesses are best first.
+int extend_guesses(const Prefixes *prefixes, const Guess *before, int count, const Arcs *arcs,
+                   float least_log_chance, Guess *found, int size);

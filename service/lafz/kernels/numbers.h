@@ -1,0 +1,61 @@
+// Steps on numbers that many kernels share.
+#pragma once
+
+#include <math.h>
+#include <stdint.h>
+
+#define INLINE static inline __attribute__((always_inline))
+#define MIXER 0x9E3779B97F4A7C15u
+
+static inline int lesser(int a, int b) { return a < b ? a : b; }
+
+static inline int greater(int a, int b) { return a > b ? a : b; }
+
+// Most counts are 0.
+static inline double log_count(double count) { return count ? log(1 + count) : 0; }
+
+// Defines a search for the first of `size` sorted numbers that is at least `wanted`.
+#define LOWER_BOUND(name, type)                                                 \
+    static inline int64_t name(const type *sorted, int64_t size, type wanted) { \
+        int64_t first = 0;                                                      \
+        while (size > 0) {                                                      \
+            int64_t half = size / 2;                                            \
+            __builtin_prefetch(sorted + first + half / 2);                      \
+            __builtin_prefetch(sorted + first + half + half / 2);               \
+            first += sorted[first + half] < wanted ? size - half : 0;           \
+            size = half;                                                        \
+        }                                                                       \
+        return first;                                                           \
+    }
+
+LOWER_BOUND(search_rows, int32_t)
+LOWER_BOUND(search_hashes, uint32_t)
+LOWER_BOUND(search_entries, uint64_t)
+
+// A compiler may not reorder a sum or a maximum of floats, so these keep eight of them.
+enum { LANES = 8 };
+typedef float Lanes __attribute__((ext_vector_type(LANES), aligned(sizeof(float))));
+
+INLINE float highest_of(const float *values, int size) {
+    Lanes lanes = -INFINITY;
+    int at = 0;
+    for (; at + LANES <= size; at += LANES) {
+        Lanes own = *(const Lanes *)(values + at);
+        lanes = lanes > own ? lanes : own;
+    }
+    float highest = -INFINITY;
+    for (int lane = 0; lane < LANES; lane++)
+        highest = highest > lanes[lane] ? highest : lanes[lane];
+    for (; at < size; at++) highest = highest > values[at] ? highest : values[at];
+    return highest;
+}
+
+INLINE float sum_of(const float *values, int size) {
+    Lanes lanes = 0;
+    int at = 0;
+    for (; at + LANES <= size; at += LANES) lanes += *(const Lanes *)(values + at);
+    float sum = 0;
+    for (int lane = 0; lane < LANES; lane++) sum += lanes[lane];
+    for (; at < size; at++) sum += values[at];
+    return sum;
+}

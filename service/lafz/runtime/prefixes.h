@@ -1,0 +1,21 @@
+// Whether words begin with a string, which is given as its rolling hash.
+#pragma once
+
+#include <stdint.h>
+
+enum { STEPS_A_NAT = 8 };
+
+typedef struct {
+    const uint8_t *table;
+    int shift;
+} Prefixes;
+
+// A string to extend others with.
+typedef struct {
+    uint64_t factor, term;
+} Chunk;
+
+uint64_t extended(uint64_t hash, Chunk chunk);
+
+// 0 if no word begins so; else 1 more than the log count of the commonest that does.
+float commonness(const Prefixes *prefixes, uint64_t hash);

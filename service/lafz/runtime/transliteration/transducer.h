@@ -1,0 +1,38 @@
+// The steps of a beam search for the spellings of several words at once.
+#pragma once
+
+#include <stdbool.h>
+
+#include "runtime/prefixes.h"
+
+enum { BEAM = 10 };
+
+// The beginning of a spelling: its parent's, and then a label. A word's root has no parent.
+typedef struct {
+    uint64_t hash;
+    float log_chance;
+    int32_t owner, parent, label;
+    int32_t letter;  // the next to read, in the stream of all words' letters
+    bool is_whole;
+} Node;
+
+typedef struct {
+    const Prefixes *guide;  // if the spellings should be words of a lexicon
+    const Chunk *labels;
+    int label_count, labels_remembered;
+    const int32_t *letters;  // 0 after each word
+    // A spelling so far behind its word's best is dropped: if a word begins so, and if none does.
+    float margin, margin_if_unknown;
+    const float *floors;  // for each word, the log chance below which a spelling is of no use
+    Node *nodes;
+    int first, size;  // the nodes from `first` on are the beams of the last step
+    // The network's inputs: a row for each of those that is not whole.
+    int64_t *places;
+    int32_t *before;
+} BeamSearch;
+
+// Gives the number of rows that it wrote for the network.
+int ask_for_beams(const BeamSearch *search);
+
+// From the network's log chance of each label, for each row. Then it asks again.
+int advance_beams(BeamSearch *search, const float *log_chances);

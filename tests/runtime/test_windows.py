@@ -1,0 +1,42 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lafz.bundles.manifest import Stages
+from lafz.runtime.windows import ending_each, row_members, throughout
+
+texts = st.lists(st.lists(st.sampled_from("abc"), min_size=1, max_size=9), min_size=1, max_size=6)
+stages = st.builds(Stages, count=st.integers(1, 3), width=st.integers(1, 4))
+
+
+def computed(words, windows):
+    """By a network whose state is all that it has read."""
+    states = words
+    for cells in windows.values():
+        states = [tuple([None, *states][cell] for cell in window) for window in cells.tolist()]
+    return states
+
+
+def every_state(row, stages):
+    for _ in range(stages.count):
+        padded = [None] * (stages.width - 1) + row
+        row = [tuple(padded[at : at + stages.width]) for at in range(len(row))]
+    return row
+
+
+@given(texts, stages)
+def test_the_windows_give_each_rows_last_state(rows, stages):
+    assert computed(*ending_each(rows, stages)) == [every_state(row, stages)[-1] for row in rows]
+
+
+@given(texts, stages)
+def test_the_windows_give_every_state_of_each_row(rows, stages):
+    states, (members, present) = computed(*throughout(rows, stages)), row_members(rows).values()
+    pooled = [
+        [states[at] for at in own[mask > 0]] for own, mask in zip(members, present, strict=True)
+    ]
+    assert pooled == [every_state(row, stages) for row in rows]
+
+
+def test_a_stage_computes_only_what_is_read_and_a_shared_beginning_once():
+    _, windows = ending_each(["abcdefgh", "abcdefgi"], Stages(count=3, width=3))
+    assert list(map(len, windows.values())) == [6, 4, 2]
