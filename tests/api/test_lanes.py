@@ -61,6 +61,26 @@ def test_a_full_lane_refuses_until_a_caller_leaves_whose_work_is_then_not_done()
     asyncio.run(run())
 
 
+def test_callers_are_woken_at_the_next_batchs_first_pause():
+    def work(requests):
+        yield
+        yield from (second if requests[0].text == "क" else first)(requests)
+
+    async def run():
+        lane = Lane("keystrokes", work, room=9)
+        early = lane.submit(typed("a"))
+        assert first.entered.wait(60)
+        late = lane.submit(typed("क"))
+        first.opened.set()
+        await asyncio.wait_for(early.done, 60)
+        second.opened.set()
+        await asyncio.wait_for(late.done, 60)
+        assert (early.outcomes, late.outcomes) == ({0: "a"}, {0: "क"})
+
+    first, second = Gate(), Gate()
+    asyncio.run(run())
+
+
 class Endless:
     """Answers a request with its text, but works for ever on one that begins with "slow"."""
 

@@ -9,6 +9,7 @@ from lafz.bundles.bundle import read_bundle
 from lafz.jobs.next_word.reranker import Reranker
 from lafz.jobs.next_word.shortlist import Query
 from lafz.runtime.components import Components
+from lafz.slices import finish
 from tests.samples import THIRD_FORMAT_BUNDLES
 
 
@@ -49,7 +50,7 @@ def test_the_candidates_fit_the_prefix_and_share_its_chance(rerank, words, data)
     text = data.draw(st.lists(st.sampled_from([*words[:9], ".", "?!"]), max_size=120))
     prefix = data.draw(st.sampled_from(words))[: data.draw(st.integers(1, 3))]
     queries = [Query(text, rerank.shortlister.completer({prefix: 1}, {})), Query(text, top_k=50)]
-    completed, predicted = rerank(queries)
+    completed, predicted = finish(rerank(queries))
     for found in (completed, predicted):
         assert len(set(found.rows)) == len(found.rows)
         assert found.chances == sorted(found.chances, reverse=True)
@@ -63,7 +64,7 @@ def test_the_candidates_fit_the_prefix_and_share_its_chance(rerank, words, data)
 def test_a_words_features_are_its_uses_and_its_counts(components, rerank, words):
     a, b, c = [word for word in components.vocabulary.top_words if word in words][:3]
     text = [a, b, c, b, c, a, b]
-    (shortlists,) = rerank.shortlister([Query(text)])
+    (shortlists,) = finish(rerank.shortlister([Query(text)]))
     (found,) = shortlists.candidates()
     columns = dict(zip(rerank.shortlister.names, shortlists.features.T, strict=True))
     own = found.rows.index(words.index(c))

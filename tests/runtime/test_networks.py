@@ -4,6 +4,7 @@ import pytest
 from lafz.errors import DeviceError
 from lafz.runtime.devices import choose_runtime
 from lafz.runtime.graphs import CPU
+from lafz.slices import finish
 
 WORDS = [
     "kal",
@@ -30,6 +31,10 @@ def network(shipped):
     return shipped["ur-Latn-cocnn"].components.language_model
 
 
+def states_of(network, rows):
+    return finish(network.states(rows))
+
+
 def test_cuda_without_a_gpu_stops_with_the_cause():
     if choose_runtime("auto", 1).provider != CPU:
         pytest.skip("this machine has a working GPU")
@@ -39,25 +44,25 @@ def test_cuda_without_a_gpu_stops_with_the_cause():
 
 def test_a_state_does_not_depend_on_its_batch_mates(network):
     short, long = ["aap", "kaisay"], ["ye", "ek", "bohathilambalafzhai", "jumla", "hai"]
-    together = network.states([short, long])
-    np.testing.assert_allclose(together[0], network.states([short])[0], atol=1e-4)
+    together = states_of(network, [short, long])
+    np.testing.assert_allclose(together[0], states_of(network, [short])[0], atol=1e-4)
 
 
 def test_rows_that_begin_alike_have_the_states_that_they_have_alone(network):
     rows = [[*WORDS[:size], last] for size in range(len(WORDS)) for last in ("ghar", "se")]
-    alone = [network.states([row])[0] for row in rows]
-    np.testing.assert_allclose(network.states(rows), alone, atol=1e-4)
+    alone = [states_of(network, [row])[0] for row in rows]
+    np.testing.assert_allclose(states_of(network, rows), alone, atol=1e-4)
 
 
 def test_words_beyond_the_stated_context_do_not_matter(network):
     context = WORDS[: network.context_words]
-    alone, later, shorter = network.states([context, ["pehle", *context], context[1:]])
+    alone, later, shorter = states_of(network, [context, ["pehle", *context], context[1:]])
     np.testing.assert_allclose(alone, later, atol=1e-4)
     assert np.abs(alone - shorter).max() > 1e-4
 
 
 def test_the_search_among_the_commonest_words_gives_nearly_the_whole_softmax(shipped, network):
-    states = network.states([WORDS[:size] for size in range(1, 17)])
+    states = states_of(network, [WORDS[:size] for size in range(1, 17)])
     output = shipped["ur-Latn-cocnn"].components.graphs.open("output.onnx")
     (whole,) = output(states=states)
     ids = whole.argsort()[:, -50:].astype(np.int32)

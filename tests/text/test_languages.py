@@ -7,7 +7,7 @@ from lafz.text.normal_form import newest_version, rules_for
 from lafz.text.scripts import letters_by_script
 from lafz.text.tokeniser import tokeniser_for
 from lafz.text.tokens import keys_of
-from lafz.text.withheld import Standing, Withheld
+from lafz.text.withheld import Standing, Withheld, follows_any
 from tests.samples import FIRST_FORMAT_BUNDLE, SHIPPED_NAMES
 from tests.tiny_language import VERB_OF
 
@@ -67,6 +67,5 @@ def test_no_word_of_a_languages_own_chat_is_withheld(tag):
     for line in listed_lines(tag, "chat.txt") + listed_lines(tag, "chat.ngrams.txt"):
         keys = keys_of(tokeniser(line))
         for at, key in enumerate(keys):
-            barred = withheld.after(keys[:at])
             assert withheld.standing(key) is Standing.ORDINARY, line
-            assert not (barred and barred.fullmatch(key)), line
+            assert not follows_any(keys[:at], withheld.ill_matches(key)), line

@@ -2,6 +2,7 @@ import numpy as np
 from keras import ops
 
 from lafz.bundles.bundle import read_bundle
+from lafz.slices import finish
 from lafz.toolkit import Components
 from lafz_training.export.restoring import restore_language_model
 from lafz_training.fine_tuning import encode_texts
@@ -17,5 +18,5 @@ def test_a_restored_network_gives_its_bundles_chances():
     expected = ops.convert_to_numpy(model.log_probabilities(states))[0]
     owners, ids = np.indices(expected.shape).reshape(2, -1)
     rows = [keys[: at + 1] for at in range(len(keys))]
-    read = served.read_out(served.states(rows), owners, ids.astype(np.int32))
+    read = served.read_out(finish(served.states(rows)), owners, ids.astype(np.int32))
     np.testing.assert_allclose(read.asked, expected.ravel(), atol=1e-3)

@@ -3,12 +3,13 @@
 import asyncio
 import threading
 import time
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from lafz import metrics
+from lafz.arrays import places_by
 from lafz.engine.engine import Outcome
 from lafz.engine.jobs import JOB_OF
 from lafz.errors import OverloadedError
@@ -75,6 +76,7 @@ class Lane:
         """This lane pauses while the lane `ahead` has work."""
         self._name, self._start, self._room, self._ahead = name, start, room, ahead
         self._waiting: list[_Entry] = []
+        self._finished: list[Call] = []  # whose callers have yet to be woken
         self._taken = 0
         self._changed = threading.Condition()
         self._idle = threading.Event()
@@ -123,6 +125,7 @@ class Lane:
     def _wait_for_work(self) -> bool:
         with self._changed:
             if not self._waiting:
+                self._wake_callers()
                 self._idle.set()
                 self._has_thread = bool(
                     self._changed.wait_for(lambda: self._waiting, _IDLE_SECONDS)
@@ -163,13 +166,24 @@ class Lane:
                 return True
             if self._ahead:
                 self._ahead._idle.wait(_LONGEST_PAUSE_SECONDS)
-            if outcomes := next(batch.slices):
-                _deliver(batch, outcomes)
+            outcomes = next(batch.slices)
+            self._wake_callers()
+            self._finished += _deliver(batch, outcomes or {})
+            # The first lane waits for its next pause, which comes just before a network runs.
+            # That frees the interpreter's lock, so the event loop writes the answers meanwhile.
+            if self._ahead:
+                self._wake_callers()
         return False
 
+    def _wake_callers(self) -> None:
+        finished, self._finished = self._finished, []
+        for loop, places in places_by(call.done.get_loop() for call in finished).items():
+            with suppress(RuntimeError):  # the loop has closed
+                loop.call_soon_threadsafe(_wake, [finished[at] for at in places])
 
-def _deliver(batch: _Batch, outcomes: Mapping[int, Outcome]) -> None:
-    finished: dict[asyncio.AbstractEventLoop, list[Call]] = {}
+
+def _deliver(batch: _Batch, outcomes: Mapping[int, Outcome]) -> Iterator[Call]:
+    """Gives the calls that end with these."""
     for at, outcome in outcomes.items():
         call, place, *_ = batch.unanswered.pop(at)
         try:
@@ -177,10 +191,7 @@ def _deliver(batch: _Batch, outcomes: Mapping[int, Outcome]) -> None:
         except Exception as error:
             call.error = error
         if call.error or len(call.outcomes) == call.size:
-            finished.setdefault(call.done.get_loop(), []).append(call)
-    for loop, calls in finished.items():
-        with suppress(RuntimeError):  # the loop has closed
-            loop.call_soon_threadsafe(_wake, calls)
+            yield call
 
 
 def _wake(calls: Sequence[Call]) -> None:

@@ -10,6 +10,7 @@ from lafz.runtime.output_head import open_head
 from lafz.runtime.vocabulary import Vocabulary
 from lafz.runtime.windows import ending_each
 from lafz.runtime.word_encoder import WordEncoder
+from lafz.slices import Steps
 from lafz.text.tokens import Keys
 
 
@@ -20,7 +21,7 @@ class Cocnn:
         self._runtime, self._vocabulary, self._encoder = graphs.runtime, vocabulary, encoder
         self._coordinator, self._head = graphs.open(COORDINATOR), open_head(graphs, vocabulary)
 
-    def states(self, rows: Sequence[Keys]) -> Floats:
+    def states(self, rows: Sequence[Keys]) -> Steps[Floats]:
         distinct, inputs = ending_each(rows, self._config.stages)
         ids = self._vocabulary.top_ids(distinct)
         named = {
@@ -28,6 +29,7 @@ class Cocnn:
             **self._vocabulary.word_inputs(ids),
             **inputs,
         }
+        yield  # just before the longest run, which leaves the interpreter to other threads
         return self._coordinator(**self._runtime.all_padded(named))[0][: len(rows)]
 
     def scores(self, states: Floats, owners: Ids, ids: TopIds) -> Floats:

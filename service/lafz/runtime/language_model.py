@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lafz.arrays import Floats, Ids
+from lafz.slices import Steps
 from lafz.text.tokens import Keys
 
 TopIds = NDArray[np.int32]
@@ -21,7 +22,7 @@ class LogChances(NamedTuple):
 class LanguageModel(Protocol):
     context_words: int  # that a state depends on
 
-    def states(self, rows: Sequence[Keys]) -> Floats:
+    def states(self, rows: Sequence[Keys]) -> Steps[Floats]:
         """The state after each row, which has a token. Rows that begin alike share their work."""
 
     def scores(self, states: Floats, owners: Ids, ids: TopIds) -> Floats:

@@ -9,7 +9,7 @@ from lafz.languages import listed_lines, withheld_words
 from lafz.text.tokens import Keys
 
 _WORDS_BEFORE = 4
-_WORDS_REMEMBERED, _TEXTS_REMEMBERED = 2**12, 256
+_WORDS_REMEMBERED = 2**12
 _NOTHING = "(?!)"
 
 
@@ -49,24 +49,19 @@ class Withheld:
                 re.compile(
                     rf"(?:^| )(?:{_any_of(pair.first).pattern})(?: \S+){{0,{pair.within - 1}}}$"
                 ),
-                pair.then,
+                _any_of(pair.then),
             )
             for some in lists
             for pair in some.pairs
         ]
         self.standing = lru_cache(_WORDS_REMEMBERED)(self._standing)
-        self._barred = lru_cache(_TEXTS_REMEMBERED)(self._barred_after)
 
     def is_offensive(self, key: str) -> bool:
         return bool(self._offensive.fullmatch(key) and not self._innocent.fullmatch(key))
 
-    def after(self, before: Keys) -> re.Pattern[str] | None:
-        """Matches the words that are harmless elsewhere, but not after these."""
-        return self._barred(" ".join(before[-_WORDS_BEFORE:]))
-
-    def _barred_after(self, last: str) -> re.Pattern[str] | None:
-        barred = [then for first, then in self._pairs if first.search(last)]
-        return _any_of(*barred) if barred else None
+    def ill_matches(self, key: str) -> tuple[re.Pattern[str], ...]:
+        """For `follows_any`: the words after which this one, harmless elsewhere, is not."""
+        return tuple(first for first, then in self._pairs if then.fullmatch(key))
 
     def _standing(self, key: str) -> Standing:
         words = key.split()
@@ -80,7 +75,11 @@ class Withheld:
         return Standing.SENSITIVE if is_sensitive else Standing.ORDINARY
 
 
-@lru_cache(maxsize=256)
+def follows_any(before: Keys, ill_matches: Iterable[re.Pattern[str]]) -> bool:
+    last = " ".join(before[-_WORDS_BEFORE:])
+    return any(first.search(last) for first in ill_matches)
+
+
 def _any_of(*lists: str) -> re.Pattern[str]:
     """White space parts a list's regular expressions, in which `*` is any letters."""
     return re.compile("|".join(" ".join(lists).replace("*", r"\S*").split()) or _NOTHING)

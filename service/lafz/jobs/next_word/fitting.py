@@ -11,7 +11,7 @@ from lafz.jobs.next_word.schema import EVERYDAY_NGRAMS, NEXT_WORD_RANKER, SLIPS,
 from lafz.jobs.next_word.shortlist import Query, Shortlister
 from lafz.jobs.next_word.slips import LONGEST_SLIP
 from lafz.runtime.components import Components
-from lafz.slices import runs_of
+from lafz.slices import finish, runs_of
 from lafz.text.tokens import Keys
 
 __all__ = [
@@ -52,7 +52,7 @@ def describe(
             for c in run
         ]
         found = {}
-        for shortlists in shortlister(queries):
+        for shortlists in finish(shortlister(queries)):
             end = 0
             for at, own in zip(shortlists.places, shortlists.candidates(), strict=True):
                 rows = [*own.rows[: own.listed], truth := lexicon.row(run[at].truth)]
@@ -66,7 +66,7 @@ def ranks(components: Components, cases: Sequence[Case]) -> list[float]:
     reranker, lexicon = Reranker(components), components.vocabulary.lexicon
     found = []
     for run in runs_of(cases, _CASES_A_RUN):
-        scored = reranker([Query(case.before) for case in run])
+        scored = finish(reranker([Query(case.before) for case in run]))
         for own, truth in zip(scored, lexicon.rows(case.truth for case in run), strict=True):
             found.append(own.rows.index(truth) if truth in own.rows else np.inf)
     return found

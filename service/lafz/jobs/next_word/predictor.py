@@ -1,6 +1,6 @@
 """Predict the next word, or complete the one being typed."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from operator import itemgetter
 
 from lafz.bundles.lexicon import Mark
@@ -45,7 +45,11 @@ class NextWordPredictor:
                 queries |= {at: query} if query else {}
                 if request.transliterate or request.known_words:
                     yield None
-            scored = dict(zip(queries, self._scored(list(queries.values())), strict=True))
+            found = yield from self._rerank(list(queries.values()))
+            scored = {
+                at: (self._sound_words(own), own.prefix_chance)
+                for at, own in zip(queries, found, strict=True)
+            }
             answers = {}
             for at, (keys, reading) in read.items():
                 likely = _with_others(*scored.get(at, ((), 0.0)), reading)
@@ -62,11 +66,6 @@ class NextWordPredictor:
         reading = self._read(typed, request)
         spans = self._complete(reading.beginnings, reading.words)
         return reading, Query(keys, spans, request.top_k) if len(spans) else None
-
-    def _scored(self, queries: Sequence[Query]) -> Iterator[tuple[Likely, float]]:
-        """Each with the chance of its prefix."""
-        for found in self._rerank(queries):
-            yield self._sound_words(found), found.prefix_chance
 
     def _sound_words(self, found: Candidates) -> Likely:
         words, marks = self._lexicon.words, self._lexicon.marks

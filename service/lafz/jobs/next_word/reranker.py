@@ -6,6 +6,7 @@ from lafz.arrays import Floats
 from lafz.jobs.next_word.schema import NEXT_WORD_RANKER, NextWordConfig
 from lafz.jobs.next_word.shortlist import Candidates, Query, Shortlister
 from lafz.runtime.components import Components
+from lafz.slices import Steps
 
 
 class Reranker:
@@ -14,10 +15,10 @@ class Reranker:
         self.shortlister = Shortlister(components, config)
         self._ranker = components.ranker(NEXT_WORD_RANKER, config.features, self.shortlister.names)
 
-    def __call__(self, queries: Sequence[Query]) -> list[Candidates]:
+    def __call__(self, queries: Sequence[Query]) -> Steps[list[Candidates]]:
         """The likeliest first."""
         found: dict[int, Candidates] = {}
-        for shortlists in self.shortlister(queries):
+        for shortlists in (yield from self.shortlister(queries)):
             shortlists.revise(self.logits(shortlists.features))
             found.update(zip(shortlists.places, shortlists.candidates(), strict=True))
         return [found[at] for at in range(len(queries))]

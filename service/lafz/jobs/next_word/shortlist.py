@@ -10,9 +10,10 @@ from lafz.arrays import Floats, places_by
 from lafz.jobs.next_word.completions import SPAN, Completer, Spans
 from lafz.jobs.next_word.schema import EVERYDAY_NGRAMS, NextWordConfig
 from lafz.kernels import Struct, array_of, constant, field_names, kernel, record, struct
-from lafz.recent import Recent
+from lafz.recent import Cache
 from lafz.runtime.components import Components
 from lafz.runtime.language_model import LogChances
+from lafz.slices import Steps
 from lafz.text.tokens import LINE_START, UNKNOWN, Keys
 
 _FAVOURITES, _FROM_EACH_SOURCE = constant("FAVOURITES"), constant("FROM_EACH_SOURCE")
@@ -65,7 +66,7 @@ class Shortlister:
     def __init__(self, components: Components, config: NextWordConfig) -> None:
         self._network, self._vocabulary = components.language_model, components.vocabulary
         self.completer = Completer(self._vocabulary, components.indexes)
-        self._states: Recent[Keys, Floats] = Recent(self._last_states, _STATES_REMEMBERED)
+        self._states: Cache[Keys, Floats] = Cache(_STATES_REMEMBERED)
         ngrams, self._history = components.ngrams, config.history
         # Each is the start of its features' names, a table, and how many tokens it follows.
         self._sources = [("", ngrams.table, length) for length in range(1, ngrams.order)]
@@ -87,15 +88,15 @@ class Shortlister:
             source_count=len(self._sources),
         )
 
-    def __call__(self, queries: Sequence[Query]) -> Iterator[Shortlists]:
+    def __call__(self, queries: Sequence[Query]) -> Steps[list[Shortlists]]:
         size = self._network.context_words
-        states = self._states([(LINE_START, *query.keys[-size:])[-size:] for query in queries])
-        for places in places_by(len(query.spans) > 0 for query in queries).values():
-            own = [queries[at] for at in places]
-            yield self._listed(places, own, np.array([states[at] for at in places]))
-
-    def _last_states(self, contexts: list[Keys]) -> Iterator[Floats]:
-        return map(np.ndarray.copy, self._network.states(contexts))
+        found = self._states.look_up([(LINE_START, *one.keys[-size:])[-size:] for one in queries])
+        computed = (yield from self._network.states(found.missing)) if found.missing else ()
+        states = found.completed(map(np.ndarray.copy, computed))
+        return [
+            self._listed(own, [queries[at] for at in own], np.array([states[at] for at in own]))
+            for own in places_by(len(query.spans) > 0 for query in queries).values()
+        ]
 
     def _listed(self, places: list[int], queries: Sequence[Query], states: Floats) -> Shortlists:
         keys: list[str] = []

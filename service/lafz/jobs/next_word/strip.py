@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import islice
+from typing import NamedTuple
 
 from lafz.jobs.next_word.readings import Reading
 from lafz.jobs.next_word.schema import PredictNextRequest
@@ -12,10 +13,17 @@ from lafz.languages import spelling_rules
 from lafz.runtime.components import Components
 from lafz.text.forms import match_capitals
 from lafz.text.tokens import Keys
-from lafz.text.withheld import Standing
+from lafz.text.withheld import Standing, follows_any
 
 _MOST_OF_A_WORD = 0.6
 _WORDS_REMEMBERED = 2**12
+
+
+class _Facts(NamedTuple):
+    standing: Standing
+    ill_matches: tuple[re.Pattern[str], ...]
+    plain: str  # the one spelling that its variants share
+    display: str
 
 
 class Strip:
@@ -44,15 +52,19 @@ class Strip:
         likely: Iterable[tuple[str, float]],
     ) -> Iterator[Prediction]:
         prefix, shown = request.prefix.strip(), set()
-        ill_matched = None if request.allow_offensive else self._withheld.after(before)
         for key, chance in likely:
-            other, (standing, plain, display) = reading.others.get(key), self._facts(key)
+            other, (standing, ill_matches, plain, display) = (
+                reading.others.get(key),
+                self._facts(key),
+            )
             # Roman letters cannot show which spelling the writer wants, so each may be picked.
             if plain in shown and key not in reading.spellings:
                 continue
             if other and other.is_own:
                 yield Prediction(other.form, chance)
-            elif standing is Standing.DEBRIS or (ill_matched and ill_matched.fullmatch(key)):
+            elif standing is Standing.DEBRIS or (
+                ill_matches and not request.allow_offensive and follows_any(before, ill_matches)
+            ):
                 continue
             elif (
                 standing is Standing.ORDINARY
@@ -64,16 +76,12 @@ class Strip:
                 continue
             shown.add(plain)
 
-    def _find_facts(self, key: str) -> tuple[Standing, str, str]:
-        """Its standing, the one spelling that its variants share, and its display form."""
+    def _find_facts(self, key: str) -> _Facts:
         plain = key
         for marked, replacement in self._variants:
             plain = marked.sub(replacement, plain)
-        return (
-            self._withheld.standing(key),
-            self._usual.get(plain, plain),
-            self._lexicon.display(key),
-        )
+        withholding = self._withheld.standing(key), self._withheld.ill_matches(key)
+        return _Facts(*withholding, self._usual.get(plain, plain), self._lexicon.display(key))
 
 
 def _is_mostly_typed(key: str, typed: Keys) -> bool:

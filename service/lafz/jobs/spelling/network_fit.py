@@ -7,6 +7,7 @@ import numpy as np
 
 from lafz.arrays import Floats
 from lafz.runtime.components import Components
+from lafz.slices import finish
 from lafz.text.tokens import LINE_START, Keys
 
 _WORDS_AFTER = 2
@@ -49,6 +50,8 @@ class NetworkFit:
             return np.zeros((cell // 2, 2), np.float32)
         readers, targets, owners = zip(*sorted(asked), strict=True)
         ids = self._vocabulary.top_ids(targets)
-        scores = self._network.scores(self._network.states(list(rows)), np.array(readers), ids)
+        scores = self._network.scores(
+            finish(self._network.states(list(rows))), np.array(readers), ids
+        )
         lifts = scores - self._log_frequencies[ids]
         return np.bincount(owners, lifts, cell).astype(np.float32).reshape(-1, 2)
