@@ -93,9 +93,7 @@ class Proposer:
         best_prior = math.log(max(proposed.values(), default=0) + _UNPROPOSED)
         vocabulary, lexicon = self._vocabulary, self._vocabulary.lexicon
         for key in dict.fromkeys([*proposed, *seen, *chat, *spelt_out] or [word.key]):
-            # Of two words, the rarer counts.
-            rows = list(map(lexicon.row, key.split(" ")))
-            frequency, row = min(zip(map(vocabulary.frequency, rows), rows, strict=True))
+            row = self._row(key)
             marks = lexicon.marks.item(row)
             found[key] = _Features(
                 prior=math.log(proposed.get(key, 0) + _UNPROPOSED),
@@ -107,16 +105,23 @@ class Proposer:
                 spelt_out=key in spelt_out,
                 capitals=word.is_capitals,
                 length=math.log(max(len(word.key), 1)),
-                frequency=math.log1p(frequency),
+                frequency=math.log1p(vocabulary.frequency(row)),
                 count_=math.log1p(lexicon.counts.item(row)),
                 known=row != ABSENT,
-                two_words=len(rows) > 1,
+                two_words=" " in key,
                 listed=marks & Mark.LISTED > 0,
                 validated=marks & Mark.VALIDATED > 0,
                 name=marks & Mark.NAME > 0,
                 misspelt=marks & Mark.MISSPELT > 0,
             )
         return found
+
+    def _row(self, key: str) -> int:
+        """Of two words, the rarer counts."""
+        row = self._vocabulary.lexicon.row
+        return (
+            min(map(row, key.split()), key=self._vocabulary.frequency) if " " in key else row(key)
+        )
 
     def _spelt_out(self, word: Typed) -> list[str]:
         names, key = self._tables.letter_names, word.key
