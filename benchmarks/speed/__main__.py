@@ -57,7 +57,7 @@ def main(
             "workers": lambda: workers.two_against_one(materials[1], scratch),
             "length": lambda: memory.by_length(_engine(), long),
             "memory": lambda: memory.under_mixed_requests(
-                Bodies(texts.mixed(materials, 2 * requests), scratch / "mixed"), requests
+                Bodies(texts.mixed(materials, 2 * requests), scratch / "mixed"), requests, scratch
             ),
             "devices": lambda: devices.by_batch_size(texts.keystrokes(materials[:1])),
             "replicas": lambda: replicas.one_stopped(bodies, seconds),

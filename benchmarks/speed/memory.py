@@ -1,8 +1,11 @@
 """How time and memory grow: with a text's length, and with the requests that a worker has had."""
 
+import subprocess
+import sys
 import time
 import tracemalloc
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 
 import psutil
 
@@ -40,12 +43,14 @@ def by_length(engine: Engine, texts: Mapping[str, str]) -> Iterator[Row]:
             yield [kind.__name__.removesuffix("Request"), language, *(f"{f:.1f}" for f in figures)]
 
 
-def under_mixed_requests(bodies: Bodies, requests: int) -> Iterator[Row]:
-    """PSS shares out the pages that several processes map."""
+def under_mixed_requests(bodies: Bodies, requests: int, scratch: Path) -> Iterator[Row]:
+    """PSS shares out the pages that several processes map, so the server has indexes of its own."""
+    cache = f"LAFZ_CACHE_DIR={scratch / 'cache'}"
+    subprocess.run(["env", cache, sys.executable, "-m", "lafz", "index"], check=True)
     yield ["Workers", "Requests", "Megabytes of all its processes"]
     for workers, steps in ((1, _READINGS), (2, 1)):
         bodies.sent = 0
-        with lafz(workers) as server:
+        with lafz(workers, cache) as server:
             parent = psutil.Process(server.process.pid)
             for reading in range(steps + 1):
                 while bodies.sent < requests * reading / _READINGS:

@@ -6,7 +6,6 @@ import re
 import sys
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict
 from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
@@ -44,7 +43,7 @@ from lafz.jobs.request import AUTO
 from lafz.jobs.spelling.job import SPELLCHECK
 from lafz.jobs.spelling.schema import Misspelling, SpellcheckRequest
 from lafz.slices import finish
-from lafz.text.scripts import LATIN, letters_by_script
+from lafz.text.scripts import LATIN, letters_by_script, scripts_of
 
 Finding = dict[str, Any]
 
@@ -151,7 +150,7 @@ def _open(
     try:
         file = file._replace(source=read_text(path))
         prose = finish(read_prose(file.source.removeprefix(BOM), kind or format_of(path) or "text"))
-        if letters_by_script(prose.text) and (is_named or _is_ours(engine, options, prose)):
+        if scripts_of(prose.text) and (is_named or _is_ours(engine, options, prose)):
             return file._replace(document=Document(engine, options, prose))
     except (FileError, OSError, RequestError) as error:
         return file._replace(fault=error)
@@ -193,7 +192,9 @@ def _findings(file: _File, outcomes: Sequence[Outcome]) -> tuple[str, list[Findi
         print(f"lafz: {name_of(path)}: {warning.detail}", file=sys.stderr)
     places = _places(text, checked.errors)
     return source[: len(source) - len(text)] + checked.corrected, [
-        {"file": name_of(path), "line": line, "column": column} | asdict(error)
+        {"file": name_of(path), "line": line, "column": column}
+        | vars(error)
+        | {"suggestions": list(map(vars, error.suggestions))}
         for error, (line, column) in zip(checked.errors, places, strict=True)
     ]
 

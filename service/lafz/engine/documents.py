@@ -7,7 +7,7 @@ from lafz.engine.engine import Engine, Outcome
 from lafz.formats.prose import Prose
 from lafz.jobs.spelling.documents import in_source
 from lafz.jobs.spelling.schema import SpellCheck, SpellcheckRequest
-from lafz.text.scripts import letters_by_script
+from lafz.text.scripts import scripts_of
 
 _SAMPLES = 100
 
@@ -21,12 +21,12 @@ class Document:
             options.model_copy(update={"text": _sample(prose.text, size)})
         )
         script = self._model.manifest.script
-        has_script = script in letters_by_script(prose.text)
+        has_script = script in scripts_of(prose.text)
         # By their offsets. Where no part has the script, the engine's refusal stands.
         self.requests = {
             start: options.model_copy(update={"text": part, "model": self._model.name})
             for start, part in parts_of(prose.text, size)
-            if script in letters_by_script(part) or not has_script
+            if script in scripts_of(part) or not has_script
         }
 
     def checked(self, outcomes: Sequence[Outcome]) -> SpellCheck:

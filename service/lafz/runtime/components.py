@@ -28,7 +28,7 @@ from lafz.runtime.transliteration.converter import Converter
 from lafz.runtime.vocabulary import Vocabulary
 from lafz.runtime.word_encoder import CnnvecSource, WordEncoder
 from lafz.slices import Steps, gather
-from lafz.text.tokeniser import needs_resolving
+from lafz.text.tokeniser import SHORT_TEXT, needs_resolving
 from lafz.text.tokens import Keys, Token, keys_of
 from lafz.text.withheld import Withheld
 
@@ -119,8 +119,11 @@ class Components:
 
     def keys(self, text: str) -> Steps[list[str]]:
         """Of its tokens."""
-        keys = keys_of((yield from gather(self.tokeniser.unplaced(text))))
-        return keys_of((yield from self.tokens(text))) if needs_resolving(keys) else keys
+        if len(text) <= SHORT_TEXT:
+            keys = [token.key for token in self.tokeniser.unplaced(text)]
+            if not needs_resolving(keys):
+                return keys
+        return keys_of((yield from self.tokens(text)))
 
     def tokens(self, text: str) -> Steps[list[Token]]:
         """The text as this model reads it."""

@@ -24,6 +24,8 @@ from lafz.text.tokens import (
     keys_of,
 )
 
+SHORT_TEXT = 2048  # characters
+
 _LETTER = rf"\p{{L}}\p{{M}}{INVISIBLE}"
 # No token reaches across the edge of one of these.
 _CHUNK = re.compile(r"[^ \n\r\u2028\u2029]+|[\n\r\u2028\u2029][^\S\x1c-\x1f]*")
@@ -31,7 +33,7 @@ _THRICE = re.compile(r"(.)\1\1")
 _DIGIT = regex.compile(r"\p{Nd}")
 _PLAIN_SIGNS = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014\u2026", "''\"\"--.")
 _CLASS_OF = {"link": LINK, "handle": HANDLE, "line_break": LINE_START}
-_CHUNKS_REMEMBERED, _SHORT_TEXT = 2**14, 2048
+_CHUNKS_REMEMBERED = 2**14
 _new_token = partial(tuple.__new__, Token)  # twice as fast as its own constructor
 
 
@@ -88,7 +90,7 @@ class Tokeniser:
 
     def unplaced(self, text: str) -> Iterator[Token]:
         """The same for a short text, several times as fast, but with spans that mean nothing."""
-        chunks = _CHUNK.findall(text) if len(text) <= _SHORT_TEXT else ()
+        chunks = _CHUNK.findall(text) if len(text) <= SHORT_TEXT else ()
         if not chunks or max(map(len, chunks)) > LONGEST_WORD:
             return self.scan(text)
         return chain.from_iterable(map(self._remembered, chunks))
