@@ -55,7 +55,9 @@ def under_mixed_requests(bodies: Bodies, requests: int, scratch: Path) -> Iterat
             for reading in range(steps + 1):
                 while bodies.sent < requests * reading / _READINGS:
                     if wrk(server.url(ROUTE), CROWD, _STEP_SECONDS, bodies).failed:
-                        raise RuntimeError("A request failed.")
+                        raise RuntimeError(
+                            f"With {workers=}, a request before {bodies.sent} failed."
+                        )
                 if reading or workers == 1:
                     used = sum(p.memory_full_info().pss for p in [parent, *parent.children(True)])
                     yield [str(workers), f"{bodies.sent:,}", f"{used / _MEGABYTE:.0f}"]
