@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #define INLINE static inline __attribute__((always_inline))
+#define NO_CHANCE 1e-30  // it still has a log
 #define MIXER 0x9E3779B97F4A7C15u
 
 static inline int lesser(int a, int b) { return a < b ? a : b; }

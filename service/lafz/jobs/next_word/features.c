@@ -2,8 +2,6 @@
 
 #include "kernels/numbers.h"
 
-static const double NO_CHANCE = 1e-30;
-
 static void describe_uses(const int64_t *ids, int length, int32_t id, NextWordFeatures *features) {
     int uses = 0, after_one = 0, after_two = 0;
     for (int at = 0; at < length; at++) {

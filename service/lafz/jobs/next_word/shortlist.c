@@ -3,8 +3,6 @@
 #include "kernels/leaders.h"
 #include "kernels/numbers.h"
 
-static const double NO_CHANCE = 1e-30;
-
 // One query, with all that its steps need.
 typedef struct {
     const Completer *completer;
