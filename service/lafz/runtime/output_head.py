@@ -32,7 +32,7 @@ def open_head(graphs: BundleGraphs, vocabulary: Vocabulary) -> OutputHead:
 
 
 class _TableHead:
-    """It reads only the rows that it needs, which is quicker than any run on a GPU."""
+    """It reads only the rows that it needs, and does so on the CPU even where there is a GPU."""
 
     def __init__(self, vectors: WordVectors, vocabulary: Vocabulary) -> None:
         (steps, scales, biases), mask = vectors, vocabulary.word_mask

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from lafz.text.rows import padded_rows
 from lafz.text.tokens import HANDLE, LINE_START, LINK, NUMBER, UNKNOWN, Keys
 
 _STAND_INS = {NUMBER: "0", LINK: "http", HANDLE: "@user", LINE_START: "", UNKNOWN: ""}
@@ -73,10 +74,7 @@ class Pieces:
 
 def encoder_inputs(rows: Sequence[Sequence[int]]) -> dict[str, NDArray[np.int32]]:
     """One text a row, padded on the right. Padding is a text of its own, which no other sees."""
-    lengths = np.array([len(row) for row in rows])
-    present = np.arange(lengths.max()) < lengths[:, None]
-    ids = np.zeros(present.shape, np.int32)
-    ids[present] = np.concatenate(rows)
+    ids, present = padded_rows(np.concatenate(rows), list(map(len, rows)))
     return {
         "ids": ids,
         "positions": np.indices(ids.shape, np.int32)[1],
