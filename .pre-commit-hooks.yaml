@@ -1,6 +1,6 @@
 - id: lafz
   name: lafz spellcheck
-  description: Check Bengali, Hindi and Roman Urdu spelling
+  description: Check Bengali, Hindi, Urdu and Roman Urdu spelling
   entry: lafz spellcheck --force-exclude
   language: python
   types: [text]

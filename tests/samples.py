@@ -52,8 +52,12 @@ def known_miss(*values):
 
 
 def nonsense(words, letters=6):
-    rng = random.Random(words)
-    return " ".join("".join(rng.choices("abdhiklmnrstu", k=letters)) for _ in range(words))
+    """So many random words, each with a common one after it, so that the text is Roman Urdu."""
+    rng, common = random.Random(words), ["hai", "aur", "nahi", "bhi", "kya", "yeh", "woh", "tha"]
+    pairs = (
+        ("".join(rng.choices("abdhiklmnrstu", k=letters)), rng.choice(common)) for _ in range(words)
+    )
+    return " ".join(map(" ".join, pairs))
 
 
 def points(listing):

@@ -13,6 +13,7 @@ from lafz.engine.listing import ModelEntry
 from lafz.errors import LafzError, RequestError, invalid_request
 from lafz.forking import no_fork
 from lafz.formats import Format
+from lafz.jobs.assignment import LanguageSpan
 from lafz.jobs.classification.schema import Classification, ClassifyRequest, Evidence
 from lafz.jobs.detection.schema import DetectedWord, Detection, DetectLanguageRequest
 from lafz.jobs.fill_mask.schema import FillMaskRequest
@@ -38,6 +39,7 @@ __all__ = [
     "Evidence",
     "Lafz",
     "LafzError",
+    "LanguageSpan",
     "Misspelling",
     "NextWords",
     "Prediction",
@@ -139,7 +141,7 @@ class Lafz:
     @overload
     def spellcheck(self, text: Texts, **fields: Unpack[_Spelling]) -> list[SpellCheck]: ...
     def spellcheck(self, text: str | Texts, **fields: Unpack[_Spelling]) -> Any:
-        """Misspelt words with suggestions, and the text with the confident ones applied."""
+        """Misspelt words with suggestions, and the text with the safe fixes applied."""
         return self._answer(SpellcheckRequest, text, dict(fields))
 
     @overload
@@ -173,7 +175,7 @@ class Lafz:
     @overload
     def detect_language(self, text: Texts, **fields: Unpack[_Model]) -> list[Detection]: ...
     def detect_language(self, text: str | Texts, **fields: Unpack[_Model]) -> Any:
-        """The language of the text, and of each of its words."""
+        """The language of the text, of each of its passages and of each of its words."""
         return self._answer(DetectLanguageRequest, text, dict(fields))
 
     def _answer(self, kind: type[Request], text: str | Texts, fields: dict[str, Any]) -> Any:

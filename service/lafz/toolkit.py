@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lafz.bundles.bundle import Bundle
-from lafz.engine.documents import parts_of
 from lafz.engine.engine import Engine
 from lafz.jobs.classification.classifier import Classifier
 from lafz.jobs.classification.evaluation import Evaluation
@@ -19,10 +18,12 @@ from lafz.jobs.transliteration import fitting as transliteration
 from lafz.jobs.transliteration.job import TRANSLITERATE
 from lafz.jobs.transliteration.schema import TransliterateRequest
 from lafz.runtime.components import Components
+from lafz.runtime.detection.identifier import SentenceFeatures, identifier_key
 from lafz.runtime.detection.latin import LatinDetector, text_features, word_features
 from lafz.runtime.graphs import Graph
 from lafz.runtime.windows import ending_each, row_members, throughout
 from lafz.settings import read_settings
+from lafz.text.passages import parts_of
 
 __all__ = [
     "MASK_FILLER",
@@ -32,8 +33,10 @@ __all__ = [
     "Graph",
     "LatinDetector",
     "MaskedModelConfig",
+    "SentenceFeatures",
     "ending_each",
     "find_language_model",
+    "identifier_key",
     "next_word",
     "row_members",
     "spelling",

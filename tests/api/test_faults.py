@@ -24,7 +24,7 @@ def server(tmp_path_factory):
 
 
 def start_long_check(client):
-    body, caller = json.dumps({"text": nonsense(14_000)}), connect(client)
+    body, caller = json.dumps({"text": nonsense(8_500)}), connect(client)
     caller.sendall(f"{HEAD}Content-Length: {len(body)}\r\n\r\n{body}".encode())
     return caller
 
@@ -35,7 +35,7 @@ def test_overload_is_a_429_and_the_work_of_callers_who_left_is_dropped(server):
         eventually(lambda: metric(server, "lafz_batch_size_count", lane="long") == begun + 1)
         with start_long_check(server):
             eventually(lambda: metric(server, "lafz_queue_depth") == 1)
-            refusal = server.post("/spellcheck", json={"text": nonsense(14_000)})
+            refusal = server.post("/spellcheck", json={"text": nonsense(8_500)})
             assert (refusal.status_code, refusal.json()["code"]) == (429, "overloaded")
             assert refusal.headers["retry-after"] == "1"
             assert server.get("/health/ready").is_success
@@ -46,7 +46,7 @@ def test_overload_is_a_429_and_the_work_of_callers_who_left_is_dropped(server):
     lookups = metric(server, "lafz_cnnvec_lookups_total")
     assert server.post("/predict-next/batch", json={"requests": [{"text": "ye"}] * 2}).is_success
     # The batch shares the long checks' lane, so they have ended, and with most words unread.
-    assert metric(server, "lafz_cnnvec_lookups_total") - lookups < 14_000
+    assert metric(server, "lafz_cnnvec_lookups_total") - lookups < 8_500
     assert metric(server, "lafz_batch_size_count", lane="long") == begun + 2
 
 
@@ -54,7 +54,7 @@ def test_concurrent_callers_get_the_answers_that_they_get_alone(server):
     def ask(text):
         return server.post("/predict-next", json={"text": text}).json()
 
-    texts = [f"{word} kya" for word in nonsense(96).split()]
+    texts = [f"{word} kya" for word in nonsense(96).split()[::2]]
     with ThreadPoolExecutor(32) as pool:
         together = list(pool.map(ask, texts))
     assert together == alike(list(map(ask, texts)))

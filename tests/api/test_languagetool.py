@@ -89,7 +89,6 @@ def test_a_paragraph_with_nothing_to_check_is_no_failure(check):
         {"text": "a", "data": "{}"},
         {"text": "a", "language": ""},
         {"text": "", "language": "secret"},
-        {"text": "தமிழ்", "language": "auto"},
         {"text": "a", "preferredVariants": "en-GB"},
         {"data": "secret"},
         {"data": "[" * 10_000},
@@ -99,7 +98,7 @@ def test_a_paragraph_with_nothing_to_check_is_no_failure(check):
         {"data": '{"annotation": [{"text": "secret", "markup": "a"}]}'},
         {"data": '{"annotation": [{"text": "secret", "interpretAs": "a"}]}'},
     ],
-    ids=range(13),
+    ids=range(12),
 )
 def test_a_bad_form_is_a_400_in_plain_text(check, fields):
     answer = check(**fields)
@@ -169,9 +168,14 @@ def test_a_joiner_that_comes_as_a_byte_order_mark_is_a_joiner(check):
         ("I will sned it tomorow", "", "en", True),
         ("I will sned it tomorow", "de, en", "zz", False),
         (TEXT, "bn", "zz", False),
+        ("Привет, как дила?", "", "und", True),
+        ("Das sollte man vor und während einer Reise beachten.", "", "de", True),
+        ("आम्ही उद्या सकाळी लवकर गावाला जाणार आहोत.", "", "mr", True),
     ],
 )
-def test_auto_leaves_english_and_the_languages_to_skip(check, text, skipped, code, is_incomplete):
+def test_auto_leaves_other_languages_and_the_languages_to_skip(
+    check, text, skipped, code, is_incomplete
+):
     answer = check(text=text, language="auto", noopLanguages=skipped).json()
     assert (answer["matches"], answer["language"]["code"]) == ([], code)
     assert answer["warnings"]["incompleteResults"] == is_incomplete

@@ -17,7 +17,7 @@ from tests.samples import SHIPPED_NAMES
     ],
 )
 def test_a_named_language_wins_and_the_answer_says_which_was_used(ask, given, used):
-    assert ask("predict-next", text="ami bhalo achi", language=given)["language"] == used
+    assert ask("predict-next", text="kal milte", language=given)["language"] == used
 
 
 def test_a_named_model_decides_the_language(ask):

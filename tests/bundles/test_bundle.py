@@ -114,9 +114,9 @@ def test_a_classifier_can_be_excluded(copy):
 
 
 def test_shipped_bundles_are_small_and_name_their_sources():
-    # As a wheel packs them. Its limit is 100 MB, and the code takes under one.
+    # As a wheel packs them. Its limit is 125 MB, and the code takes under one.
     packed = (zlib.compress(file.read_bytes(), 1) for file in SHIPPED.glob("*/*"))
-    assert sum(map(len, packed)) < 98e6
+    assert sum(map(len, packed)) < 123e6
     assert sum(file.stat().st_size for file in (SHIPPED / "ur-Latn-bert").iterdir()) <= 25e6
     for folder in find_bundles([SHIPPED]):
         manifest = read_bundle(folder).manifest

@@ -2,7 +2,8 @@ import pytest
 from typer.testing import CliRunner
 
 from lafz import cli
-from lafz.cli import classifying, evaluating, options, spelling, transliterating
+from lafz.cli import classifying, evaluating, options, transliterating
+from lafz.cli.spelling import command as spelling
 
 
 @pytest.fixture

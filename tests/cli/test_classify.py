@@ -92,3 +92,9 @@ def test_sigterm_leaves_no_unfinished_file(tmp_path):
         run.terminate()
         assert run.wait(60) == 143
     assert not list(tmp_path.iterdir())
+
+
+def test_a_row_in_another_language_has_the_cause_and_no_label(lafz):
+    run = lafz("classify", "-", stdin="text\nआम्ही उद्या सकाळी लवकर गावाला जाणार आहोत.\n")
+    assert ",,," in run.stdout
+    assert "Marathi" in run.stdout

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lafz.engine.documents import parts_of
 from lafz.settings import Settings
+from lafz.text.passages import parts_of
 
 WRONG, RIGHT = "ধন্নবাদ", "ধন্যবাদ"
 LINE = f"তোমাকে অনেক {WRONG}।"
@@ -78,7 +78,7 @@ def test_a_bad_file_is_named_and_the_rest_are_checked(lafz):
     run = lafz("spellcheck", "absent.txt", "wide.txt", "tamil.txt", "good.txt")
     assert run.exit_code == 2
     assert run.stdout.startswith("good.txt:1:13:")
-    for cause in ("absent.txt: No such", "wide.txt is not UTF-8", "tamil.txt: No model reads"):
+    for cause in ("absent.txt: No such", "wide.txt is not UTF-8", "tamil.txt: skipped"):
         assert cause in run.stderr
 
 

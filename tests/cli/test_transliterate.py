@@ -43,3 +43,10 @@ def test_a_failure_loses_nothing(lafz, content, to, cause):
 
 def test_detect_language_prints_scores(lafz):
     assert lafz("detect-language", "ami kal office jabo").stdout.startswith("bn-Latn\t")
+
+
+@pytest.mark.parametrize("lines", [1, 30])
+def test_a_file_in_another_language_is_not_replaced(lafz, lines):
+    Path("in.txt").write_text(text := "Please read the manual before you start.\n" * lines)
+    run = lafz("transliterate", "--to", "hi", "in.txt", "-o", "in.txt")
+    assert (run.exit_code, "English" in run.stderr, Path("in.txt").read_text()) == (2, True, text)

@@ -1,17 +1,33 @@
-"""Documents of every format, built of pieces. In a piece, P marks prose and X anything else."""
+"""Documents of every format, built of pieces. In a piece, P marks prose, H prose that is
+reported but never changed, and X anything else."""
 
 import json
+import re
+import shutil
+import subprocess
 from html.parser import HTMLParser
 
 import javaproperties
-import polib
 import pysubs2
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 PLACEHOLDERS = ["%(name)s P", "P {orderId} P", "P&nbsp;P", "<b>P</b> P", "P %1$s", "{{ X }} P"]
+PLACEHOLDERS += ["{X} P", "%(X)s P", "${X} P", "$X P", "X_X P", "{X, number} P", "P <code>X</code>"]
+PLACEHOLDERS += ["{X, select, X {P} other {P {X}}} P", "{n, plural, offset:1 =0 {P} other {# P}}"]
+PLACEHOLDERS += ["X.pdf", "P img/X.JPG P", "P <i translate='no'>X</i> P", "P<br>P"]
 _ESCAPED = ["P", "P P", r"P\nP", r"P\tP", r"\"P\"", r"P\\ P", *PLACEHOLDERS]
-_CUES = ["P", "P\nP", "<i>P</i> P", r"{\an8}P", '<font color="X">P</font>']
+_CUES = [
+    "P",
+    "P\nP",
+    "<i>P</i> P",
+    r"{\an8}P",
+    '<font color="X">P</font>',
+    " \nP",
+    "P<br>P",
+    r"P\NP",
+]
+_ARB = '{"k": "P", "@k": {"description": "X", "placeholders": {"n": ["X"]}}, "@@x": "X", "l": "P"}'
 _TIMES = "00:00:01{0}000 --> 00:00:02{0}500"
 
 # For each format: what opens a document, its pieces, what parts them, and what closes it.
@@ -19,7 +35,12 @@ PIECES = {
     "markdown": (
         "---\ntitle: X\n---\n",
         [
-            *("# P", "P\n===", "P *P* **P** ~~P~~", "- P\n  - P\n    P", "> P\n> P", "1. P"),
+            *("# H", "H\n===", "P *P* **P** ~~P~~", "- P\n  - P\n    P", "> P\n> P", "1. P"),
+            *("## H {#X}", "P [[X]] [[X|X]] P", "P<br>P<BR/>P", "P[^X] P", "P $X$ P", r"P\-P"),
+            *("P <script>'X'</script> P", "P <style>.X{}</style>", 'P <b translate="no">X</b> P'),
+            *("> <div\n> title='X'>\n> P</div>", "- <p>P\n  P</p>", "P <var> 1\n\nP"),
+            *("P[^1]\n\n[^1]: P\n\n    P", "<div spellcheck=false>\n\nX\n\n</div>\n\nP"),
+            *("<svg><svg></svg>X</svg>", "P X.png P /docs/X/ P"),
             *("[P](docs/X.md)", '[P](<X> "X") P', "![X](X.png) P", "P <https://a.example/X>"),
             *("P `X` P", "P ``X ` X``", "```X\nX\n```", "~~~\nX\n~~~", "P\n\n    X"),
             *("[P][X] [X]\n\n[X]: /X", "<!-- X -->", 'P <a href="X">P</a> <code>X</code>'),
@@ -34,6 +55,10 @@ PIECES = {
             *("<p>P</p>", '<a href="X" title=X>P</a>', "<!-- X -->", "P<br>P", "P&nbsp;P &amp; P"),
             *("<script>if (a<b) 'X'</script>", "<style>.X{}</style>", "<pre><b>X</b> X</pre>"),
             *("P <code>X</code> P", "<img alt='a > X'>", "<LI>P<LI>P", "<textarea>X</textarea>"),
+            *("<pre><pre>X</pre>X</pre>P", "<svg><svg>X</svg><text>X</text></svg> P", "<svg/> P"),
+            *('<div spellcheck="false"><div>X</div>X</div>P', "<p translate=NO>X<p>P</p>"),
+            *('<ul translate="no"><li>X<li translate="yes">P</ul>', '<img translate="no">P'),
+            *("<h1 id=X>P</h1>", "P <span class='a notranslate'>X</span> P"),
         ],
         "\n",
         "",
@@ -45,13 +70,19 @@ PIECES = {
             '# X\n#. X\n#: X.py:1\nmsgctxt "X"\nmsgid ""\n"X"\nmsgstr ""\n"P "\n"P"',
             'msgid "X"\nmsgid_plural "X"\nmsgstr[0] "P"\nmsgstr[1] "P"',
             '#~ msgid "X"\n#~ msgstr "X"',
+            *('msgid "X"\nmsgstr "P" # X', 'msgid "X" msgstr "P"', 'msgid\n"X"\nmsgstr\n"P"'),
+            'msgctxt "X"\nmsgid ""\nmsgstr "P"',
         ],
         "\n\n",
         "\n",
     ),
     "json": (
         "[",
-        [*(f'{{"X": "{value}"}}' for value in _ESCAPED), '{"X" : {"X\\"": ["P", 1e5, null]}}'],
+        [
+            *(f'{{"X": "{value}"}}' for value in _ESCAPED),
+            '{"X" : {"X\\"": ["P", 1e5, null]}}',
+            _ARB,
+        ],
         ",\n",
         "]",
     ),
@@ -82,12 +113,23 @@ def templates(kind):
     return st.builds(
         lambda chosen, end: (head + between.join(chosen) + tail).replace("\n", end),
         st.lists(st.sampled_from(pieces), min_size=1, max_size=8),
-        st.sampled_from(["\n", "\r\n"]),
+        st.sampled_from(["\n", "\r\n", "\r"]),
     )
 
 
 def filled(template, prose, other):
-    return template.replace("P", prose).replace("X", other)
+    return re.sub(
+        r"(?<![A-Z])[PHX](?![A-Z])|(?<=\\N)P", lambda m: prose if m[0] == "P" else other, template
+    )
+
+
+def _translations(source):
+    """By gettext's own parser. It refuses a msgid that comes twice, so each entry goes alone."""
+    entries = re.sub(r"\r\n?", "\n", source).split("\n\n")
+    header = 'msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8\\n"\n\n'
+    for entry in entries[1:] if shutil.which("msgfmt") else ():
+        command = ["msgfmt", "--output-file=-", "-"]
+        subprocess.run(command, input=(header + entry).encode(), capture_output=True, check=True)
 
 
 def _html_events(source):
@@ -105,7 +147,7 @@ def _cues(kind):
 PARSERS = {
     "markdown": MarkdownIt("commonmark").enable("table").render,
     "html": _html_events,
-    "po": lambda source: [(e.msgid, e.msgstr, e.msgstr_plural) for e in polib.pofile(source)],
+    "po": _translations,
     "json": json.loads,
     "properties": lambda source: list(javaproperties.parse(source)),
     "srt": _cues("srt"),

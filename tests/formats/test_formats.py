@@ -1,5 +1,6 @@
 import contextlib
 import json
+import re
 from typing import get_args
 
 import javaproperties
@@ -7,6 +8,7 @@ import polib
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from markdown_it import MarkdownIt
 
 from lafz.errors import RequestError
 from lafz.formats import Format, read_prose
@@ -28,7 +30,8 @@ def test_all_prose_is_corrected_and_nothing_else(library, kind, data):
     source = filled(template, WRONG, WRONG)
     checked = library.spellcheck(source, language="hi", format=kind)
     assert checked.corrected == filled(template, RIGHT, WRONG)
-    assert [source[e.start : e.end] for e in checked.errors] == [WRONG] * template.count("P")
+    reported = filled(template, "?", "").count("?") + len(re.findall(r"\bH\b", template))
+    assert [source[e.start : e.end] for e in checked.errors] == [WRONG] * reported
     PARSERS[kind](checked.corrected)  # its own parser still takes it
 
 
@@ -104,3 +107,61 @@ def test_a_malformed_document_is_refused_with_its_line(client, kind, source):
     assert response.status_code == 422
     assert response.json()["code"] == "malformed_document"
     assert "line 2" in response.text
+
+
+@pytest.mark.parametrize("kind", ["markdown", "html", "text", "vtt"])
+@pytest.mark.parametrize("text", ["আজ র&zwj;্যাব এসেছে", "বাংলাদে&shy;শে থাকি", "বাংলাদে<wbr>শে থাকি"])
+def test_markup_does_not_split_a_word(library, kind, text):
+    source = f"00:01.000 --> 00:02.000\n{text}"
+    assert library.spellcheck(source, format=kind).errors == []
+
+
+@pytest.mark.parametrize(
+    ("kind", "source"),
+    [
+        ("html", "वह विश्व&shy;विधालय गया"),
+        ("html", f'<html translate="no"><p>वह {WRONG} गया'),
+        ("json", f'"मेरा {WRONG} चित्र.png"'),
+        ("markdown", f"> ## वह *{WRONG}* गया"),
+    ],
+)
+def test_an_error_that_a_fix_could_harm_is_only_reported(library, kind, source):
+    checked = library.spellcheck(source, format=kind)
+    assert (checked.corrected, [error.applied for error in checked.errors]) == (source, [False])
+
+
+@pytest.mark.parametrize(
+    "matter",
+    [
+        "---\nt: X\n...\n",
+        "--- \nt: X\n---\t\n",
+        "\ufeff+++\r\nt = 'X'\r\n+++\r\n",
+        "---\rt: X\r---\r",
+    ],
+)
+def test_front_matter_is_no_prose(library, matter):
+    checked = library.spellcheck(filled(f"{matter}P", WRONG, WRONG), format="markdown")
+    assert (checked.corrected, len(checked.errors)) == (filled(f"{matter}P", RIGHT, WRONG), 1)
+
+
+_MARKDOWN_PIECES = [
+    *"*_`[]()>#-\\ \n",
+    "\n\n",
+    "    ",
+    "```",
+    "&amp;",
+    "(/u)",
+    "1. ",
+    " कख ",
+    " गघ ",
+]
+
+
+@settings(max_examples=500)
+@given(st.lists(st.sampled_from(_MARKDOWN_PIECES), max_size=25))
+def test_the_words_of_markdown_are_those_that_another_parser_shows(pieces):
+    source = "".join(pieces)
+    blocks = MarkdownIt("commonmark").parse(source)
+    shown = [one.content for block in blocks for one in block.children or () if one.type == "text"]
+    read = [span.reading for span in finish(read_prose(source, "markdown")).spans]
+    assert re.findall("कख|गघ", "".join(read)) == re.findall("कख|गघ", "".join(shown))

@@ -71,9 +71,9 @@ def test_a_script_that_the_named_model_does_not_read_gets_a_warning(ask):
     assert (warning["code"], "Bengali" in warning["detail"]) == ("other_language", True)
 
 
-def test_detection_never_turns_an_answer_into_an_error(ask):
-    assert ask("fill-mask", text="कल [MASK] meeting")["language"] == "ur-Latn"
-    assert ask("predict-next", text="да meeting")["language"] == "ur-Latn"
+def test_a_word_that_no_model_of_the_job_reads_does_not_refuse_the_rest(ask):
+    assert ask("fill-mask", text="कल [MASK] meeting hai")["language"] == "ur-Latn"
+    assert ask("predict-next", text="да kal milte")["language"] == "ur-Latn"
 
 
 def test_without_the_detector_latin_letters_are_roman_urdu():

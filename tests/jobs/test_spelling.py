@@ -55,8 +55,9 @@ def test_a_suggestion_is_applied_only_above_the_models_threshold(check, shipped)
     least = shipped["ur-Latn-cocnn"].components.bundle.config(SpellingConfig).apply_above
     errors = check("kuch mshkilat hain, xqzt Pakisttan shukirya elction", context=False)["errors"]
     sure = [error["suggestions"][0]["score"] > least for error in errors]
-    assert [error["applied"] for error in errors] == sure
-    assert set(sure) == {True, False}
+    applied = [error["applied"] for error in errors]
+    assert all(is_sure for is_sure, is_applied in zip(sure, applied, strict=True) if is_applied)
+    assert set(sure) == set(applied) == {True, False}
 
 
 def test_a_suggestion_comes_with_its_joiner(check):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from lafz.arrays import log_softmax
-from lafz.jobs.spelling.decisions import Limits, flagged, least_to_apply
+from lafz.jobs.spelling.decisions import Limits, flagged
 from lafz.jobs.spelling.suspects import Candidates, Suspect, Suspicion
 from lafz.slices import finish
 
@@ -47,15 +47,6 @@ def test_a_words_scores_are_chances_of_one_choice(check):
     scores = [suggestion["score"] for suggestion in error["suggestions"]]
     assert scores == sorted(scores, reverse=True)
     assert 0.5 < sum(scores) <= 1
-
-
-@pytest.mark.parametrize(
-    ("typed", "suggested", "least"),
-    [("pakistn", "pakistan", 0.75), ("paki stan", "pakistan", 0.5), ("aapka", "aap ka", 0.5)],
-)
-def test_a_change_of_spaces_alone_needs_less_confidence(typed, suggested, least):
-    assert least_to_apply(typed, suggested, 0.75) == pytest.approx(least)
-    assert least_to_apply(typed, suggested, 1) == 1
 
 
 def test_flags_never_overlap():

@@ -32,6 +32,14 @@ def fields_of(then, now):
     return now
 
 
+def findings_of(recorded):
+    """A bundle decides what is found. Which fixes are safe to apply is the code's own decision."""
+    if "errors" not in recorded:
+        return recorded
+    errors = [{k: v for k, v in error.items() if k != "applied"} for error in recorded["errors"]]
+    return {k: v for k, v in recorded.items() if k != "corrected"} | {"errors": errors}
+
+
 @pytest.mark.parametrize("name", FORMATS)
 def test_a_bundle_of_each_format_answers_as_it_did(name):
     rows = map(json.loads, (FOLDER / "answers.jsonl").read_text("utf-8").splitlines())
@@ -42,4 +50,4 @@ def test_a_bundle_of_each_format_answers_as_it_did(name):
         # That release reported every unknown word.
         now = answer(lafz, job, fields | {"strict": True} if job == "spellcheck" else fields)
         # A state that lies between two steps of the readout may round otherwise on another CPU.
-        assert fields_of(then, now) == alike(then, 2e-3)
+        assert fields_of(then := findings_of(then), now) == alike(then, 2e-3)

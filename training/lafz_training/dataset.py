@@ -11,6 +11,7 @@ from lafz.text.normal_form import newest_version
 from lafz.text.tokeniser import Tokeniser, tokeniser_for
 from lafz_training.data.corpus import Corpus, build_corpus, joined, read_corpus, read_dev
 from lafz_training.data.everyday import Everyday, read_everyday
+from lafz_training.data.files import read_columns
 from lafz_training.data.labelled import LabelledTask, read_task
 from lafz_training.data.lexicon import build_lexicon
 from lafz_training.data.misspeller import Misspeller
@@ -43,6 +44,7 @@ class Dataset:
     tasks: dict[str, LabelledTask]
     romanised: Romanised | None = None
     everyday: Everyday | None = None
+    accepted: frozenset[str] = frozenset()  # the words of the recipe's `accepted_spellings`
 
 
 def read_dataset(recipe: Recipe, data: Path, normal_form: int | None = None) -> Dataset:
@@ -84,6 +86,11 @@ def read_dataset(recipe: Recipe, data: Path, normal_form: int | None = None) -> 
         if recipe.transliteration
         else None,
         read_everyday(recipe, data, tokeniser, count, set(offensive)),
+        frozenset(
+            tokeniser.normalise(word)
+            for path in recipe.fixes.accepted_spellings
+            for (word,) in read_columns(data / path, "word")
+        ),
     )
 
 

@@ -37,6 +37,7 @@ class Part(StrEnum):
     WORDS = "words"  # the lexicon, the n-grams, and what ranks predictions and corrections
     TRANSLITERATOR = "transliterator"
     CLASSIFIERS = "classifiers"
+    FIXES = "fixes"  # what decides which corrections are safe; `words` includes it
 
 
 class VocabularyRecipe(Section):
@@ -149,6 +150,11 @@ class SpellingRecipe(Section):
     tuning_words: PositiveInt = 100_000  # of dev text, for the context reranker and thresholds
 
 
+class FixesRecipe(Section):
+    # Tables with a `word` column. A listed misspelling that one has is `style`, and is not applied.
+    accepted_spellings: list[str] = []
+
+
 class TransducerRecipe(Section):
     width: PositiveInt = 128
     blocks: PositiveInt = 4
@@ -204,6 +210,7 @@ class Recipe(CommonRecipe):
     training: TrainingRecipe
     ngrams: NgramRecipe = NgramRecipe()
     spelling: SpellingRecipe = SpellingRecipe()
+    fixes: FixesRecipe = FixesRecipe()
     transliteration: TransliterationRecipe | None = None
 
     @property

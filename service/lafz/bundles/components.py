@@ -98,3 +98,23 @@ class DetectorConfig(Config):
     languages: list[str]  # English is the first
     text_weights: list[list[float]]  # a row for each language
     word_weights: list[float]  # of the log-odds that a word is English
+
+
+def script_counts(script: str) -> str:
+    return f"word-counts-{script}.npz"
+
+
+class ScriptWeights(BaseModel):
+    """A linear model over the languages of one script. Any other language has the logit 0."""
+
+    languages: list[str]
+    weights: list[list[float]]  # a row for each language, and a column for each feature
+    log_priors: list[float]  # for each language, against any other language
+
+
+class IdentifierConfig(Config):
+    """It tells the languages that Lafz serves from others that share their scripts."""
+
+    key = "identifier"
+
+    scripts: dict[str, ScriptWeights]

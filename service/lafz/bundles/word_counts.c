@@ -60,16 +60,28 @@ static void chances_by_letters(const WordCounts *table, const Letters *word, dou
     }
 }
 
+double new_word_probability(double by_letters) { return NEW_WORD_CHANCE * by_letters; }
+
+void word_probabilities(const WordCounts *table, Key word, double *shares, double *by_letters) {
+    const float *seen = counts_of(table, continue_crc(continue_crc(0, (Key){"=", 1}), word));
+    for (int i = 0; i < table->languages; i++) shares[i] = seen ? seen[i] : 0;
+    Letters letters;
+    decode_key(word, &letters);
+    chances_by_letters(table, &letters, by_letters);
+}
+
+void pair_shares(const WordCounts *table, Key first, Key second, double *shares) {
+    uint32_t hash = continue_crc(continue_crc(0, (Key){"=", 1}), first);
+    const float *seen = counts_of(table, continue_crc(continue_crc(hash, (Key){" ", 1}), second));
+    for (int i = 0; i < table->languages; i++) shares[i] = seen ? seen[i] : 0;
+}
+
 void word_log_chances(const WordCounts *table, const char *words, int count, double *log_chances) {
     for (; count--; log_chances += 2 * table->languages) {
-        Key word = next_key(&words);
-        const float *shares = counts_of(table, continue_crc(continue_crc(0, (Key){"=", 1}), word));
-        Letters letters;
-        decode_key(word, &letters);
         double *by_letters = log_chances + table->languages;
-        chances_by_letters(table, &letters, by_letters);
+        word_probabilities(table, next_key(&words), log_chances, by_letters);
         for (int at = 0; at < table->languages; at++) {
-            log_chances[at] = log((shares ? shares[at] : 0) + NEW_WORD_CHANCE * by_letters[at]);
+            log_chances[at] = log(log_chances[at] + new_word_probability(by_letters[at]));
             by_letters[at] = log(by_letters[at]);
         }
     }

@@ -5,14 +5,23 @@
 
 enum { LONGEST_RUN = 4, DIRECTORY_SHIFT = 14 };
 
-// Its entries are "=" and a word; runs of letters, with "^" before a word and "$" after it; and
-// those runs with "?" for the last letter.
+// Its entries are "=" and a word or a pair of words; runs of letters, with "^" before a word and
+// "$" after it; and those runs with "?" for the last letter.
 typedef struct {
     const uint32_t *hashes;    // sorted
     const int32_t *directory;  // where those begin that have each value of the bits above the shift
     const float *counts;       // a column for each language; for a word, its share of running text
     int32_t languages;
 } WordCounts;
+
+// For each language: the word's share of running text, and the probability of its letters.
+void word_probabilities(const WordCounts *table, Key word, double *shares, double *by_letters);
+
+// For each language, the share of running text of two words in a row. Few tables hold any pairs.
+void pair_shares(const WordCounts *table, Key first, Key second, double *shares);
+
+// The probability that a word is new to a language, and is spelt with these letters.
+double new_word_probability(double by_letters);
 
 // For each word, a row for the word and a row for its letters alone.
 void word_log_chances(const WordCounts *table, const char *words, int count, double *log_chances);

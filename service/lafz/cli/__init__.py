@@ -12,7 +12,7 @@ from lafz.cli.classifying import classify
 from lafz.cli.evaluating import evaluate
 from lafz.cli.job_command import job_command
 from lafz.cli.options import AsJson, Folders, failing_plainly, open_engine
-from lafz.cli.spelling import spellcheck
+from lafz.cli.spelling.command import spellcheck
 from lafz.cli.transliterating import transliterate
 from lafz.engine.engine import Engine
 from lafz.engine.jobs import JOBS

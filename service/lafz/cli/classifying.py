@@ -67,6 +67,7 @@ def classify(
         )
         size = file.stat().st_size if file.is_file() else None
         bar, done, failed = stack.enter_context(progress).add_task("Classifying", total=size), 0, 0
+        warned = 0
         blanks = [*requests, *[DetectLanguageRequest(text="")] * details]
         for batch in ask_rows(engine, blanks, rows, workers):
             for row, outcomes in batch:
@@ -77,10 +78,14 @@ def classify(
                 )
                 sink.write(row.written_with(values).encode(errors=KEEP_BYTES))
                 done, failed = done + bool(values), failed + bool(values and values[-1])
+                warned += any(getattr(one, "warnings", None) for one in outcomes)
             sink.flush()
             progress.update(bar, completed=lines.buffer.tell() if size else 0)
     marked = f"; the error column says why {failed:,} could not be" if failed else ""
     print(f"Classified {done - failed:,} of {done:,} rows{marked}.", file=sys.stderr)
+    if warned and not details:
+        doubt = "may be in a language that the model does not read; --details shows which"
+        print(f"Of those rows, {warned:,} {doubt}.", file=sys.stderr)
 
 
 def _headings(tasks: Sequence[str], details: bool) -> list[str]:

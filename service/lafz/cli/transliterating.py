@@ -3,11 +3,13 @@
 import io
 import json
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
-from typing import Annotated, TextIO
+from typing import Annotated, NamedTuple, TextIO
 
 from typer import Argument, Option
 
@@ -21,12 +23,14 @@ from lafz.cli.options import (
     open_engine,
     read_words,
 )
-from lafz.engine.documents import parts_of
 from lafz.engine.workers import answer_in_order
+from lafz.errors import FileError
 from lafz.files.output import replacing
 from lafz.files.tables import not_utf8
 from lafz.jobs.transliteration.job import TRANSLITERATE
 from lafz.jobs.transliteration.schema import TransliterateRequest, Transliteration
+from lafz.languages import UNDETERMINED, english_name
+from lafz.text.passages import parts_of
 
 _CHARACTERS_TOGETHER = 20_000
 
@@ -62,22 +66,39 @@ def transliterate(
         parts = _parts(io.TextIOWrapper(source, "utf-8", newline=""), size, name_of(file))
         if not as_json:
             options = options.model_copy(update={"top_k": 1})
-        work = ((None, [options.model_copy(update={"text": part})]) for part in parts)
-        for _, (answer,) in answer_in_order(
-            engine, work, workers, _as_json if as_json else _as_text
-        ):
+        work = ((part, [options.model_copy(update={"text": part})]) for part in parts)
+        pack = partial(_converted, as_json)
+        skipped, cause = Counter[str](), None
+        balance = 0  # the characters in other languages, less those in the expected one
+        for part, (answer,) in answer_in_order(engine, work, workers, pack):
             if isinstance(answer, Exception):
                 raise answer
-            sink.write(answer.encode())
+            sink.write(answer.printed.encode())
             sink.flush()
+            skipped.update(answer.skipped)
+            balance += len(part) if answer.warning else -len(part)
+            cause = answer.warning or cause
+        if balance > 0 and output and output.exists() and file.exists() and output.samefile(file):
+            raise FileError(f"{file} was left alone. {cause} To convert it, write to another file.")
+    for language, count in skipped.items():
+        name = "another language" if language == UNDETERMINED else english_name(language)
+        print(f"lafz: {name_of(file)}: passages in {name} were kept: {count:,}.", file=sys.stderr)
 
 
-def _as_json(answer: Transliteration) -> str:
-    return json.dumps(asdict(answer), ensure_ascii=False) + "\n"
+class _Converted(NamedTuple):
+    """All of an answer that the command needs. Only this comes back from a worker."""
+
+    printed: str
+    skipped: list[str]  # the language of each passage that was left alone
+    warning: str | None  # if most of the part is in another language
 
 
-def _as_text(answer: Transliteration) -> str:
-    return answer.transliterated
+def _converted(as_json: bool, answer: Transliteration) -> _Converted:
+    return _Converted(
+        json.dumps(asdict(answer), ensure_ascii=False) + "\n" if as_json else answer.transliterated,
+        [span.language for span in answer.skipped],
+        next((one.detail for one in answer.warnings if one.code == "other_language"), None),
+    )
 
 
 def _parts(source: TextIO, size: int, name: str) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 from lafz.bundles.components import TransliterationConfig
 from lafz.bundles.manifest import SEVERAL_LANGUAGES
@@ -9,7 +10,9 @@ from lafz.engine.model import Model
 from lafz.errors import NotFoundError, RequestError, listing
 from lafz.jobs.job import Answer, Asked, Job
 from lafz.jobs.request import AUTO
-from lafz.languages import served_tags
+from lafz.languages import close_languages, served_tags, serving_tag
+from lafz.runtime.detection.passage_finder import Served
+from lafz.text.scripts import LATIN
 
 _REGION = re.compile(r"-([a-z]{2}|[0-9]{3})$")
 
@@ -26,6 +29,8 @@ class Catalogue:
             for model in models
             if TransliterationConfig.is_in(model.manifest)
         }
+        self._close = {tag: m.language for m in models for tag in close_languages(m.language)}
+        self.served = cache(self._served_for)
 
     def choose(self, job: Job[Asked, Answer], request: Asked, language: str) -> Model:
         if (name := request.model) is None:
@@ -46,19 +51,35 @@ class Catalogue:
     def language_of(self, script: str | None) -> str:
         if script is None:
             raise RequestError(
-                "language_needed", f"The text has no letters to show its language. {self._offer()}"
+                "language_needed", f"The text has no letters to show its language. {self.offer()}"
             )
         for model in self._of_one_language:
             if model.manifest.script == script:
                 return model.language
         raise RequestError(
-            "unsupported_language", f"No model reads the {script} script. {self._offer()}"
+            "unsupported_language", f"No model reads the {script} script. {self.offer()}"
         )
 
-    def is_romanised(self, tag: str, model: Model) -> bool:
-        """Whether `tag` is the model's language in Roman letters, and the model can read that."""
-        own = f"{model.language}-latn".lower()
-        return own in self._romanised and tag.lower() in (own, self._served.get(own))
+    def reader_of(self, job: Job[Asked, Answer], language: str) -> str:
+        """The language of the model that reads a served one."""
+        has_own_model = any(m.language == language and job in m.jobs for m in self.models)
+        return language if has_own_model else self._close.get(language, language)
+
+    def _served_for(self, job: Job[Asked, Answer], named: Model | None) -> Served:
+        """What the job can read: with the model that the caller named, or else with any."""
+        able = [model for model in self._of_one_language if job in model.jobs]
+        # Detection is no job of a language's own models, and so serves them all.
+        models = [named] if named else able or self._of_one_language
+        by_script = {model.manifest.script: model.language for model in reversed(models)}
+        tags = served_tags(model.language for model in models)
+        for model in models:
+            if job.reads_close_languages:
+                tags = {tag: tag for tag in close_languages(model.language)} | tags
+            if job.reads_romanised and TransliterationConfig.is_in(model.manifest):
+                roman = serving_tag(f"{model.language}-Latn")
+                by_script.setdefault(LATIN, roman)
+                tags.setdefault(roman, roman)
+        return Served(by_script, {tag.lower(): own for tag, own in tags.items()}, bool(named))
 
     def _named(self, name: str, language: str, reads_romanised: bool) -> Model:
         model = next((model for model in self.models if model.name == name), None)
@@ -78,7 +99,7 @@ class Catalogue:
         for tag in (language.lower(), _REGION.sub("", language.lower())):
             if own := self._served.get(tag) or (reads_romanised and self._romanised.get(tag)):
                 return own
-        raise RequestError("unsupported_language", f"No model has that language. {self._offer()}")
+        raise RequestError("unsupported_language", f"No model has that language. {self.offer()}")
 
-    def _offer(self) -> str:
+    def offer(self) -> str:
         return f"The languages are: {listing(model.language for model in self._of_one_language)}."

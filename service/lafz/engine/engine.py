@@ -1,6 +1,7 @@
 """From requests to their outcomes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from operator import itemgetter
 from typing import Any
 
 from lafz.bundles.bundle import SHIPPED
@@ -9,15 +10,18 @@ from lafz.engine.loading import load_every_job, open_models
 from lafz.engine.model import Model
 from lafz.engine.routing import Router
 from lafz.errors import RequestError, TooLargeError
+from lafz.formats.prose import Tags
+from lafz.jobs.assignment import Assignment, Part, Plan
 from lafz.jobs.job import Answer, Asked, Job, Slices, outcomes_of
 from lafz.jobs.request import Request
 from lafz.runtime.cache import CnnvecCache
 from lafz.runtime.devices import choose_runtime, share_gpu_memory
 from lafz.runtime.graphs import CUDA
 from lafz.settings import Settings
-from lafz.slices import finish
+from lafz.slices import Steps, finish
 
 Outcome = Any  # a job's answer, or the exception that takes its place
+_PartKey = tuple[int, int]  # the index of a request, and that of a part in its plan
 
 
 class Engine:
@@ -35,6 +39,7 @@ class Engine:
             weights = sum(map(_weight_bytes, self.models))
             share_gpu_memory(settings.gpu_megabytes * 2**20 + weights)
         self._route = Router(self.models)
+        self._by_name = {model.name: model for model in self.models}
         if not defer:
             load_every_job(self.models)
 
@@ -45,32 +50,49 @@ class Engine:
         assert isinstance(outcome, job.answer)
         return outcome
 
-    def answer(self, requests: Sequence[Request]) -> list[Outcome]:
+    def answer(self, requests: Sequence[Request | Part]) -> list[Outcome]:
         """In order. One that fails has its error in its place."""
         return outcomes_of(self.slices(requests))
 
-    def slices(self, requests: Sequence[Request]) -> Slices[Outcome]:
-        """Those for one model and job run together."""
-        groups: dict[tuple[Model, AnyJob], dict[int, Request]] = {}
-        warnings = {}
-        for at, request in enumerate(requests):
+    def slices(self, requests: Sequence[Request | Part]) -> Slices[Outcome]:
+        """The parts for one model and job run together."""
+        groups: dict[tuple[str, AnyJob], dict[_PartKey, Request]] = {}
+        plans: dict[int, Plan] = {}
+        for index, request in enumerate(requests):
             try:
-                self.check_size(request)
-                request.check()
-                model, warnings[at] = yield from self._route(request)
+                plans[index] = plan = yield from self._checked_plan(request)
             except Exception as error:
-                yield {at: error}
-            else:
-                groups.setdefault((model, JOB_OF[type(request)]), {})[at] = request
+                yield {index: error}
+                continue
+            if not plan.parts:
+                yield {index: merged(plans.pop(index), [])}
+            for number, (model, part) in enumerate(plan.parts):
+                groups.setdefault((model, JOB_OF[type(part)]), {})[index, number] = part
+        outcomes: dict[int, dict[int, Outcome]] = {index: {} for index in plans}
         for (model, job), group in groups.items():
-            for done in _run(model, job, group):
-                for at, outcome in (done or {}).items():
-                    if warnings[at] and not isinstance(outcome, Exception):
-                        outcome.warnings.append(warnings[at])
-                yield done
+            for done in _run(self._by_name[model], job, group):
+                finished = {}
+                for (index, number), outcome in done.items():
+                    outcomes[index][number] = outcome
+                    if len(own := outcomes[index]) == len(plans[index].parts):
+                        finished[index] = merged(plans.pop(index), [own[i] for i in sorted(own)])
+                        del outcomes[index]
+                yield finished
+
+    def assign(self, request: Request, path_tags: Tags = ()) -> Steps[Assignment]:
+        """Find the passages of a text of any size, and the model for each."""
+        return self._route(request, path_tags, self.settings.max_characters)
 
     def model_for(self, request: Request) -> Model:
-        return finish(self._route(request)).model
+        return self._by_name[finish(self.assign(request)).model.name]
+
+    def _checked_plan(self, request: Request | Part) -> Steps[Plan]:
+        if isinstance(request, Part):
+            self.check_size(request.request)
+            return Plan([request], itemgetter(0))
+        self.check_size(request)
+        request.check()
+        return JOB_OF[type(request)].plan(request, (yield from self.assign(request)))
 
     def check_size(self, request: Request) -> None:
         for field, size in request.sizes().items():
@@ -97,13 +119,24 @@ def _weight_bytes(model: Model) -> int:
     return 4 * sum(bundle.path(name).stat().st_size for name in graphs)
 
 
-def _run(model: Model, job: AnyJob, requests: dict[int, Request]) -> Slices[Outcome]:
-    places, waiting = list(requests), dict(requests)
+def merged(plan: Plan, outcomes: list[Outcome]) -> Outcome:
+    """The answer to a plan's request, or else the first error of its parts."""
+    try:
+        errors = [outcome for outcome in outcomes if isinstance(outcome, Exception)]
+        return errors[0] if errors else plan.merge(outcomes)
+    except Exception as error:
+        return error
+
+
+def _run(
+    model: Model, job: AnyJob, requests: dict[_PartKey, Request]
+) -> Iterator[dict[_PartKey, Outcome]]:
+    keys, waiting = list(requests), dict(requests)
     try:
         for some in model.answerer(job)(list(requests.values())):
-            done = {places[i]: outcome for i, outcome in (some or {}).items()}
-            for at in done:
-                del waiting[at]
+            done = {keys[i]: outcome for i, outcome in (some or {}).items()}
+            for key in done:
+                del waiting[key]
             yield done
     except Exception as error:
         if isinstance(error, RequestError):
@@ -112,5 +145,5 @@ def _run(model: Model, job: AnyJob, requests: dict[int, Request]) -> Slices[Outc
             yield dict.fromkeys(waiting, error)
             return
         # Which request is at fault shows only when each runs alone.
-        for at, request in waiting.items():
-            yield from _run(model, job, {at: request})
+        for key, request in waiting.items():
+            yield from _run(model, job, {key: request})

@@ -54,9 +54,7 @@ def _without_replaced(bundles: Sequence[Bundle]) -> list[Bundle]:
 
 
 def _detector(bundles: Sequence[Bundle], cache_dir: Path | None) -> Detector:
-    detecting = [bundle for bundle in bundles if DetectorConfig.is_in(bundle.manifest)]
-    others = [bundle.manifest for bundle in reversed(bundles) if bundle not in detecting]
-    return Detector({m.script: m.language for m in others}, next(iter(detecting), None), cache_dir)
+    return Detector(next((b for b in bundles if DetectorConfig.is_in(b.manifest)), None), cache_dir)
 
 
 def load_every_job(models: Sequence[Model]) -> None:

@@ -22,7 +22,7 @@ class Model:
         self._answerers: dict[AnyJob, Answerer[Any, Any] | LafzError] = {}
         self._loading = threading.Lock()
 
-    def answerer(self, job: Job[Asked, Answer]) -> Answerer[Asked, Answer]:
+    def answerer(self, job: Job[Asked, Answer]) -> Answerer[Asked, Any]:
         if job not in self._answerers:
             with self._loading:
                 if job not in self._answerers:

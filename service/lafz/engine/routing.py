@@ -1,88 +1,175 @@
-"""From a request's text to its model, and to a warning if that model cannot read it."""
+"""From a request's text to its passages, and from each passage to the model that reads it."""
 
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
-from lafz.bundles.manifest import SEVERAL_LANGUAGES
+from lafz.bundles.manifest import SEVERAL_LANGUAGES, Manifest
 from lafz.engine.catalogue import Catalogue
 from lafz.engine.jobs import JOB_OF, AnyJob
 from lafz.engine.model import Model
 from lafz.errors import RequestError
+from lafz.formats.prose import Tags
+from lafz.jobs.assignment import Assigned, Assignment
 from lafz.jobs.request import Request
 from lafz.jobs.warnings import AnswerWarning
-from lafz.languages import english_name
-from lafz.runtime.detection.detector import Verdict
-from lafz.slices import Steps, gather
-from lafz.text.scripts import LATIN, letters_by_script, main_script, scripts_of
+from lafz.languages import ENGLISH, UNDETERMINED, english_name
+from lafz.runtime.detection.passage_finder import PassageFinder, Served
+from lafz.slices import Steps
+from lafz.text.passages import Certainty, Passage, weights_of
+from lafz.text.scripts import LATIN, main_script
 from lafz.text.tokeniser import tokeniser_for
 
-_NEARLY_ALL = 0.85  # of a text's letters; the others cannot make half of its words
-
-
-class Route(NamedTuple):
-    model: Model
-    warning: AnswerWarning | None = None
+_LATIN_WORDS_TO_WARN = 3  # fewer seldom show their language
+_ENGLISH_WORDS_TO_REFUSE = 6  # a message in Roman letters often begins with a few
 
 
 class Router:
     def __init__(self, models: Sequence[Model]) -> None:
         self._catalogue, self._detector = Catalogue(models), models[0].components.detector
-        self._in_any_language = tokeniser_for()
 
-    def __call__(self, request: Request) -> Steps[Route]:
-        job, model = JOB_OF[type(request)], None
-        if not request.leaves_language_open:
-            model = self._catalogue.choose(job, request, request.wanted_language)
-            if model.language == SEVERAL_LANGUAGES:
-                return Route(model)
-        sample = request.language_sample()
-        if (plain := _plain_scripts(sample)) is not None:
-            if model and plain <= {model.manifest.script}:
-                return Route(model)
-            verdict, by_letters = Verdict(dict.fromkeys(plain, 1), {}, 0), next(iter(plain), None)
-        else:
-            tokens = yield from gather(self._in_any_language.unplaced(sample))
-            verdict = yield from self._detector.judge(tokens)
-            by_letters = None if model else main_script(sample, tokens)
-        model = model or self._detected(job, request, verdict, by_letters)
-        return Route(model, self._warning(job, model, verdict))
-
-    def _detected(
-        self, job: AnyJob, request: Request, verdict: Verdict, by_letters: str | None
-    ) -> Model:
-        """If no model of the language found can answer, that of most letters still may."""
-        catalogue = self._catalogue
-        if job.reads_romanised and verdict.script == LATIN and (tag := verdict.sure_latin):
-            with suppress(RequestError):
-                if catalogue.is_romanised(tag, model := catalogue.choose(job, request, tag)):
-                    return model
-        if verdict.script != by_letters:
-            with suppress(RequestError):
-                return catalogue.choose(job, request, catalogue.language_of(verdict.script))
-        return catalogue.choose(job, request, catalogue.language_of(by_letters))
-
-    def _warning(self, job: AnyJob, model: Model, verdict: Verdict) -> AnswerWarning | None:
-        own, tag = model.manifest.script, verdict.sure_latin
-        unread = {script: share for script, share in verdict.scripts.items() if script != own}
-        if own == LATIN and tag and tag != model.language and self._detector.knows(model.language):
-            unread = verdict.scripts
-        elif job.reads_romanised and self._catalogue.is_romanised(
-            tag or f"{model.language}-Latn", model
-        ):
-            unread.pop(LATIN, None)
-        if 2 * sum(unread.values()) < 1:
+    def _named_model(self, request: Request) -> Model | None:
+        if request.leaves_language_open:
             return None
-        script = next(iter(unread))
-        what = english_name(tag) if script == LATIN and tag else f"the {script} script"
-        detail = f"Much of the text is in {what}, which {model.name} does not read."
-        return AnswerWarning("other_language", detail)
+        return self._catalogue.choose(JOB_OF[type(request)], request, request.wanted_language)
+
+    def __call__(
+        self, request: Request, path_tags: Tags, most_characters: int
+    ) -> Steps[Assignment]:
+        """`path_tags` are the languages that the path of the text's file names."""
+        job, named = JOB_OF[type(request)], self._named_model(request)
+        has_language = named is not None and named.language != SEVERAL_LANGUAGES
+        served = self._catalogue.served(job, named if has_language else None)
+        prose = yield from request.document()
+        text, declarations = prose.text if prose else request.language_sample(), [(0, Tags())]
+        if prose and not named:
+            declarations = [(start, tags + path_tags) for start, tags in prose.declarations()]
+        passages = yield from PassageFinder(self._detector, served)(text, declarations)
+
+        if named:
+            model, refusal = named.manifest, None
+            assigned = [_for_named(passage, model, served) for passage in passages]
+        else:
+            assigned = self._by_language(job, request, passages, served)
+            at_caret = _model_at(request.caret(text), assigned)
+            model = at_caret or self._main_model(job, request, text, assigned, served)
+            refusal = None if at_caret else self._refusal(assigned)
+        warnings = _warnings(assigned, served, has_language) if has_language or not named else []
+        return Assignment(model, assigned, prose, warnings, refusal, most_characters)
+
+    def _by_language(
+        self, job: AnyJob, request: Request, passages: Sequence[Passage], served: Served
+    ) -> list[Assigned]:
+        models: dict[str | None, Manifest | None] = {None: None}
+        assigned = []
+        for passage in passages:
+            if (language := self._read_as(job, passage, served)) not in models:
+                models[language] = None
+                with suppress(RequestError):  # such as a model that lacks the task
+                    models[language] = self._catalogue.choose(job, request, language or "").manifest
+            is_certain = passage.certainty > Certainty.DOUBTFUL
+            assigned.append(Assigned(passage, models[language], is_certain))
+        return assigned
+
+    def _read_as(self, job: AnyJob, passage: Passage, served: Served) -> str | None:
+        """The language of the model for a passage. In doubt, that is its script's usual one."""
+        if passage.language.lower() in served.own_tags:
+            return self._catalogue.reader_of(job, passage.language)
+        is_tolerated = passage.language == ENGLISH and job.reads_english
+        if passage.certainty == Certainty.DOUBTFUL or is_tolerated:
+            return served.by_script.get(passage.script)
+        return None
+
+    def _main_model(
+        self,
+        job: AnyJob,
+        request: Request,
+        text: str,
+        assigned: Sequence[Assigned],
+        served: Served,
+    ) -> Manifest:
+        """That of most words. If no passage has a model, that of the script of most letters."""
+        weights, models = defaultdict[str, float](float), {}
+        passages = [one.passage for one in assigned]
+        for (_, model, _), weight in zip(assigned, weights_of(passages), strict=True):
+            if model:
+                models[model.name] = model
+                weights[model.name] += weight
+        if models:
+            return models[
+                max(weights, key=lambda name: (weights[name], models[name].script != LATIN))
+            ]
+        scripts = (passage.script for passage in passages if passage.script in served.by_script)
+        by_letters = main_script(text, tokeniser_for().unplaced(text))
+        script = by_letters if by_letters in served.by_script else next(scripts, by_letters)
+        language = served.by_script.get(script or "") or self._catalogue.language_of(script)
+        return self._catalogue.choose(job, request, language).manifest
+
+    def _refusal(self, assigned: Sequence[Assigned]) -> RequestError | None:
+        unread = _most_of(assigned, [one.model is None for one in assigned])
+        sure = [passage for passage in unread if passage.certainty == Certainty.SURE]
+        words = sum(passage.word_count for passage in sure)
+        if not sure or (sure[0].language == ENGLISH and words < _ENGLISH_WORDS_TO_REFUSE):
+            return None
+        cause = f"Most of the text is in {_description(sure[0])}, which no model reads for this."
+        return RequestError("unsupported_language", f"{cause} {self._catalogue.offer()}")
 
 
-def _plain_scripts(text: str) -> set[str] | None:
-    """Its one script, if any; or None where only the words can show the language."""
-    if len(scripts := scripts_of(text)) > 1:
-        letters = letters_by_script(text)
-        ((script, count),) = letters.most_common(1)
-        scripts = {script} if count >= _NEARLY_ALL * letters.total() else {LATIN}
-    return None if LATIN in scripts else scripts
+def _for_named(passage: Passage, model: Manifest, served: Served) -> Assigned:
+    """A passage is taken to be in the language that the caller named, unless it clearly is not."""
+    is_in_doubt = passage.script in served.by_script and passage.certainty == Certainty.DOUBTFUL
+    is_read = is_in_doubt or passage.language.lower() in served.own_tags
+    return Assigned(passage, model if is_read else None, may_change=is_read)
+
+
+def _model_at(position: int | None, assigned: Sequence[Assigned]) -> Manifest | None:
+    """A writer wants words in the language that is being typed, whatever came before."""
+    if position is None or not assigned:
+        return None
+    index = bisect_right(assigned, position, key=lambda one: one.passage.start)
+    _, model, is_certain = assigned[max(index - 1, 0)]
+    return model if is_certain else None
+
+
+def _warnings(assigned: Sequence[Assigned], served: Served, is_named: bool) -> list[AnswerWarning]:
+    def is_other(passage: Passage, model: Manifest | None) -> bool:
+        if not model:
+            return True
+        if passage.language.lower() in served.own_tags:
+            return False
+        if passage.certainty > Certainty.DOUBTFUL:
+            return True
+        is_short = passage.script == LATIN and passage.word_count < _LATIN_WORDS_TO_WARN
+        return not (is_named or is_short)
+
+    if not (
+        others := _most_of(assigned, [is_other(one.passage, one.model) for one in assigned], 0)
+    ):
+        return []
+    verb = "is" if others[0].certainty else "may be"
+    detail = (
+        f"Much of the text {verb} in {_description(others[0])}, which this model does not read."
+    )
+    return [AnswerWarning("other_language", detail)]
+
+
+def _most_of(
+    assigned: Sequence[Assigned], is_chosen: Sequence[bool], margin: float = 0.1
+) -> list[Passage]:
+    """The chosen passages, the longest first, if they outweigh the others by `margin` words."""
+    if not any(is_chosen):
+        return []
+    passages = [one.passage for one in assigned]
+    weights = zip(weights_of(passages), is_chosen, strict=True)
+    if sum(weight if chosen else -weight for weight, chosen in weights) < margin:
+        return []
+    chosen = (passage for passage, own in zip(passages, is_chosen, strict=True) if own)
+    return sorted(chosen, key=lambda passage: -passage.word_count)
+
+
+def _description(passage: Passage) -> str:
+    if passage.language == UNDETERMINED:
+        return f"an unknown language of the {passage.script} script"
+    name = english_name(passage.language)
+    return name if name == passage.language else f"{name} ({passage.language})"

@@ -13,6 +13,7 @@ from typing import TypeVar
 
 from lafz.engine.engine import Engine, Outcome
 from lafz.errors import LafzError
+from lafz.jobs.assignment import Part
 from lafz.jobs.request import Request
 from lafz.settings import Settings
 
@@ -30,7 +31,7 @@ def _whole(outcome: Outcome) -> Outcome:
 
 def answer_in_order(
     engine: Engine,
-    work: Iterable[tuple[Item, Sequence[Request]]],
+    work: Iterable[tuple[Item, Sequence[Request | Part]]],
     workers: int = 1,
     pack: Pack = _whole,
 ) -> Iterator[tuple[Item, list[Outcome]]]:
@@ -47,7 +48,7 @@ def answer_in_order(
 
 
 def _in_a_pool(
-    engine: Engine, batches: Iterable[Sequence[Request]], workers: int, pack: Pack
+    engine: Engine, batches: Iterable[Sequence[Request | Part]], workers: int, pack: Pack
 ) -> Iterator[list[Outcome]]:
     # A fork saves each worker a second of imports. It is not safe with CUDA, or on macOS.
     may_fork = sys.platform == "linux" and not engine.runtime.is_gpu
@@ -82,6 +83,8 @@ def _end_with_the_parent() -> None:
     os._exit(1)
 
 
-def _answer(requests: Sequence[Request], pack: Pack, engine: Engine | None = None) -> list[Outcome]:
+def _answer(
+    requests: Sequence[Request | Part], pack: Pack, engine: Engine | None = None
+) -> list[Outcome]:
     outcomes = (engine or _engine).answer(requests)
     return [one if isinstance(one, Exception) else pack(one) for one in outcomes]

@@ -1,17 +1,15 @@
-"""A project's settings for `lafz spellcheck`, and the files that they let it check."""
+"""A project's settings for `lafz spellcheck`."""
 
-import os
 import tomllib
-from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from pathspec import GitIgnoreSpec
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 
 from lafz.errors import FileError, describe_faults
 from lafz.files.tables import not_utf8
-from lafz.formats import format_of
 
 _OWN_FILE, _SHARED_FILE = "lafz.toml", "pyproject.toml"
 
@@ -24,6 +22,12 @@ class ProjectSettings(BaseModel):
     word_files: list[Path] = []  # from the settings' own folder
     exclude: list[str] = []  # as in .gitignore
 
+    @field_validator("exclude")
+    @classmethod
+    def _are_patterns(cls, patterns: list[str]) -> list[str]:
+        GitIgnoreSpec.from_lines(patterns)
+        return patterns
+
 
 @dataclass(frozen=True)
 class Project:
@@ -31,13 +35,15 @@ class Project:
     settings: ProjectSettings
 
     def excludes(self, path: Path) -> bool:
-        return _matches(self.root, GitIgnoreSpec.from_lines(self.settings.exclude), path)
+        if not (self.settings.exclude and (whole := path.resolve()).is_relative_to(self.root)):
+            return False
+        return self._excluded.match_file(
+            whole.relative_to(self.root).as_posix() + "/" * whole.is_dir()
+        )
 
-    def documents_in(self, folder: Path) -> Iterator[Path]:
-        """In order, less hidden files and those that the settings or a .gitignore exclude."""
-        own = self.root, GitIgnoreSpec.from_lines(self.settings.exclude)
-        above = (parent for parent in folder.resolve().parents if parent.is_relative_to(self.root))
-        return _walk(folder, [own, *((parent, _ignored(parent)) for parent in above)])
+    @cached_property
+    def _excluded(self) -> GitIgnoreSpec:
+        return GitIgnoreSpec.from_lines(self.settings.exclude)
 
 
 def find_project(start: Path) -> Project:
@@ -64,28 +70,3 @@ def _read_settings(path: Path) -> ProjectSettings | None:
         raise FileError(f"{path}: its settings belong at the top, or in [tool.lafz].") from None
     except ValidationError as error:
         raise FileError(f"{path}: {describe_faults(error.errors())}.") from None
-
-
-def _walk(folder: Path, rules: list[tuple[Path, GitIgnoreSpec]]) -> Iterator[Path]:
-    rules = [*rules, (folder.resolve(), _ignored(folder))]
-    for path in sorted(folder.iterdir()):
-        if path.name.startswith(".") or path.is_symlink():
-            continue
-        if any(_matches(root, spec, path) for root, spec in rules):
-            continue
-        if path.is_dir():
-            yield from _walk(path, rules)
-        elif path.is_file() and format_of(path):
-            yield path
-
-
-def _ignored(folder: Path) -> GitIgnoreSpec:
-    path = folder / ".gitignore"
-    lines = os.fsdecode(path.read_bytes()).splitlines() if path.is_file() else []
-    return GitIgnoreSpec.from_lines(lines)
-
-
-def _matches(root: Path, spec: GitIgnoreSpec, path: Path) -> bool:
-    if not (whole := path.resolve()).is_relative_to(root):
-        return False
-    return spec.match_file(whole.relative_to(root).as_posix() + "/" * whole.is_dir())

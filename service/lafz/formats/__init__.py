@@ -4,28 +4,21 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Literal
 
-from lafz.formats import gettext, html, json, properties, subtitles
+from lafz.formats import gettext, html, json, markdown, properties, subtitles
 from lafz.formats.prose import Prose, Span, whole
 from lafz.slices import Steps, gather
 
 Format = Literal["text", "markdown", "html", "po", "json", "properties", "srt", "vtt"]
 
-
-def _read_markdown(source: str) -> Iterator[Span]:
-    from lafz.formats import markdown  # a command starts sooner without its parser
-
-    return markdown.read(source)
-
-
 _READERS: dict[Format, Callable[[str], Iterator[Span]]] = {
     "text": whole,
-    "markdown": _read_markdown,
+    "markdown": markdown.read,
     "html": html.read,
     "po": gettext.read,
     "json": json.read,
     "properties": properties.read,
-    "srt": subtitles.read,
-    "vtt": subtitles.read,
+    "srt": subtitles.read_srt,
+    "vtt": subtitles.read_vtt,
 }
 _EXTENSIONS: dict[Format, str] = {
     "text": ".txt",

@@ -4,16 +4,20 @@ import json
 import re
 from collections.abc import Iterator
 
-from lafz.formats.prose import Span, unescaped
+from lafz.formats.placeholders import FILE_ENDING
+from lafz.formats.prose import Context, Span, Tags, in_context, unescaped
 
-_ESCAPE = re.compile(r"\\(?:u[0-9A-Fa-f]{4}|\r?\n[ \t\f]*|.)", re.DOTALL)
+_ESCAPE = re.compile(r"\\(?:u[0-9A-Fa-f]{4}|(?:\r\n?|\n)[ \t\f]*|.)", re.DOTALL)
 # & or _ marks the next letter as a menu's shortcut, even within a word.
 _ESCAPE_OR_SHORTCUT = re.compile(rf"{_ESCAPE.pattern}|[&_](?=[^\x00-\x7f])", re.DOTALL)
+_FILE_NAME = re.compile(rf"{FILE_ENDING}$")
 _SURROGATES = range(0xD800, 0xE000)
 
 
-def read_escaped(source: str, start: int, end: int) -> Iterator[Span]:
-    return unescaped(source, start, end, _ESCAPE_OR_SHORTCUT, _read)
+def read_escaped(source: str, start: int, end: int, languages: Tags = ()) -> Iterator[Span]:
+    """Read one string. If it ends like a file name, all of it may be one, spaces included."""
+    context = Context(languages, may_change=not _FILE_NAME.search(source, start, end))
+    return in_context(unescaped(source, start, end, _ESCAPE_OR_SHORTCUT, _read), context)
 
 
 def _read(found: re.Match[str]) -> Span:

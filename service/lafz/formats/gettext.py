@@ -5,26 +5,40 @@ from collections.abc import Iterator
 
 from lafz.errors import malformed_document
 from lafz.formats.escapes import read_escaped
-from lafz.formats.prose import Span, line_break
+from lafz.formats.prose import Span, Tags, line_break
 
-_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)?")
-_STRING = re.compile(
-    r'[\s\ufeff]*+(?:(msgctxt|msgid_plural|msgid|msgstr)(?:\[\d+\])?\s*+)?"((?:[^"\\]++|\\.)*+)"\s*+'
+# As for msgfmt, line ends count only within comments and strings.
+_TOKEN = re.compile(
+    r"""[\s\ufeff]++ | \#[^\r\n]*+
+    | (?P<keyword> domain | msgctxt | msgid_plural | msgid | msgstr ) (?: \s*+ \[ \s*+\d++\s*+ \] )?
+    | "(?P<string> (?: [^"\\\r\n]++ | \\\r\n | \\. )*+ )"
+    | (?P<fault> . )""",
+    re.VERBOSE | re.DOTALL,
 )
+_LANGUAGE = re.compile(r"(?:^|\\n)Language:[ \t]*+([\w@.-]++)", re.IGNORECASE)
+_LINE_END = re.compile(r"\r\n?|\n")
 
 
 def read(source: str) -> Iterator[Span]:
-    """Line by line, since no parser of .po gives the places of strings."""
-    keyword, is_header = "", True
-    for number, line in enumerate(_LINE.finditer(source), 1):
-        if line[0].strip(" \t\r\n\ufeff")[:1] in ("", "#"):
+    """No parser of .po gives the positions of strings, so this scans the tokens itself."""
+    keyword, is_header, header = "", False, list[str]()
+    languages: Tags = ()
+    for token in _TOKEN.finditer(source):
+        if token["fault"]:
+            line = 1 + len(_LINE_END.findall(source, 0, token.start()))
+            raise malformed_document("gettext", f"line {line} is no string and no comment")
+        if token["keyword"]:
+            if header:
+                languages, header = tuple(_LANGUAGE.findall("".join(header))[:1]), []
+            # The header is the entry with an empty msgid and no msgctxt.
+            is_header = keyword != "msgctxt" if token["keyword"] == "msgid" else is_header
+            keyword = token["keyword"]
+            yield line_break(token.start())
+        elif not token["string"]:
             continue
-        if not (string := _STRING.fullmatch(source, *line.span())):
-            raise malformed_document("gettext", f"line {number} is no string and no comment")
-        if string[1]:
-            keyword = string[1]
-            yield line_break(line.start())
-        if keyword == "msgid":
-            is_header = not string[2] and (is_header or bool(string[1]))
-        elif keyword == "msgstr" and not is_header:
-            yield from read_escaped(source, *string.span(2))
+        elif keyword == "msgid":
+            is_header = False
+        elif keyword == "msgstr" and is_header:
+            header.append(token["string"])
+        elif keyword == "msgstr":
+            yield from read_escaped(source, *token.span("string"), languages)

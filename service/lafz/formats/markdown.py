@@ -1,107 +1,128 @@
-"""Markdown: the text of paragraphs, headings, lists, tables and links' labels.
-
-The parser gives the lines of a block but no place within it, so its inline rules are watched.
-"""
+"""Markdown: the text of paragraphs, headings, lists, tables, footnotes and links' labels."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
-from markdown_it import MarkdownIt
-from markdown_it.rules_inline import StateInline
+import numpy as np
+import pyromark
 
 from lafz.errors import RequestError
 from lafz.formats import html
-from lafz.formats.prose import THING, Span, as_it_is, line_break
+from lafz.formats.open_elements import OpenElements
+from lafz.formats.placeholders import THING
+from lafz.formats.prose import Span, as_it_is, line_break
 
-_Rule = Callable[[StateInline, bool], bool]
+_FRONT_MATTER = re.compile(
+    r"""\ufeff? (?: ---[ \t]*+\r?\n .*? ^(?:---|\.\.\.)[ \t]*+\r?$
+                  | \+\+\+[ \t]*+\r?\n .*? ^\+\+\+[ \t]*+\r?$ )?""",
+    re.DOTALL | re.MULTILINE | re.VERBOSE,
+)
+_LONE_RETURN = re.compile(r"\r(?!\n)")
+# Tables are not parsed: a bar already parts words, and a parser fills in every missing cell.
+_OPTIONS = (
+    pyromark.Options.ENABLE_FOOTNOTES
+    | pyromark.Options.ENABLE_MATH
+    | pyromark.Options.ENABLE_STRIKETHROUGH
+)
+_INLINE = {"Emphasis", "Strong", "Strikethrough", "Link", "Image"}
+_THINGS = {"Code", "InlineMath", "DisplayMath"}
+# The label of such a link is also its address, or the name of its definition.
+_NAMES_AS_LABELS = {"Autolink", "Email", "Shortcut", "Collapsed"}
 
-_LINE_END = re.compile(r"\r\n?|\n")
-_FRONT_MATTER = re.compile(r"\ufeff?(?:(---|\+\+\+)\r?\n.*?^\1\r?$)?", re.DOTALL | re.MULTILINE)
-_CODE_TAG = re.compile(r"<(/?)(?:code|kbd|samp|var)\b", re.IGNORECASE)
-# How each rule's match reads. What no rule takes is punctuation, and stays as it is.
-_READINGS = {"backticks": THING, "autolink": THING, "image": THING, "entity": "\n", "escape": "\n"}
-_READINGS |= {"emphasis": "", "strikethrough": "", "html_inline": ""}
+
+class _Event(NamedTuple):
+    kind: str  # such as Start, End or Text
+    name: str  # of the element that starts or ends
+    value: Any  # that element's fields, or the text
+    start: int
+    end: int
 
 
 def read(source: str) -> Iterator[Span]:
+    events, elements = _events(source), OpenElements()
+    is_in_heading = False
+    depth = len(elements)  # before the current block's inline HTML
+    for event in events:
+        kind, name, value, start, end = event
+        if kind == "Start" and name == "HtmlBlock":
+            yield from _html_block(source, list(_contents(events)), elements)
+            depth = len(elements)
+        elif kind == "Start" and _is_not_prose(event):
+            for _ in _contents(events):
+                pass
+            yield Span(start, end, THING if name in _INLINE else "\n")
+        elif kind in ("Start", "End") and name not in _INLINE:
+            # An inline tag that is never closed, as in "the <var> tag", ends with its block.
+            elements.close_down_to(depth)
+            depth = len(elements)
+            is_in_heading = kind == "Start" and name == "Heading"
+            yield line_break(start if kind == "Start" else end)
+        elif kind == "InlineHtml":
+            yield from _html(value, start, elements, is_one_tag=True)
+        elif kind == "Text" and elements.is_prose:
+            is_plain = source[start:end] == value
+            span = as_it_is(source, start, end) if is_plain else html.reference(start, end, value)
+            # A link to a heading is made of the heading's words, so changing them would break it.
+            may_change = elements.context.may_change and not is_in_heading
+            yield span._replace(context=elements.context._replace(may_change=may_change))
+        elif kind in _THINGS:
+            yield Span(start, end, THING)
+        elif kind in ("SoftBreak", "FootnoteReference", "HardBreak", "Rule"):
+            yield Span(start, end, " " if kind in ("SoftBreak", "FootnoteReference") else "\n")
+
+
+def _events(source: str) -> Iterator[_Event]:
+    """The parser's events after the front matter, with positions in code points."""
+    source = _LONE_RETURN.sub("\n", source)
     front_matter = _FRONT_MATTER.match(source)
-    body = front_matter.end() if front_matter else 0
-    starts = [body, *(end.end() for end in _LINE_END.finditer(source, body)), len(source)]
-    shared: dict[str, Any] = {}
-    at = body
-    for block in _BLOCKS.parse(source[body:], shared):
-        # Within a quotation, the ">" of each line would read as the end of a tag.
-        if block.type == "html_block" and block.map and not block.level:
-            yield from _html(source, starts[block.map[0]], starts[block.map[1]])
-        if block.type != "inline" or not block.map:
-            continue
-        at, end, content = max(at, starts[block.map[0]]), starts[block.map[1]], block.content
-        readings: list[str | None] = [None] * len(content)  # None is for prose
-        _INLINE.inline.parse(content, _INLINE, shared | {"watched": (content, readings)}, [])
-        for line in re.finditer(r"\S(?:[^\n|]*[^\s|])?", content):
-            if (found := source.find(line[0], at, end)) >= 0:
-                yield from _spans(source, found, readings[line.start() : line.end()])
-                at = found + len(line[0])
-                yield Span(at, at, " ")
-        yield line_break(at)
+    offset = front_matter.end() if front_matter else 0
+    # The parser counts UTF-8 bytes. A byte starts a character unless its top bits are 10.
+    starts_a_character = np.frombuffer(f"\n{source[offset:]}".encode(), np.uint8) >> 6 != 2
+    positions = (starts_a_character.cumsum() + (offset - 1)).data
+    event: Any
+    for event, span in pyromark.events_with_range(source[offset:], options=_OPTIONS):
+        kind, value = _unpacked(event)
+        name, value = _unpacked(value) if kind in ("Start", "End") else ("", value)
+        yield _Event(kind, name, value, positions[span["start"]], positions[span["end"]])
 
 
-def _html(source: str, start: int, end: int) -> Iterator[Span]:
-    with suppress(RequestError):  # any text is Markdown
-        for span in html.read(source[start:end]):
-            yield span._replace(start=start + span.start, end=start + span.end)
-    yield line_break(end)
+def _unpacked(variant: str | dict[str, Any]) -> tuple[str, Any]:
+    return (variant, None) if isinstance(variant, str) else next(iter(variant.items()))
 
 
-def _spans(source: str, offset: int, readings: list[str | None]) -> Iterator[Span]:
-    start = 0
-    for at in range(1, len(readings) + 1):
-        if at == len(readings) or readings[at] != readings[start]:
-            span, reading = (offset + start, offset + at), readings[start]
-            yield as_it_is(source, *span) if reading is None else Span(*span, reading)
-            start = at
+def _is_not_prose(event: _Event) -> bool:
+    if event.name == "Link":
+        return event.value["link_type"] in _NAMES_AS_LABELS
+    return event.name in ("CodeBlock", "Image")
 
 
-def _watching(name: str, rule: _Rule) -> _Rule:
-    def watched(state: StateInline, silent: bool) -> bool:
-        start, (content, readings) = state.pos, state.env["watched"]
-        is_match = rule(state, silent)
-        if is_match and not silent and state.src is content:
-            for first, end, reading in _markup(name, state, start):
-                readings[first:end] = [reading] * (end - first)
-        return is_match
-
-    return watched
+def _contents(events: Iterator[_Event]) -> Iterator[_Event]:
+    """Take the events of the element that has just started, up to its end."""
+    depth = 1
+    for event in events:
+        if not (depth := depth + (event.kind == "Start") - (event.kind == "End")):
+            return
+        yield event
 
 
-def _markup(name: str, state: StateInline, start: int) -> Iterator[tuple[int, int, str]]:
-    """The stretches of a rule's match that are not prose."""
-    end = state.pos
-    if name == "link":
-        label_end = state.md.helpers.parseLinkLabel(state, start, True)
-        # With nothing after it, the label is also the name of the link's definition.
-        is_a_name = state.src[label_end:end] in ("]", "][]")
-        yield from (
-            [(start, end, THING)] if is_a_name else [(start, start + 1, ""), (label_end, end, "")]
-        )
-    elif name == "html_inline" and (tag := _CODE_TAG.match(state.src, start)):
-        if not tag[1]:
-            state.env["code_from"] = start
-        yield state.env.pop("code_from", start) if tag[1] else start, end, THING
-    else:
-        yield start, end, _READINGS[name]
+def _html_block(source: str, lines: list[_Event], elements: OpenElements) -> Iterator[Span]:
+    """In a quotation or a list, the marks that begin each line become spaces."""
+    if not lines:
+        return
+    pieces, done = list[str](), lines[0].start
+    for line in lines:
+        pieces += " " * (line.start - done), source[line.start : line.end]
+        done = line.end
+    yield from _html("".join(pieces), lines[0].start, elements)
+    yield line_break(done)
 
 
-def _parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
-    parser.validateLink = lambda url: True  # type: ignore[method-assign]
-    return parser
-
-
-_BLOCKS, _INLINE = _parser().disable("inline"), _parser()
-_ruler = _INLINE.inline.ruler
-for _name, _rule in zip(_ruler.get_active_rules(), _ruler.getRules(""), strict=True):
-    if _name in _READINGS or _name == "link":
-        _ruler.at(_name, _watching(_name, _rule))
+def _html(
+    fragment: str, offset: int, elements: OpenElements, is_one_tag: bool = False
+) -> Iterator[Span]:
+    with suppress(RequestError):  # any text is Markdown, so HTML that is broken is passed over
+        for span in html.read(fragment, elements):
+            if not (is_one_tag and span.write):
+                yield span._replace(start=offset + span.start, end=offset + span.end)

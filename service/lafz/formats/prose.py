@@ -1,4 +1,4 @@
-"""A document's prose as one text, and the way from a place in it back to the source."""
+"""A document's prose as one text, and the way from a position in it back to the source."""
 
 import re
 from bisect import bisect_right
@@ -6,25 +6,16 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-import regex
+from lafz.formats.placeholders import without_placeholders
 
-# In the place of code or a placeholder. It reads as a number, so an ending after it is left alone.
-THING = "0"
+Tags = tuple[str, ...]  # language tags as a document or a path spells them, the nearest first
 
-_PLACEHOLDER = re.compile(
-    r"""
-      (?P<gap> \\[nrt] | &nbsp; | </?(?:br|p|div|li|td|h[1-6])\b[^<>]{0,500}>
-        | \{[\w.]{1,64},\ ?\w{1,16}, )
-    | (?P<tag> </?[A-Za-z][\w:.-]{0,63}(?:\s{1,16}[\w:-]{1,64}=[^<>]{0,500})?\ ?/?> )
-    | &\#?\w{1,16};
-    | %(?:\([^()\s]{1,64}\)|\d{1,2}\$)?[-+\#0]?\d{0,3}(?:\.\d{1,2})?l{0,2}[sdifr@]
-    | %[{<]\w{1,64}[}>]
-    | \{\{[^{}]{0,200}\}\} | \{%[^{}]{0,200}%\} | \$?\{[\w.\[\]]{0,64}(?:[:!,][^{}\n]{0,64})?\}
-    | \$[A-Za-z_]\w{0,63} | \b[A-Za-z0-9]{1,64}(?:_[A-Za-z0-9]{1,64}){1,8}
-    """,
-    re.VERBOSE | re.ASCII,
-)
-_LETTERS = regex.compile(r"[\p{L}\p{M}]{2}")
+
+class Context(NamedTuple):
+    """What a document says about a stretch of its prose."""
+
+    languages: Tags = ()
+    may_change: bool = True  # if not, an error is reported and never applied
 
 
 class Span(NamedTuple):
@@ -35,14 +26,23 @@ class Span(NamedTuple):
     reading: str
     # Turns a correction into source. None for markup, which no correction may touch.
     write: Callable[[str], str] | None = None
+    context: Context = Context()
+
+
+class Location(NamedTuple):
+    """Where some words of the prose are in the source."""
+
+    start: int
+    end: int
+    write: Callable[[str], str] | None  # None if they must not be changed
 
 
 def as_it_is(source: str, start: int, end: int) -> Span:
     return Span(start, end, source[start:end], str)
 
 
-def line_break(at: int) -> Span:
-    return Span(at, at, "\n")
+def line_break(position: int) -> Span:
+    return Span(position, position, "\n")
 
 
 def whole(source: str) -> Iterator[Span]:
@@ -63,33 +63,50 @@ def unescaped(
     yield as_it_is(source, start, end)
 
 
+def in_context(spans: Iterator[Span], context: Context) -> Iterator[Span]:
+    return spans if context == Context() else (span._replace(context=context) for span in spans)
+
+
 class Prose:
     def __init__(self, source: str, spans: Sequence[Span]) -> None:
         self.source, self.spans = source, [span for span in spans if span.reading]
         self._starts = [0, *accumulate(len(span.reading) for span in self.spans)]
-        # Each placeholder keeps its length, so that no place moves.
-        self.text = _PLACEHOLDER.sub(_blank, "".join([span.reading for span in self.spans]))
+        self.text = without_placeholders("".join([span.reading for span in self.spans]))
 
-    def locate(self, start: int, end: int) -> Span | None:
+    def declarations(self) -> list[tuple[int, Tags]]:
+        """Each position in `text` from which the document declares other languages."""
+        changes: list[tuple[int, Tags]] = [(0, ())]
+        for start, span in zip(self._starts, self.spans, strict=False):
+            if span.write and span.context.languages != changes[-1][1]:
+                changes.append((start, span.context.languages))
+        return changes
+
+    def source_range(self, start: int, end: int) -> tuple[int, int]:
+        """The source of `text[start:end]`, with any markup that lies within it."""
+        first, last = self._span_index(start), self._span_index(end - 1)
+        head, tail = self.spans[first], self.spans[last]
+        return (
+            head.start + (start - self._starts[first]) * (head.write is str),
+            tail.end - (self._starts[last + 1] - end) * (tail.write is str),
+        )
+
+    def locate(self, start: int, end: int) -> Location | None:
         """The source of `text[start:end]`, or None if markup lies within it."""
-        first, last = (bisect_right(self._starts, at) - 1 for at in (start, end - 1))
-        spans = self.spans[first : last + 1]
+        spans = self.spans[self._span_index(start) : self._span_index(end - 1) + 1]
         reading = "".join(span.reading for span in spans[1:-1])
         if not all(span.write for span in spans) or "\n" in reading:
             return None
         if any(one.end != other.start for one, other in pairwise(spans)):
             return None
-        escaped = [span.write for span in spans if span.write is not str]
-        head, tail = spans[0], spans[-1]
-        source_start = head.start + (start - self._starts[first]) * (head.write is str)
-        source_end = tail.end - (self._starts[last + 1] - end) * (tail.write is str)
+        source_start, source_end = self.source_range(start, end)
+        escaped = [span for span in spans if span.write is not str]
         if not escaped and self.source[source_start:source_end] != self.text[start:end]:
             return None
-        return Span(source_start, source_end, self.text[start:end], escaped[0] if escaped else str)
+        # An escaped soft hyphen or joiner was put there on purpose, and a correction would lose it.
+        only_invisible = escaped and not any(span.reading.isprintable() for span in escaped)
+        if only_invisible or not all(span.context.may_change for span in spans):
+            return Location(source_start, source_end, None)
+        return Location(source_start, source_end, escaped[0].write if escaped else str)
 
-
-def _blank(found: re.Match[str]) -> str:
-    text, (start, end) = found.string, found.span()
-    is_in_a_word = _LETTERS.fullmatch(text[max(start - 1, 0) : start] + text[end : end + 1])
-    # Not spaces, which the checker may close up.
-    return ("\n" if found["gap"] or (found["tag"] and not is_in_a_word) else THING) * (end - start)
+    def _span_index(self, position: int) -> int:
+        return bisect_right(self._starts, position) - 1

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from lafz.bundles.manifest import Manifest
+from lafz.jobs.assignment import Assignment, Plan, for_one_model
 from lafz.jobs.request import Request
 from lafz.runtime.components import Components
 
@@ -23,13 +24,17 @@ class Job(Generic[Asked, Answer]):
     request: type[Asked]
     answer: type[Answer]
     is_offered_by: Callable[[Manifest], bool]
-    load: Callable[[Components], Answerer[Asked, Answer]]
+    # It divides a request among the models of its passages, and merges what they answer.
+    plan: Callable[[Asked, Assignment], Plan] = for_one_model
+    load: Callable[[Components], Answerer[Asked, Any]]  # it answers the parts of plans
     # Requests that run each of its graphs, so that a bad bundle fails at load and not for a caller.
     warm_up: Callable[[Components], Sequence[Asked]] = lambda _: ()
     # Where the first model that offers the job will not do. It also gets what to call them.
     choose: Callable[[Sequence[Manifest], Asked, str], Manifest] | None = None
     per_keystroke: bool = False  # then other work waits for it
     reads_romanised: bool = False  # in a model with a transliterator
+    reads_close_languages: bool = False  # those of a language's `also_classifies`
+    reads_english: bool = False  # with a warning, in the model of Latin letters
     command: str = ""  # if not `name`
     lines: Callable[[Answer], Iterable[str]] | None = None  # that it prints; by default JSON
 

@@ -6,6 +6,8 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from lafz.errors import MOST_FAULTS
+from lafz.formats.prose import Prose
+from lafz.slices import Steps
 
 AUTO = "auto"
 
@@ -70,9 +72,18 @@ class Request(Body):
     def check(self) -> None:
         """Raises a `RequestError` if no model could answer."""
 
+    def document(self) -> Steps[Prose | None]:
+        """The prose, if the text is a document that has a format."""
+        yield from ()
+        return None
+
     def language_sample(self) -> str:
-        """The text that shows the language."""
+        """The text that shows the language, if it is no document."""
         return self.text
+
+    def caret(self, sample: str) -> int | None:
+        """The position in the sample for which a word is wanted, if there is one."""
+        return None
 
 
 class LanguageRequest(Request):

@@ -11,12 +11,15 @@ from typing import Any
 
 from lafz.languages.language import Language, SpellingRules, TypingErrors, WithheldWords
 
+ENGLISH, UNDETERMINED = "en", "und"
+
 _FOLDER = Path(__file__).parent
 
 LANGUAGES = {
     path.parent.name: Language.model_validate(tomllib.loads(path.read_text("utf-8")))
     for path in sorted(_FOLDER.glob("*/language.toml"))
 }
+_NAMES: dict[str, str] = tomllib.loads((_FOLDER / "names.toml").read_text("utf-8"))
 SENTENCE_MARKS = ".!?" + "".join(language.sentence_marks for language in LANGUAGES.values())
 
 
@@ -42,12 +45,26 @@ def served_tags(tags: Iterable[str]) -> dict[str, str]:
     return served | own
 
 
+def serving_tag(tag: str) -> str:
+    """The language whose models serve this one, as those of ur-Latn serve hi-Latn."""
+    return next((known for known, own in LANGUAGES.items() if tag in own.also_serves), tag)
+
+
+def close_languages(tag: str) -> list[str]:
+    return LANGUAGES[known].also_classifies if (known := known_tag(tag)) else []
+
+
+def has_name(tag: str) -> bool:
+    return tag in LANGUAGES or tag in _NAMES
+
+
 def english_name(tag: str) -> str:
     for known, language in LANGUAGES.items():
         if name := {known: language.name, **language.also_serves}.get(tag):
             return name
-    base = LANGUAGES.get(tag.removesuffix("-Latn"))
-    return f"Roman {base.name}" if base else {"en": "English"}.get(tag, tag)
+    if tag.endswith("-Latn"):
+        return f"Roman {english_name(tag.removesuffix('-Latn'))}"
+    return _NAMES.get(tag, tag)
 
 
 def full_stop(tag: str) -> str:

@@ -30,6 +30,8 @@ class Language(_Data):
     right_to_left: bool = False
     letter_names: str = ""  # of a to z, as abbreviations are written; "_" is a space
     also_serves: dict[str, str] = {}  # tags that have no model of their own, with their names
+    # Close languages that its classifiers may read. No other job takes them for this one.
+    also_classifies: list[str] = []
     normal_form: list[NormalFormRules] = []
     samples: dict[str, str] = {}  # for the playground
     masked_sample: str = ""
@@ -62,9 +64,13 @@ class SpellingRules(_Data):
     same_words: list[str] = []  # groups of spellings, of which a keyboard offers only one
     # A regular expression, and a remedy that holds where it gives a commoner word.
     patterns: dict[str, str] = {}
-    # Training reads the next three, to find the misspellings in a corpus.
-    lookalikes: list[str] = []  # groups of letters, of which only a dictionary knows the right one
+    # A regular expression for an older or regional spelling, and its replacement in today's.
+    # Such a change is reported as `style`, and never applied.
+    older_spellings: dict[str, str] = {}
+    older_spellings_if_common: dict[str, str] = {}  # the same, but a rare one is a misspelling
     unjoined_letters: str = ""  # after which a missing space does not show, so writers skip it
+    # Training reads the next two, to find the misspellings in a corpus.
+    lookalikes: list[str] = []  # groups of letters, of which only a dictionary knows the right one
     real_words: str = ""  # right words that look like slips, and that the dictionaries lack
 
 

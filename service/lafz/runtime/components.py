@@ -55,7 +55,7 @@ class Components:
         cache_dir: Path | None = None,
     ) -> None:
         """The cache and the detector serve every model."""
-        self.detector = detector or Detector({})
+        self.detector = detector or Detector()
         self.bundle, self.manifest, self.tokeniser = bundle, bundle.manifest, bundle.tokeniser
         self.runtime, self._cache = runtime, cache or CnnvecCache()
         self.indexes = Indexes(bundle, cache_dir)

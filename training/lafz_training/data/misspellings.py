@@ -14,9 +14,9 @@ from lafz_training.data.spacing import Spaced
 
 Corrections = dict[str, tuple[str, float]]  # each misspelling's right word, and its chance
 
-_SURE = 0.97
+SURE = 0.97  # a first guess, which `add_safe_fixes` replaces with what it measures
 # Where writers use the wrong form this much beside the right one, it is flagged but not changed.
-_WIDESPREAD_SHARE, _WIDESPREAD = 0.5, 0.55
+_WIDESPREAD_SHARE, WIDESPREAD = 0.5, 0.55
 _TIMES_AS_COMMON = 8  # that a dictionary's word must be, for its lookalike to count as misspelt
 _SHORTEST_LOOKALIKE = 4
 _SHORTEST_WITH_ENDINGS = 4
@@ -53,7 +53,7 @@ def mark_misspellings(
         is_widespread = words.count(wrong) > max(
             _TIMES_AS_COMMON, _WIDESPREAD_SHARE * apart.get(right, words.count(right))
         )
-        corrections[wrong] = right, _WIDESPREAD if is_widespread else _SURE
+        corrections[wrong] = right, WIDESPREAD if is_widespread else SURE
     misspelt = {*corrections, *words.lookalikes(rules)} - {
         right for right, _ in corrections.values()
     }

@@ -16,6 +16,7 @@ from lafz.bundles.word_counts import WordCounts
 from lafz.text.normal_form import newest_version
 from lafz.text.scripts import LATIN
 from lafz.toolkit import LatinDetector, text_features, word_features
+from lafz_training.detection.identifier import add_identifier
 from lafz_training.detection.recipe import DetectorRecipe
 from lafz_training.detection.texts import Texts, read_texts, shares_of
 from lafz_training.export.draft import check_destination, drafting, new_manifest
@@ -46,7 +47,8 @@ def build_detector(recipe: DetectorRecipe, data: Path, destination: Path) -> Man
                 languages=languages, text_weights=text_weights, word_weights=word_weights
             )
         )
-        draft.set_scores({"dev_text_accuracy": for_texts, "dev_word_accuracy": for_words})
+        scores = {"dev_text_accuracy": for_texts, "dev_word_accuracy": for_words}
+        draft.set_scores(scores | add_identifier(draft, recipe, data))
     return draft.manifest
 
 

@@ -24,11 +24,13 @@ from lafz_training.fitting.blending import add_blends
 from lafz_training.fitting.next_word import add_next_word
 from lafz_training.networks.language_model import LanguageModel
 from lafz_training.recipe import Part, Recipe, RecipeError
+from lafz_training.spelling.fixes import add_safe_fixes
 from lafz_training.spelling.speller import add_speller
 from lafz_training.transliteration.stages import add_transliterator
 
 _SECTIONS = {
-    Part.WORDS: {"ngrams", "spelling"},
+    Part.WORDS: {"ngrams", "spelling", "fixes"},
+    Part.FIXES: {"fixes"},
     Part.TRANSLITERATOR: {"transliteration"},
 }
 _DATA_OF_THE_NETWORKS = {"corpus", "dev", "extra_text", "chat_repeats", "spelling_pairs"}
@@ -56,7 +58,11 @@ def add_parts(
         export_classifier(copy, vocabulary, graph)
 
     if Part.WORDS in parts:
-        scores = add_next_word(draft, recipe, dataset) | add_speller(draft, recipe, dataset)
+        scores = add_next_word(draft, recipe, dataset)
+        draft.set_scores(draft.manifest.scores | scores)
+        add_speller(draft, recipe, dataset)
+    if Part.WORDS in parts or Part.FIXES in parts:
+        scores = add_safe_fixes(draft, dataset, recipe.seed)
         draft.set_scores(draft.manifest.scores | scores)
     if Part.TRANSLITERATOR in parts and recipe.transliteration and dataset.romanised:
         add_transliterator(draft, recipe.transliteration, dataset.romanised, recipe.seed, work)

@@ -7,7 +7,6 @@ from itertools import chain, permutations
 from typing import Any
 
 from lafz.bundles.lexicon import Lexicon
-from lafz.bundles.manifest import Scores
 from lafz.text.edits import EditRules
 from lafz.toolkit import Components, Graph, spelling
 from lafz_training.data.misspeller import Misspeller
@@ -29,14 +28,13 @@ _LEAST_TRUSTED_COUNT = 5
 _ERRORS_FOR_RULES = 10  # times the ranker's examples of one kind
 _SIGHTINGS_OF_A_GENERATED_RULE = 3
 _CASES_FOR_EACH_STEP = 25  # ten passes; after more, the context reranker learns its cases by heart
-_MOST_DEV_PAIRS = 1500
 _SPACE_ERROR_CHANCE = 0.005
 _WORDS_BEFORE = 8
 _NETWORK_MARGIN = 5.0
 _WEIGHT_OF_REAL_SENTENCES = 0.5  # against 1 for dev text with planted errors
 
 
-def add_speller(draft: Draft, recipe: Recipe, dataset: Dataset) -> Scores:
+def add_speller(draft: Draft, recipe: Recipe, dataset: Dataset) -> None:
     rng, confused = random.Random(recipe.seed), _rivals(dataset.errors.rules.confused)
     slips = LikelySlips(Lexicon.read(draft.seal()), recipe.spelling.shortest_slip)
     config, misspeller = _add_word_ranker(draft, recipe, dataset, confused, slips, rng)
@@ -46,8 +44,6 @@ def add_speller(draft: Draft, recipe: Recipe, dataset: Dataset) -> Scores:
     running = _add_context_reranker(draft, recipe, maker, rng)
     limits = _decisions(maker, running, Graph(draft.folder / spelling.CONTEXT_RANKER))
     draft.add_component(config.model_copy(update={"context_features": describer.names, **limits}))
-    dev_pairs = rng.sample(dataset.dev_pairs, min(len(dataset.dev_pairs), _MOST_DEV_PAIRS))
-    return _scores(Components(draft.seal()), dev_pairs) if dev_pairs else {}
 
 
 def _rivals(groups: Sequence[str]) -> dict[str, list[str]]:
@@ -166,17 +162,3 @@ def _error_models(
         "observed": learn_rules(pairs, 1),
         "generated": learn_rules(generated, _SIGHTINGS_OF_A_GENERATED_RULE),
     }
-
-
-def _scores(components: Components, pairs: list[Pair]) -> Scores:
-    first = rightly = wrongly = 0
-    checked = spelling.check(components, [wrong for wrong, _ in pairs])
-    normalise = components.tokeniser.normalise
-    for errors, (_, right) in zip(checked, pairs, strict=True):
-        for error in errors[:1]:
-            is_right = [normalise(offer.word) for offer in error.suggestions[:1]] == [right]
-            first += is_right
-            rightly += error.applied and is_right
-            wrongly += error.applied and not is_right
-    counts = {"top1": first, "rightly_applied": rightly, "wrongly_applied": wrongly}
-    return {f"dev_spelling_{name}": 100 * count / len(pairs) for name, count in counts.items()}

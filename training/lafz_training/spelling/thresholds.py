@@ -28,7 +28,7 @@ def thresholds(
     needless: Sequence[spelling.Suspect], words: int, recipe: SpellingRecipe
 ) -> dict[str, float]:
     """`needless` are the suspects that are right, in a text of so many `words`."""
-    limits = spelling.Limits(recipe.least_to_flag, suggest_above=0, apply_above=0)
+    limits = spelling.Limits(recipe.least_to_flag, suggest_above=0)
     best = [suspect.best_chance for suspect in needless if limits.is_doubtful(suspect)]
     apply_above = _threshold(best, int(recipe.most_changed * words), recipe.least_to_apply)
     suggest_above = _threshold(best, int(recipe.most_flagged * words), recipe.least_to_suggest)

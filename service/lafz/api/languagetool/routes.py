@@ -17,11 +17,11 @@ from lafz.api.languagetool.report import Json, language_entry, report
 from lafz.engine.engine import Engine
 from lafz.errors import RequestError
 from lafz.jobs.detection.job import DETECT_LANGUAGE
-from lafz.jobs.detection.schema import DetectLanguageRequest
+from lafz.jobs.detection.schema import Detection, DetectLanguageRequest
 from lafz.jobs.request import AUTO
 from lafz.jobs.spelling.job import SPELLCHECK
 from lafz.jobs.spelling.schema import Misspelling, SpellcheckRequest
-from lafz.languages import english_name, served_tags
+from lafz.languages import UNDETERMINED, english_name, served_tags
 
 _FIELDS = {name: {"type": "string"} for name in ("text", "data", "language", "apiKey")}
 _FORM = {
@@ -83,12 +83,14 @@ def _routes(rule: str, engine: Engine, dispatcher: Dispatcher, key: Key | None) 
         if not (can_detect and asked.language.lower() == AUTO):
             return None
         request = DetectLanguageRequest(text=asked.document.plain)
-        found: str = (await dispatcher.one(request, http.receive)).language
+        detection: Detection = await dispatcher.one(request, http.receive)
+        found = detection.language
         if not {found.lower(), found.partition("-")[0]}.isdisjoint(asked.unchecked_languages):
             return _Finding(_NO_LANGUAGE, [])
-        if found in (*tags, "und"):
+        if not detection.passages or any(one.language in tags for one in detection.passages):
             return None
-        return _Finding(found, [], f"Lafz does not check {english_name(found)}.")
+        name = "this language" if found == UNDETERMINED else english_name(found)
+        return _Finding(found, [], f"Lafz does not check {name}.")
 
     async def checked(asked: Check, http: Http) -> _Finding:
         request = SpellcheckRequest(text=asked.document.plain, language=asked.language)
@@ -96,9 +98,11 @@ def _routes(rule: str, engine: Engine, dispatcher: Dispatcher, key: Key | None) 
             answer = await dispatcher.one(request, http.receive)
         except RequestError as error:
             # Editors send a paragraph at a time, and one may be empty or in English.
-            if error.code not in ("language_needed", "wrong_script"):
+            if error.code not in ("language_needed", "wrong_script") and not (
+                error.code == "unsupported_language" and asked.language.lower() == AUTO
+            ):
                 raise
-            cause = str(error) if error.code == "wrong_script" else None
+            cause = str(error) if error.code != "language_needed" else None
             return _Finding(language_of(asked), [], cause)
         cause = next((warning.detail for warning in answer.warnings), None)
         return _Finding(answer.language, answer.errors if asked.wants_spelling else [], cause)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from lafz.bundles.manifest import Manifest
 from lafz.errors import NotFoundError, listing
 from lafz.jobs.classification.labeller import Labeller
+from lafz.jobs.classification.languages import plan_classification
 from lafz.jobs.classification.schema import Classification, ClassifyRequest
 from lafz.jobs.job import Job
 
@@ -26,6 +27,7 @@ CLASSIFY: Job[ClassifyRequest, Classification] = Job(
     request=ClassifyRequest,
     answer=Classification,
     is_offered_by=lambda manifest: bool(manifest.tasks),
+    plan=plan_classification,
     load=Labeller,
     warm_up=lambda components: [
         ClassifyRequest(text=components.text_encoder.sample_text(), task=task)
@@ -33,4 +35,6 @@ CLASSIFY: Job[ClassifyRequest, Classification] = Job(
     ],
     choose=_best_on_dev,
     reads_romanised=True,
+    reads_close_languages=True,
+    reads_english=True,
 )

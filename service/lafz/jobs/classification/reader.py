@@ -3,8 +3,8 @@
 from lafz.bundles.components import TransliterationConfig
 from lafz.bundles.lexicon import read_offensive_words
 from lafz.jobs.classification.disguises import Disguises
+from lafz.languages import ENGLISH
 from lafz.runtime.components import Components
-from lafz.runtime.detection.detector import ENGLISH
 from lafz.slices import Steps, gather
 from lafz.text.tokens import Kind, Token
 
@@ -32,12 +32,13 @@ class Reader:
         words = [token for token in tokens if token.kind is Kind.WORD]
         if not (latin := [token for token in words if token.key.isascii()]):
             return tokens
-        languages = yield from self._components.detector.word_languages(latin)
+        languages = yield from self._components.detector.latin_word_languages(latin)
         is_romanised = 2 * len(latin) > len(words)
         kept = {
             token
-            for token, language in languages.items()
-            if self._is_offensive(token.key) or (language == ENGLISH and not is_romanised)
+            for token in latin
+            if self._is_offensive(token.key)
+            or (languages.get(token) == ENGLISH and not is_romanised)
         }
         if len(kept) == len(latin):
             return tokens

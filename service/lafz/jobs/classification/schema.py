@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pydantic import ConfigDict, Field
 
 from lafz.errors import RequestError
+from lafz.jobs.assignment import LanguageSpan
 from lafz.jobs.request import LanguageRequest, Text
 from lafz.jobs.warnings import AnswerWarning
 from lafz.text.scripts import scripts_of
@@ -43,3 +44,4 @@ class Classification:
     truncated: bool
     warnings: list[AnswerWarning] = field(default_factory=list)
     evidence: list[Evidence] = field(default_factory=list)
+    skipped: list[LanguageSpan] = field(default_factory=list)

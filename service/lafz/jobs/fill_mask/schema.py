@@ -33,3 +33,6 @@ class FillMaskRequest(LanguageRequest):
 
     def language_sample(self) -> str:
         return self.text.replace(MASK, " ")
+
+    def caret(self, sample: str) -> int:
+        return self.text.find(MASK)

@@ -4,10 +4,13 @@ from pydantic import ConfigDict, Field, NonNegativeInt, PositiveInt
 
 from lafz.bundles.manifest import Config
 from lafz.jobs.request import AllowOffensive, LanguageRequest, Text, TopK, Words, size_of
+from lafz.text.scripts import scripts_of
 
 NEXT_WORD_RANKER = "next-word-ranker.onnx"
 EVERYDAY_NGRAMS = "everyday-ngrams.npz"
 SLIPS = "slips.json.xz"
+
+_SAMPLE_CHARACTERS = 600
 
 
 class NextWordConfig(Config):
@@ -40,6 +43,12 @@ class PredictNextRequest(LanguageRequest):
         return typed | {"known_words": size_of(self.known_words)}
 
     def language_sample(self) -> str:
+        """The end of the text. Half a word misleads, so the prefix counts only for its script."""
+        text = end if scripts_of(end := self.text[-_SAMPLE_CHARACTERS:]) else self.text
         is_foreign = (self.english or self.transliterate) and self.prefix.isascii()
-        has_no_say = is_foreign and (self.text.strip() or not self.leaves_language_open)
-        return self.text if has_no_say else f"{self.text} {self.prefix}"
+        if is_foreign and (text.strip() or not self.leaves_language_open):
+            return text
+        return text if scripts_of(self.prefix) <= scripts_of(text) else f"{text} {self.prefix}"
+
+    def caret(self, sample: str) -> int:
+        return len(sample)

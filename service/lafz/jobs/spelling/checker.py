@@ -4,24 +4,21 @@ from collections.abc import Sequence
 from itertools import chain
 
 from lafz.arrays import places_by
-from lafz.errors import RequestError
-from lafz.formats import read_prose
 from lafz.jobs.job import Slices
 from lafz.jobs.spelling.adjustments import Adjuster
 from lafz.jobs.spelling.budget import Budget
 from lafz.jobs.spelling.context_reranker import ContextReranker
 from lafz.jobs.spelling.decisions import Limits, flagged
-from lafz.jobs.spelling.documents import in_source
 from lafz.jobs.spelling.known_words import KnownWords
-from lafz.jobs.spelling.schema import Misspelling, SpellCheck, SpellcheckRequest, SpellingConfig
+from lafz.jobs.spelling.safe_fixes import SafeFixes
+from lafz.jobs.spelling.schema import CheckedText, Misspelling, SpellcheckRequest, SpellingConfig
 from lafz.jobs.spelling.suggestions import Suggester
 from lafz.jobs.spelling.suspects import Suspect, is_one_word
 from lafz.jobs.spelling.word_ranker import WordRanker, in_text
 from lafz.runtime.components import Components
 from lafz.slices import Steps, gather, runs_of, select
 from lafz.text.rows import runs_of_like_length
-from lafz.text.scripts import LATIN, scripts_of
-from lafz.text.tokens import UNKNOWN, Kind, Token, keys_of
+from lafz.text.tokens import Kind, Token, keys_of
 
 _CHARACTERS_TOGETHER = 1024
 _ERRORS_A_RUN = 16
@@ -33,9 +30,11 @@ class SpellChecker:
         self._components, self._config = components, components.bundle.config(SpellingConfig)
         self._word_ranker = WordRanker(components)
         self._rules, self._lexicon = self._word_ranker.rules, components.vocabulary.lexicon
+        encoder, apply_above = self._word_ranker.phonetic_encoder, self._config.apply_above
+        self._safe_fixes = SafeFixes(self._rules, self._lexicon, encoder, apply_above)
         self._reranker = ContextReranker(components, self._rules)
 
-    def __call__(self, requests: Sequence[SpellcheckRequest]) -> Slices[SpellCheck]:
+    def __call__(self, requests: Sequence[SpellcheckRequest]) -> Slices[CheckedText]:
         """Shortest first. Short texts with the same known words have theirs ranked together."""
         word_lists: dict[tuple[str, ...], KnownWords] = {}
         room = self._components.runtime.run_size(_CHARACTERS_TOGETHER)
@@ -48,41 +47,20 @@ class SpellChecker:
 
     def _check_together(
         self, requests: dict[int, SpellcheckRequest], known: KnownWords
-    ) -> Slices[SpellCheck]:
-        documents, texts, model = {}, {}, self._components.manifest
+    ) -> Slices[CheckedText]:
+        texts = {}
         for at, request in requests.items():
-            try:
-                documents[at] = prose = yield from read_prose(request.text, request.format)
-                self._check_script(prose.text)
-            except RequestError as fault:
-                yield {at: fault}
-            else:
-                texts[at] = yield from self._own_tokens(prose.text)
+            texts[at] = yield from self._components.tokens(request.text)
         # Texts that are short enough to be together are too short to use it up.
         budget = Budget(sum(len(request.text) for request in requests.values()))
         ranked = yield from self._word_ranker(chain(*map(keys_of, texts.values())), known, budget)
         for at, tokens in texts.items():
-            prose = documents[at]
-            found = yield from self._errors(requests[at], prose.text, tokens, ranked, known, budget)
-            errors, corrected = in_source(prose, found)
-            yield {
-                at: SpellCheck(model.language, model.name, corrected, errors, [*budget.warnings])
-            }
-
-    def _own_tokens(self, text: str) -> Steps[list[Token]]:
-        """A sentence in another language is not read, so it is not corrected into this one."""
-        tokens, model = (yield from self._components.tokens(text)), self._components.manifest
-        if model.script != LATIN:
-            return tokens
-        foreign = yield from self._components.detector.foreign(tokens, model.language)
-        return [
-            t._replace(key=UNKNOWN) if t.kind is Kind.WORD and t in foreign else t for t in tokens
-        ]
+            errors = yield from self._errors(requests[at], tokens, ranked, known, budget)
+            yield {at: CheckedText(errors, [*budget.warnings])}
 
     def _errors(
         self,
         request: SpellcheckRequest,
-        text: str,
         tokens: Sequence[Token],
         ranked: dict[str, Suspect],
         known: KnownWords,
@@ -99,8 +77,11 @@ class SpellChecker:
         adjusted = merged if request.strict else map(adjuster.given_repeats, merged)
         suspects = yield from flagged((yield from gather(adjusted, _ADJUSTED_A_SLICE)), limits)
 
+        is_careless = self._safe_fixes.is_careless(suspects, len(keys))
         finder, size = self._word_ranker.candidates, components.runtime.run_size(_ERRORS_A_RUN)
-        suggest = Suggester(request, text, tokens, known, components, finder, limits)
+        suggest = Suggester(
+            request, tokens, known, components, finder, limits, self._safe_fixes, is_careless
+        )
         errors: list[Misspelling] = []
         for run in runs_of(suspects, size):
             errors += (worded := suggest(run))
@@ -114,13 +95,3 @@ class SpellChecker:
         tokens = yield from self._components.tokens(listed)
         forms = {t.key: listed[t.start : t.end] for t in tokens if t.kind is Kind.WORD}
         return KnownWords(forms, self._word_ranker.phonetic_encoder, self._rules.morphology)
-
-    def _check_script(self, text: str) -> None:
-        scripts, model = scripts_of(text), self._components.manifest
-        if scripts and model.script not in scripts:
-            raise RequestError(
-                "wrong_script",
-                f"The text has no {model.script} letters, so it cannot be checked as "
-                f"{model.language}. Name its own language or, if it is in a legacy font, convert "
-                "it to Unicode.",
-            )

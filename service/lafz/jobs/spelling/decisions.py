@@ -1,4 +1,4 @@
-"""Decide which suspects to flag, and which suggestions to apply."""
+"""Decide which suspects to flag."""
 
 from collections.abc import Container, Iterable, Iterator, Sequence
 from operator import attrgetter
@@ -11,7 +11,6 @@ from lafz.slices import Steps, gather, select
 
 _LIKELIER_THAN_NOT = 0.5  # what it takes to flag any suspect but a rare word
 _CUT_ABOVE = 0.3  # nearly any name can be cut into two words
-_COST_OF_A_WRONG_SPACE = 1 / 3  # against a wrong word, since every letter stays
 # Whoever sends one word alone asks for its suggestions, so a far weaker one is worth giving.
 _SUGGEST_ABOVE_ALONE = 0.03
 
@@ -19,7 +18,6 @@ _SUGGEST_ABOVE_ALONE = 0.03
 class Limits(NamedTuple):
     flag_above: float
     suggest_above: float
-    apply_above: float
     confused_above: float = _LIKELIER_THAN_NOT
     confused: Container[tuple[str, str]] = ()
     strict: bool = False
@@ -28,7 +26,7 @@ class Limits(NamedTuple):
     @classmethod
     def of(cls, config: SpellingConfig, rules: Rules, strict: bool, is_one_word: bool) -> Self:
         least = _SUGGEST_ABOVE_ALONE if is_one_word else config.suggest_above
-        chances = config.flag_above, least, config.apply_above, config.confused_above
+        chances = config.flag_above, least, config.confused_above
         return cls(*chances, rules.confused, strict, is_one_word)
 
     def is_doubtful(self, suspect: Suspect) -> bool:
@@ -69,10 +67,3 @@ def _apart(suspects: Iterable[Suspect]) -> Iterator[Suspect]:
         if taken.isdisjoint(span := range(suspect.position, suspect.end)):
             taken.update(span)
             yield suspect
-
-
-def least_to_apply(typed: str, suggested: str, apply_above: float) -> float:
-    if typed.replace(" ", "") != suggested.replace(" ", ""):
-        return apply_above
-    loss = _COST_OF_A_WRONG_SPACE * apply_above
-    return loss / (loss + (1 - apply_above))

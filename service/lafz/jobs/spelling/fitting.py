@@ -62,6 +62,7 @@ __all__ = [
     "check",
     "edit_rule_arrays",
     "is_trusted",
+    "judge_fixes",
     "shifted",
 ]
 
@@ -150,3 +151,20 @@ def check(components: Components, texts: Sequence[str]) -> list[list[Misspelling
     """By the finished spell checker. A text that it refuses has no errors."""
     checks = outcomes_of(SpellChecker(components)([SpellcheckRequest(text=t) for t in texts]))
     return [[] if isinstance(found, Exception) else found.errors for found in checks]
+
+
+def judge_fixes(
+    components: Components, cases: Sequence[tuple[str, Mapping[int, str]]]
+) -> Iterator[tuple[str, bool]]:
+    """The kind of each applied fix, and whether it is right. A case has a text, and the words that
+    were meant by their positions. Correctors err too, so only a known, sound word is an answer."""
+    rules, normalise = WordRanker(components).rules, components.tokeniser.normalise
+    count = components.vocabulary.lexicon.count
+    for errors, (_, answers) in zip(check(components, [t for t, _ in cases]), cases, strict=True):
+        for error in (error for error in errors if error.applied and error.start in answers):
+            meant, typed = answers[error.start], normalise(error.word)
+            if all(count(word) and not rules.is_misspelt(word) for word in meant.split()):
+                by_rule = "listed" if typed in rules.corrections else "pattern"
+                kind = by_rule if rules.correction(typed) else "ranked"
+                forms = rules.variants.plain([meant, normalise(error.suggestions[0].word)])
+                yield "spacing" if error.kind == "spacing" else kind, forms[0] == forms[1]

@@ -11,7 +11,6 @@ from lafz.runtime.indexes import Indexes
 from lafz.text.morphology import Morphology
 
 _LEAST_SIGHTINGS = 3  # of a lemma that no dictionary has
-_BY_A_PATTERN = 0.85
 _WORDS_REMEMBERED = 1024
 
 
@@ -28,6 +27,7 @@ class Analysis(NamedTuple):
 class Rules:
     def __init__(self, stored: StoredRules, lexicon: Lexicon, indexes: Indexes) -> None:
         self._lexicon, self.corrections = lexicon, stored.corrections
+        self.stored = stored
         self.morphology = Morphology(stored)
         self.variants = Variants(stored.variants, lexicon, indexes)
         self._patterns = [(re.compile(wrong), right) for wrong, right in stored.patterns.items()]
@@ -44,7 +44,11 @@ class Rules:
             return self.corrections.get(key)
         mended = (wrong.sub(remedy, key) for wrong, remedy in self._patterns if wrong.search(key))
         right = next(filter(self._sound_count, mended), None)
-        return (right, _BY_A_PATTERN) if right and not self.analyse(key).stem else None
+        return (
+            (right, self.stored.pattern_probability)
+            if right and not self.analyse(key).stem
+            else None
+        )
 
     def _analyse(self, word: str) -> Analysis:
         if self.is_misspelt(word):

@@ -1,19 +1,21 @@
 """The request, its answer, and the bundle's component."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt
 
 from lafz.bundles.manifest import Config
 from lafz.formats import Format, read_prose
+from lafz.formats.prose import Prose
+from lafz.jobs.assignment import LanguageSpan
 from lafz.jobs.request import AllowOffensive, LanguageRequest, TopK, Words, size_of
 from lafz.jobs.warnings import AnswerWarning
 from lafz.languages.language import SpellingRules
-from lafz.slices import finish
+from lafz.slices import Steps
 
 Method = Literal["hybrid", "cosine"]
-ErrorKind = Literal["misspelling", "confusion", "spacing", "punctuation", "unknown"]
+ErrorKind = Literal["misspelling", "confusion", "spacing", "punctuation", "style", "unknown"]
 
 WORD_RANKER = "spelling-ranker.onnx"
 EDIT_RULES = "edit-rules.json.xz"
@@ -24,6 +26,8 @@ SPELLING_RULES = "spelling-rules.json.xz"
 
 class StoredRules(SpellingRules):
     corrections: dict[str, tuple[str, float]] = {}  # each misspelling's right word, and its chance
+    pattern_probability: float = 0.85  # that a correction by one of the `patterns` is right
+    accepted: list[str] = []  # listed misspellings that a dictionary has as other spellings
 
 
 class Search(BaseModel, frozen=True):
@@ -69,8 +73,8 @@ class SpellcheckRequest(LanguageRequest):
     def sizes(self) -> dict[str, int]:
         return {"text": len(self.text), "known_words": size_of(self.known_words)}
 
-    def language_sample(self) -> str:
-        return finish(read_prose(self.text, self.format)).text
+    def document(self) -> Steps[Prose]:
+        return read_prose(self.text, self.format)
 
 
 @dataclass(frozen=True)
@@ -93,6 +97,13 @@ class Misspelling:
     confidence: float = 1.0  # that the text is wrong here
 
 
+class CheckedText(NamedTuple):
+    """What one model finds in plain prose."""
+
+    errors: list[Misspelling]
+    warnings: list[AnswerWarning]
+
+
 @dataclass(frozen=True)
 class SpellCheck:
     language: str
@@ -100,3 +111,4 @@ class SpellCheck:
     corrected: str
     errors: list[Misspelling]
     warnings: list[AnswerWarning] = field(default_factory=list)
+    skipped: list[LanguageSpan] = field(default_factory=list)

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from lafz.jobs.spelling.candidates import CandidateFinder
-from lafz.jobs.spelling.decisions import Limits, least_to_apply
+from lafz.jobs.spelling.decisions import Limits
 from lafz.jobs.spelling.known_words import KnownWords
+from lafz.jobs.spelling.safe_fixes import SafeFixes
 from lafz.jobs.spelling.schema import ErrorKind, Misspelling, SpellcheckRequest, Suggestion
 from lafz.jobs.spelling.suspects import Suspect, Suspicion
 from lafz.runtime.components import Components
 from lafz.text.forms import match_capitals
-from lafz.text.tokens import Token
+from lafz.text.tokens import Kind, Token
 
 _Ranked = list[tuple[str, float, float]]  # key, score, similarity
 
@@ -23,12 +24,13 @@ class Suggester:
     """For one text."""
 
     request: SpellcheckRequest
-    text: str  # the request's prose
     tokens: Sequence[Token]
     known: KnownWords
     components: Components
     finder: CandidateFinder
     limits: Limits
+    safe_fixes: SafeFixes
+    is_careless: bool
 
     def __call__(self, suspects: Sequence[Suspect]) -> list[Misspelling]:
         offers = [self._offer(suspect) for suspect in suspects]
@@ -42,7 +44,7 @@ class Suggester:
         errors = []
         for suspect, (ranked, applied) in zip(suspects, offers, strict=True):
             start, end = self.tokens[suspect.position].start, self.tokens[suspect.end - 1].end
-            typed = self.text[start:end]
+            typed = self.request.text[start:end]
             suggestions = [
                 Suggestion(
                     self._as_written(key, typed) + self._colon(suspect, key),
@@ -63,11 +65,7 @@ class Suggester:
         rows = zip(keys, suspect.candidate_chances.tolist(), similarities.tolist(), strict=True)
         ranked = sorted(rows, key=lambda row: -row[1])
         # Decided before any word is withheld, so that no runner-up is applied in its place.
-        certain = [
-            key
-            for key, chance, _ in ranked[:1]
-            if chance > least_to_apply(typed, key, self.limits.apply_above)
-        ]
+        certain = [key for key, _, _ in ranked[:1] if self._is_safe(suspect)]
         if request.method == "cosine" and keys and suspect.suspicion is not Suspicion.SPLIT:
             ranked = self._by_cosine(typed)
         withheld = (
@@ -75,6 +73,14 @@ class Suggester:
         )
         ranked = [row for row in ranked if row[0] not in withheld or row[0] in self.known.forms]
         return ranked[: request.top_k], bool(ranked) and ranked[0][0] in certain
+
+    def _is_safe(self, suspect: Suspect) -> bool:
+        """A capital letter within a sentence may show a name."""
+        is_capital = self.request.text[self.tokens[suspect.position].start].isupper()
+        follows_a_word = (
+            suspect.position > 0 and self.tokens[suspect.position - 1].kind is Kind.WORD
+        )
+        return self.safe_fixes.is_safe(suspect, is_capital and follows_a_word, self.is_careless)
 
     def _kind(self, suspect: Suspect) -> ErrorKind:
         if not self.limits.has_correction(suspect):
@@ -84,6 +90,8 @@ class Suggester:
             return "spacing"
         if self._colon(suspect, best) and best == typed[:-1]:
             return "punctuation"
+        if self.safe_fixes.is_style(typed, best):
+            return "style"
         return "confusion" if suspect.suspicion is Suspicion.REAL_WORD else "misspelling"
 
     def _colon(self, suspect: Suspect, key: str) -> str:

@@ -2,6 +2,7 @@
 
 from lafz.bundles.components import TransliterationConfig
 from lafz.jobs.job import Job
+from lafz.jobs.transliteration.passages import plan_transliteration
 from lafz.jobs.transliteration.schema import TransliterateRequest, Transliteration
 from lafz.jobs.transliteration.transliterator import Transliterator
 
@@ -11,6 +12,7 @@ TRANSLITERATE: Job[TransliterateRequest, Transliteration] = Job(
     request=TransliterateRequest,
     answer=Transliteration,
     is_offered_by=TransliterationConfig.is_in,
+    plan=plan_transliteration,
     load=Transliterator,
     warm_up=lambda components: [
         TransliterateRequest(text="abra kadabra", to=components.manifest.language),

@@ -6,6 +6,7 @@ import regex
 from pydantic import ConfigDict, Field
 
 from lafz.errors import RequestError
+from lafz.jobs.assignment import LanguageSpan
 from lafz.jobs.request import AUTO, AllowOffensive, Request, Text, TopK, Words, size_of
 from lafz.jobs.warnings import AnswerWarning
 
@@ -64,3 +65,14 @@ class Transliteration:
     transliterated: str
     words: list[TransliteratedWord]
     warnings: list[AnswerWarning] = field(default_factory=list)
+    skipped: list[LanguageSpan] = field(default_factory=list)
+
+
+def with_spellings(text: str, words: list[TransliteratedWord]) -> str:
+    """Replace each word with its first spelling."""
+    ends = [0, *(word.end for word in words)]
+    parts = (
+        text[end : word.start] + word.suggestions[0].word
+        for end, word in zip(ends, words, strict=False)
+    )
+    return "".join(parts) + text[ends[-1] :]

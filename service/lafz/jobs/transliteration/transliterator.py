@@ -9,9 +9,10 @@ from lafz.jobs.transliteration.schema import (
     TransliteratedWord,
     TransliterateRequest,
     Transliteration,
+    with_spellings,
 )
+from lafz.languages import ENGLISH
 from lafz.runtime.components import Components
-from lafz.runtime.detection.detector import ENGLISH
 from lafz.runtime.transliteration.converter import Converted
 from lafz.slices import Steps, gather
 from lafz.text.tokens import Token
@@ -41,20 +42,15 @@ class Transliterator:
             else converter.to_native(text, tokens, kept)
         )
         words = yield from gather((self._word(request, one) for one in found), _WORDS_A_SLICE)
-        ends = [0, *(word.end for word in words)]
-        parts = (
-            text[end : word.start] + word.suggestions[0].word
-            for end, word in zip(ends, words, strict=False)
-        )
         language = f"{model.language}-Latn" if request.is_to_roman else model.language
-        return Transliteration(language, model.name, "".join(parts) + text[ends[-1] :], words)
+        return Transliteration(language, model.name, with_spellings(text, words), words)
 
     def _kept(self, request: TransliterateRequest, tokens: Sequence[Token]) -> Steps[set[Token]]:
         listed = yield from self._converter.tokens("\n".join(request.known_words))
         known = {token.key for token in listed}
         kept = {token for token in tokens if token.key in known}
         if request.keep_english:
-            languages = yield from self._components.detector.word_languages(tokens)
+            languages = yield from self._components.detector.latin_word_languages(tokens)
             kept |= {token for token, language in languages.items() if language == ENGLISH}
         return kept
 

@@ -53,7 +53,7 @@ class LatinDetector:
 def text_features(evidence: Values) -> Values:
     """The words' votes for each language."""
     words, _, languages = evidence.shape
-    features = np.empty(len(_FLOORS) * languages + 1)
+    features = np.ones(len(_FLOORS) * languages + 1)
     _count_votes(evidence, words, languages, _FLOORS, len(_FLOORS), features)
     features /= words**_DAMPING
     features[-1] = 1

@@ -1,0 +1,158 @@
+"""Split a text into passages, and give each its language.
+
+The evidence, strongest first, is what the document or its path declares, a stretch's own words,
+and the languages of the stretches around it.
+"""
+
+import math
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from lafz.arrays import places_by
+from lafz.formats.prose import Tags
+from lafz.languages import UNDETERMINED
+from lafz.languages.tags import read_tag
+from lafz.runtime.detection.detector import Detector
+from lafz.runtime.detection.neighbours import among_neighbours
+from lafz.slices import Steps, gather, runs_of
+from lafz.text.passages import Certainty, Passage
+from lafz.text.scripts import LATIN
+from lafz.text.stretches import Stretch, stretches_of
+
+# Changing a text needs more certainty than leaving it alone.
+_LIKELY_SERVED, _LIKELY_OTHER, _SURE = 0.9, 0.75, 0.99
+_FEWEST_WORDS = 3  # of a script, to show that a text is in no served language
+# A lone word that is sent to Lafz is nearly always in a served language, and a long text less so.
+_SHORT_TEXT_LOG_ODDS = 3.25  # divided by the number of different words
+_NAMED_ODDS = 5  # for a language that the caller or the document names
+_STRETCHES_A_SLICE = 16
+
+
+class Served(NamedTuple):
+    """The languages that a request can be answered in."""
+
+    by_script: Mapping[str, str]  # the language that a doubtful passage of each script is read as
+    own_tags: Mapping[str, str]  # from each tag in lower case to its model's language
+    is_named: bool  # by the caller
+
+
+class _Guess(NamedTuple):
+    language: str
+    certainty: Certainty
+    probabilities: dict[str, float]
+
+
+class PassageFinder:
+    def __init__(self, detector: Detector, served: Served) -> None:
+        self._detector, self._served = detector, served
+
+    def __call__(
+        self, text: str, declarations: Sequence[tuple[int, Tags]] = ((0, ()),)
+    ) -> Steps[list[Passage]]:
+        """`declarations` has each position from which other tags hold."""
+        stretches: list[Stretch] = []
+        declared: list[str | None] = []
+        ends = (*(start for start, _ in declarations[1:]), len(text))
+        for (start, tags), end in zip(declarations, ends, strict=True):
+            found = yield from gather(
+                stretches_of(text, start, end, self._served.by_script), _STRETCHES_A_SLICE
+            )
+            for stretch in filter(None, found):
+                stretches.append(stretch)
+                declared.append(_declared_language(tags, stretch.script) if tags else None)
+        guesses: dict[int, _Guess] = {}
+        groups = places_by(zip((one.script for one in stretches), declared, strict=True))
+        for (script, language), indices in groups.items():
+            own = yield from self._guess([stretches[i] for i in indices], script, language)
+            guesses.update(zip(indices, own, strict=True))
+        judged = [(stretch, guesses[index]) for index, stretch in enumerate(stretches)]
+        judged = self._without_loans(judged) if len(groups) > 1 else judged
+        return (yield from gather(_joined(text, judged)))
+
+    def _guess(
+        self, stretches: Sequence[Stretch], script: str, declared: str | None
+    ) -> Steps[list[_Guess]]:
+        """For the stretches of one script, under one declaration."""
+        own = self._served.own_tags.get(declared.lower()) if declared else None
+        model, default = self._detector.languages_of(script), self._served.by_script.get(script)
+        if declared and own not in model.languages:
+            return [_certain(own or declared)] * len(stretches)
+        # The detector cannot rule out a language that it was never taught.
+        if default not in model.languages and (default or not model.languages):
+            return [_certain(default or UNDETERMINED)] * len(stretches)
+        keys = [stretch.keys for stretch in stretches]
+        rows = yield from gather(map(model, runs_of(keys, _STRETCHES_A_SLICE)), 2)
+        word_count = len({key for own in keys for key in own})
+        served = {own} if own else set(self._served.own_tags.values())
+        short_odds = math.exp(_SHORT_TEXT_LOG_ODDS / word_count)
+        favour = dict.fromkeys([*served, *model.always_expected], short_odds)
+        favour |= dict.fromkeys(
+            served if own or self._served.is_named else (), short_odds * _NAMED_ODDS
+        )
+        likelihoods = np.concatenate(rows) / model.priors
+        odds = np.array([favour.get(language, 1) for language in model.languages])
+        probabilities = among_neighbours(likelihoods, model.priors * odds, keys)
+        has_enough = not default or word_count >= _FEWEST_WORDS
+        guesses = yield from gather(
+            _judged(dict(zip(model.languages, row, strict=True)), served, has_enough)
+            for row in probabilities.tolist()
+        )
+        if not own:
+            return guesses
+        # A page in one of our languages may still quote another, which must not be corrected.
+        return [g if g.language != own and g.certainty else _certain(own) for g in guesses]
+
+    def _without_loans(
+        self, judged: Sequence[tuple[Stretch, _Guess]]
+    ) -> list[tuple[Stretch, _Guess]]:
+        """In a text that is mostly in another script, a few Latin words are names and terms."""
+        latin = sum(len(one.keys) for one, _ in judged if one.script == LATIN)
+        borrowers = self._served.by_script.keys() - {LATIN}
+        if latin > sum(len(one.keys) for one, _ in judged if one.script in borrowers):
+            return list(judged)
+        return [
+            (one, guess)
+            for one, guess in judged
+            if one.script != LATIN or (guess.certainty and len(one.keys) >= _FEWEST_WORDS)
+        ]
+
+
+def _declared_language(tags: Tags, script: str) -> str | None:
+    """A tag has a say only in its own script, since `lang="en"` is often left from a template."""
+    return next((tag.language for tag in map(read_tag, tags) if tag and tag.script == script), None)
+
+
+def _certain(language: str) -> _Guess:
+    return _Guess(language, Certainty.SURE, {language: 1.0})
+
+
+def _judged(probabilities: dict[str, float], served: Collection[str], has_enough: bool) -> _Guess:
+    language = max(probabilities, key=probabilities.__getitem__)
+    if language in served:
+        probability, likely = probabilities[language], _LIKELY_SERVED
+    else:
+        probability = has_enough * (1 - sum(probabilities.get(own, 0) for own in served))
+        likely = _LIKELY_OTHER
+    certainty = Certainty((probability >= likely) + (probability >= _SURE))
+    return _Guess(language, certainty, probabilities)
+
+
+def _joined(text: str, judged: Sequence[tuple[Stretch, _Guess]]) -> Iterator[Passage]:
+    """Neighbours with the same guess become one passage."""
+    groups = [list(own) for _, own in groupby(judged, lambda one: (one[0].script, *one[1][:2]))]
+    starts = [0, *(group[0][0].start for group in groups[1:]), len(text)]
+    for group, start, end in zip(groups, starts, starts[1:], strict=False):
+        stretch, (language, certainty, probabilities) = group[0]
+        word_count = sum([len(one.keys) for one, _ in group])
+        if len(group) > 1:
+            probabilities = {}
+            for one, guess in group:
+                share = len(one.keys) / word_count
+                for tag, probability in guess.probabilities.items():
+                    probabilities[tag] = probabilities.get(tag, 0) + share * probability
+        part = text[start:end]
+        span = end - len(part.lstrip()), start + len(part.rstrip())
+        yield Passage(*span, stretch.script, language, certainty, word_count, probabilities)
