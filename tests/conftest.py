@@ -10,7 +10,7 @@ from hypothesis import settings
 from lafz import Lafz
 from lafz.api.app import create_app
 from lafz.engine.engine import Engine
-from lafz.settings import Settings
+from lafz.engine.settings import Settings
 from tests import tiny_language
 from tests.processes import RedisServer, clean_environment, listening, require
 

@@ -47,8 +47,10 @@ def alike(answer, tolerance=1e-4):
 
 
 def known_miss(*values):
-    """An example that a shipped model gets wrong."""
-    return pytest.param(*values, marks=pytest.mark.xfail(reason="a known miss of the model"))
+    """An example that a shipped model gets wrong. The test fails once the model gets it right."""
+    return pytest.param(
+        *values, marks=pytest.mark.xfail(reason="a known miss of the model", strict=True)
+    )
 
 
 def nonsense(words, letters=6):

@@ -9,7 +9,7 @@ from lafz.bundles.lexicon import ABSENT, Mark
 from lafz.bundles.word_list import WordList, word_arrays
 from lafz.jobs.spelling import suspects
 from lafz.kernels import constant, kernel, packed
-from lafz.runtime.vocabulary import word_list_struct
+from lafz.runtime.words.vocabulary import word_list_struct
 from lafz.text.tokens import UNKNOWN_ID
 
 FIND = kernel("find_words")

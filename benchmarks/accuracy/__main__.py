@@ -13,7 +13,7 @@ from benchmarks.accuracy.report import Result, draw_chart, write_page
 from benchmarks.accuracy.runs import Run, lafz_runs, peer_runs
 from benchmarks.records import recorded
 from lafz.engine.engine import Engine
-from lafz.settings import Settings
+from lafz.engine.settings import Settings
 
 
 def main(

@@ -10,7 +10,7 @@ from sklearn.pipeline import make_pipeline, make_union
 
 from benchmarks.accuracy.figures import Figures, f1, miscalibration
 from benchmarks.accuracy.material import WORD, Material
-from lafz.arrays import softmax
+from lafz.common.arrays import softmax
 from lafz.engine.engine import Engine
 from lafz.jobs.classification.classifier import Classifier
 from lafz.jobs.classification.job import CLASSIFY

@@ -9,9 +9,10 @@ from benchmarks.accuracy.figures import Figure, Figures, miscalibration, ratio
 from benchmarks.accuracy.material import Material
 from benchmarks.accuracy.spelling import Check, first_scores, suggested
 from lafz.engine.model import Model
-from lafz.jobs.spelling.schema import Misspelling, SpellingConfig
+from lafz.jobs.spelling.findings import Finding
+from lafz.jobs.spelling.schema import SpellingConfig
 from lafz.text.tokens import Kind
-from lafz_training.data.text_errors import ErrorPlanter
+from lafz_training.data.errors.text_errors import ErrorPlanter
 
 _LINES = 1000
 _ERROR_RATE = 0.08
@@ -20,10 +21,10 @@ _ERROR_RATE = 0.08
 class _Error(NamedTuple):
     kind: str
     meant: str
-    flag: Misspelling | None  # of exactly its span
-    plain_flag: Misspelling | None  # without context
+    flag: Finding | None  # of exactly its span
+    plain_flag: Finding | None  # without context
 
-    def is_first(self, flag: Misspelling | None) -> bool:
+    def is_first(self, flag: Finding | None) -> bool:
         return flag is not None and suggested(flag)[:1] == [self.meant]
 
     @property
@@ -33,7 +34,7 @@ class _Error(NamedTuple):
 
 class _Line(NamedTuple):
     errors: list[_Error]
-    flags: list[Misspelling]
+    flags: list[Finding]
 
 
 def score(check: Check, plain: Check, model: Model, material: Material) -> Figures:

@@ -8,7 +8,7 @@ from rapidfuzz.distance import Levenshtein
 from benchmarks.accuracy.figures import Figures, ratio, share
 from benchmarks.accuracy.material import WORD, Material
 from benchmarks.accuracy.spelling import Check
-from lafz.jobs.spelling.schema import Misspelling
+from lafz.jobs.spelling.findings import Finding
 from lafz.text.scripts import is_word_in
 from lafz.text.tokeniser import tokeniser_for
 
@@ -23,7 +23,7 @@ _ACCEPTED = {
 }
 _MOST_EDITS = 3
 
-_Found = list[tuple[Misspelling | None, str]]  # for each error, its flag and the word meant
+_Found = list[tuple[Finding | None, str]]  # for each error, its flag and the word meant
 
 
 def score(check: Check, material: Material) -> Figures:
@@ -58,7 +58,7 @@ def plain_form(word: str) -> str:
     return word
 
 
-def _is_first(flag: Misspelling | None, meant: str) -> bool:
+def _is_first(flag: Finding | None, meant: str) -> bool:
     return flag is not None and [plain_form(s.word) for s in flag.suggestions[:1]] == [
         plain_form(meant)
     ]

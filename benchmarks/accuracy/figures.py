@@ -1,49 +1,40 @@
-"""A measured percentage, with its bootstrap interval."""
+"""The benchmark's measures, each as a percentage with its bootstrap interval."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from lafz_training.measures import calibration_error, macro_f1
+from lafz.common.statistics import Figure, Shares, bootstrap, confusion_matrix, macro_f1
+from lafz_training.measures import calibration_gaps
 
-Statistic = Callable[[NDArray[Any]], float]
-
-_RESAMPLES = 1000
-
-
-class Figure(NamedTuple):
-    value: float
-    low: float
-    high: float
-
+__all__ = ["Figure", "Figures", "f1", "mean_of", "miscalibration", "ratio", "share"]
 
 Figures = dict[str, Figure]  # by the measure's name
 
 
-def bootstrap(statistic: Statistic, items: ArrayLike) -> Figure:
-    """The middle 95% of the statistic, over resamples of the items' first axis."""
-    rows, rng = np.asarray(items), np.random.default_rng(0)
-    drawn = [statistic(rows[rng.integers(len(rows), size=len(rows))]) for _ in range(_RESAMPLES)]
-    low, high = np.percentile(drawn, [2.5, 97.5])
-    return Figure(100 * float(statistic(rows)), 100 * float(low), 100 * float(high))
-
-
 def share(hits: ArrayLike) -> Figure:
-    return bootstrap(lambda rows: rows.mean(), hits)
+    return Figure.of(_resampled_means(hits))
 
 
 def ratio(parts_and_wholes: ArrayLike) -> Figure:
-    return bootstrap(lambda rows: rows[:, 0].sum() / max(rows[:, 1].sum(), 1), parts_and_wholes)
+    parts, wholes = _resampled_means(parts_and_wholes).T
+    return Figure.of(parts / np.maximum(wholes, 1e-12))
 
 
-def f1(truths_and_answers: ArrayLike) -> Figure:
-    return bootstrap(lambda rows: macro_f1(*rows.T), truths_and_answers)
+def f1(truths_and_answers: Sequence[tuple[str, str]]) -> Figure:
+    _, numbers = np.unique(truths_and_answers, return_inverse=True)
+    return Figure.of(macro_f1(bootstrap(confusion_matrix(*numbers.reshape(-1, 2).T))))
 
 
 def miscalibration(chances_and_hits: ArrayLike) -> Figure:
-    return bootstrap(lambda rows: calibration_error(*rows.T), chances_and_hits)
+    gaps = calibration_gaps(*np.asarray(chances_and_hits, float).T)
+    return Figure.of(np.abs(_resampled_means(gaps)).sum(1))
+
+
+def _resampled_means(items: ArrayLike) -> Shares:
+    rows = np.asarray(items, float)
+    return np.asarray(bootstrap(np.ones(len(rows), np.int64)) @ rows / len(rows))
 
 
 def mean_of(figures: list[Figure]) -> Figure:

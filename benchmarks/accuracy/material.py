@@ -7,13 +7,14 @@ from pathlib import Path
 
 import regex
 
-from lafz.slices import runs_of
+from lafz.common.slices import runs_of
 from lafz.text.tokeniser import Tokeniser, tokeniser_for
 from lafz_training.data.corpus import Corpus, corpus_lines, read_corpus
+from lafz_training.data.errors.misspeller import Misspeller
+from lafz_training.data.errors.spelling_pairs import Pair, learn_rules, read_pairs
 from lafz_training.data.files import read_columns, read_lines
-from lafz_training.data.misspeller import Misspeller
-from lafz_training.data.spelling_pairs import Pair, learn_rules, read_pairs
-from lafz_training.recipe import Recipe, load_recipe
+from lafz_training.recipe import Recipe
+from lafz_training.recipe_files import load_recipe
 
 LANGUAGES = {"bn": "Bengali", "hi": "Devanagari", "ur": "Arabic", "ur-Latn": "Latin"}
 WORD = regex.compile(r"[\p{L}\p{M}\u200c\u200d]+")

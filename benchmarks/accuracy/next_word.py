@@ -12,7 +12,7 @@ import numpy as np
 from benchmarks.accuracy.editing import plain_form
 from benchmarks.accuracy.figures import Figures, ratio, share
 from benchmarks.accuracy.material import Material
-from lafz.arrays import Floats
+from lafz.common.arrays import Floats
 from lafz.engine.model import Model
 from lafz.jobs.job import outcomes_of
 from lafz.jobs.next_word.job import PREDICT_NEXT

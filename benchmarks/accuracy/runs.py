@@ -41,7 +41,7 @@ def lafz_runs(engine: Engine, material: Material) -> Iterator[Run]:
     language = material.language
     models = [model for model in engine.models if model.language == language]
     model = engine.model_for(PredictNextRequest(language=language))
-    check, plain = spelling.lafz(model), cache(spelling.lafz(model, context=False))
+    check, plain = spelling.lafz(engine, model), cache(spelling.lafz(engine, model, context=False))
     if material.has_edited_text():
         yield Run(EDITING, LAFZ, language, partial(editing.score, check, material))
     if material.has_messages():
@@ -62,7 +62,7 @@ def lafz_runs(engine: Engine, material: Material) -> Iterator[Run]:
     yield Run(
         SPELLING, LAFZ, language, partial(spelling.score, check, material, is_calibrated=True)
     )
-    cosine = spelling.lafz(model, "cosine")
+    cosine = spelling.lafz(engine, model, "cosine")
     yield Run(SPELLING, "… `cosine`", language, partial(spelling.score_ranking, cosine, material))
     checkers: dict[str, spelling.Check] = {LAFZ: check, "… without context": plain}
     for system, checker in checkers.items():

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from benchmarks.accuracy.figures import Figures, miscalibration, ratio, share
 from benchmarks.accuracy.material import WORD, Material
+from lafz.engine.engine import Engine
 from lafz.engine.model import Model
-from lafz.jobs.job import outcomes_of
-from lafz.jobs.spelling.job import SPELLCHECK
-from lafz.jobs.spelling.schema import Method, Misspelling, SpellcheckRequest, Suggestion
+from lafz.jobs.spelling.findings import Finding, Suggestion
+from lafz.jobs.spelling.schema import Method, SpellcheckRequest
 from lafz.text.scripts import is_word_in
 from lafz.text.tokeniser import tokeniser_for
 
-Check = Callable[[str], list[Misspelling]]
+Check = Callable[[str], list[Finding]]
 
 HUNSPELL_DICTIONARIES = {"bn": "bn_BD", "hi": "hi_IN"}  # none exists for Roman Urdu
 
@@ -48,29 +48,29 @@ def score_ranking(check: Check, material: Material) -> Figures:
     return _ranking([(check(wrong)[:1], right) for wrong, right in material.misspellings()])
 
 
-def _ranking(found: list[tuple[list[Misspelling], str]]) -> Figures:
+def _ranking(found: list[tuple[list[Finding], str]]) -> Figures:
     return {
         name: share([_is_offered(errors, right, count) for errors, right in found])
         for name, count in {"Right word first": 1, "In the first 5": 5}.items()
     }
 
 
-def _is_offered(errors: list[Misspelling], right: str, count: int) -> bool:
+def _is_offered(errors: list[Finding], right: str, count: int) -> bool:
     return any(right in suggested(error)[:count] for error in errors)
 
 
-def suggested(error: Misspelling) -> list[str]:
+def suggested(error: Finding) -> list[str]:
     return [_TOKENISER.normalise(suggestion.word) for suggestion in error.suggestions]
 
 
-def first_scores(errors: list[Misspelling], meant: str | None) -> list[tuple[float, bool]]:
+def first_scores(errors: list[Finding], meant: str | None) -> list[tuple[float, bool]]:
     return [(e.suggestions[0].score, suggested(e)[0] == meant) for e in errors if e.suggestions]
 
 
-def lafz(model: Model, method: Method = "hybrid", *, context: bool = True) -> Check:
-    def check(text: str) -> list[Misspelling]:
-        request = SpellcheckRequest(text=text, method=method, context=context)
-        (answer,) = outcomes_of(model.answerer(SPELLCHECK)([request]))
+def lafz(engine: Engine, model: Model, method: Method = "hybrid", *, context: bool = True) -> Check:
+    def check(text: str) -> list[Finding]:
+        request = SpellcheckRequest(text=text, model=model.name, method=method, context=context)
+        (answer,) = engine.answer([request])
         return [] if isinstance(answer, Exception) else answer.errors
 
     return check
@@ -126,12 +126,12 @@ def _word_by_word(
 ) -> Check:
     """A peer states no confidence, so its first suggestion always counts as applied."""
 
-    def check(text: str) -> list[Misspelling]:
+    def check(text: str) -> list[Finding]:
         errors = []
         for _, key, start, end in _TOKENISER(text):
             if is_word_in(key, script) and not is_right(key):
                 offers = [Suggestion(word, 0, 0) for word in suggest(key)[:5]]
-                errors.append(Misspelling(text[start:end], start, end, bool(offers), offers))
+                errors.append(Finding(text[start:end], start, end, bool(offers), offers))
         return errors
 
     return check

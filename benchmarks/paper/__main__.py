@@ -17,11 +17,11 @@ from benchmarks.records import recorded
 from lafz.bundles.manifest import Scores
 from lafz.engine.engine import Engine
 from lafz.engine.model import Model
+from lafz.engine.settings import Settings
 from lafz.jobs.next_word.schema import PredictNextRequest
-from lafz.settings import Settings
 from lafz_training.bert.recipe import BertRecipe
 from lafz_training.data.labelled import read_task
-from lafz_training.recipe import load_recipe, read_layers
+from lafz_training.recipe_files import load_recipe, read_layers
 from lafz_training.sections import CommonRecipe
 from lafz_training.tables import markdown
 

@@ -18,7 +18,7 @@ from lafz_training.data.corpus import Corpus, read_corpus
 from lafz_training.dataset import Dataset, read_dataset
 from lafz_training.loop import train
 from lafz_training.pretraining import UNDER_JAX, dev_scores
-from lafz_training.recipe import read_layers
+from lafz_training.recipe_files import read_layers
 
 ARMS = ("cocnn", "cocnn-plus", "character-cnn", "lstm", "transformer")
 RECIPES = Path(__file__).parent / "recipes"

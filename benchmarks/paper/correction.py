@@ -10,11 +10,11 @@ from rapidfuzz.process import cdist
 from benchmarks.accuracy.material import Material
 from lafz.bundles.manifest import Scores
 from lafz.engine.model import Model
-from lafz.jobs.spelling.known_words import NO_KNOWN_WORDS
-from lafz.jobs.spelling.phonetic import PhoneticEncoder
-from lafz.jobs.spelling.word_ranker import WordRanker
+from lafz.jobs.spelling.candidates.known_words import NO_KNOWN_WORDS
+from lafz.jobs.spelling.candidates.phonetic import PhoneticEncoder
+from lafz.jobs.spelling.ranking.word_ranker import WordRanker
 from lafz.text.scripts import is_word_in
-from lafz_training.data.spelling_pairs import Pair
+from lafz_training.data.errors.spelling_pairs import Pair
 
 Correct = Callable[[str], str]
 

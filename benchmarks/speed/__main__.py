@@ -24,7 +24,7 @@ from benchmarks.speed import (
 )
 from benchmarks.speed.load import Bodies
 from lafz.engine.engine import Engine
-from lafz.settings import Settings
+from lafz.engine.settings import Settings
 from lafz_training.tables import markdown
 
 

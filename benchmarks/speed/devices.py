@@ -6,12 +6,12 @@ from typing import Any
 
 from benchmarks.speed.serving import Row
 from lafz.engine.engine import Engine
+from lafz.engine.settings import Settings
 from lafz.jobs.classification.schema import ClassifyRequest
 from lafz.jobs.next_word.schema import PredictNextRequest
 from lafz.jobs.request import Request
-from lafz.runtime.devices import Device, choose_runtime
-from lafz.runtime.graphs import CUDA
-from lafz.settings import Settings
+from lafz.runtime.sessions.devices import Device, choose_runtime
+from lafz.runtime.sessions.graphs import CUDA
 
 _SIZES = (1, 8, 64)
 _REQUESTS = 512

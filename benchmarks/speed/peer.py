@@ -7,9 +7,9 @@ import litserve
 import typer
 
 from lafz.engine.engine import Engine
+from lafz.engine.settings import Settings
 from lafz.jobs.next_word.job import PREDICT_NEXT
 from lafz.jobs.next_word.schema import PredictNextRequest
-from lafz.settings import Settings
 
 
 class PredictNext(litserve.LitAPI):  # type: ignore[misc]

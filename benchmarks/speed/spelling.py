@@ -9,9 +9,9 @@ from benchmarks.accuracy.material import Material
 from benchmarks.speed.serving import Row
 from benchmarks.speed.texts import misspelt_lines
 from lafz.engine.engine import Engine
+from lafz.jobs.spelling.candidates.similar_words import offered_rows
 from lafz.jobs.spelling.job import SPELLCHECK
 from lafz.jobs.spelling.schema import SpellcheckRequest
-from lafz.jobs.spelling.similar_words import offered_rows
 
 _CHARACTERS = 5000
 _ROUNDS = 4  # the checkers take turns, so that a slow spell of the machine falls on all

@@ -1,4 +1,4 @@
-from lafz.signals import unwind_on_sigterm
+from lafz.common.signals import unwind_on_sigterm
 
 
 def main() -> None:

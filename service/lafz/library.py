@@ -8,10 +8,11 @@ from typing import Any, TypedDict, Unpack, overload
 
 from pydantic import ValidationError
 
+from lafz.common.forking import no_fork
 from lafz.engine.engine import Engine, Outcome
 from lafz.engine.listing import ModelEntry
+from lafz.engine.settings import Settings, read_settings
 from lafz.errors import LafzError, RequestError, invalid_request
-from lafz.forking import no_fork
 from lafz.formats import Format
 from lafz.jobs.assignment import LanguageSpan
 from lafz.jobs.classification.schema import Classification, ClassifyRequest, Evidence
@@ -20,7 +21,8 @@ from lafz.jobs.fill_mask.schema import FillMaskRequest
 from lafz.jobs.next_word.schema import PredictNextRequest
 from lafz.jobs.predictions import NextWords, Prediction
 from lafz.jobs.request import Request
-from lafz.jobs.spelling.schema import Method, Misspelling, SpellCheck, SpellcheckRequest, Suggestion
+from lafz.jobs.spelling.findings import Finding, Suggestion
+from lafz.jobs.spelling.schema import Method, SpellCheck, SpellcheckRequest
 from lafz.jobs.transliteration.schema import (
     Spelling,
     TransliteratedWord,
@@ -28,8 +30,7 @@ from lafz.jobs.transliteration.schema import (
     Transliteration,
 )
 from lafz.jobs.warnings import AnswerWarning
-from lafz.runtime.devices import Device
-from lafz.settings import Settings, read_settings
+from lafz.runtime.sessions.devices import Device
 
 __all__ = [
     "AnswerWarning",
@@ -37,6 +38,7 @@ __all__ = [
     "DetectedWord",
     "Detection",
     "Evidence",
+    "Finding",
     "Lafz",
     "LafzError",
     "LanguageSpan",
@@ -50,6 +52,8 @@ __all__ = [
     "TransliteratedWord",
     "Transliteration",
 ]
+
+Misspelling = Finding  # a finding of the spelling rule
 
 Folder = str | PathLike[str]
 Texts = list[str] | tuple[str, ...]

@@ -9,12 +9,12 @@ import pyarrow as pa
 import ray
 from pydantic import ValidationError
 
+from lafz.common.slices import runs_of
 from lafz.engine.engine import Engine, Outcome
 from lafz.engine.jobs import JOBS
+from lafz.engine.settings import read_settings
 from lafz.errors import LafzError, RequestError, invalid_request, listing
 from lafz.jobs.request import Request
-from lafz.settings import read_settings
-from lafz.slices import runs_of
 
 _SCALARS = {bool: pa.bool_(), int: pa.int64(), float: pa.float64()}
 

@@ -1,7 +1,7 @@
 import pytest
 
 from lafz.jobs.next_word.schema import PredictNextRequest
-from lafz.runtime.cocnn import Cocnn
+from lafz.runtime.networks.cocnn import Cocnn
 from tests.samples import SENTENCES, alike
 
 EXTRAS = {

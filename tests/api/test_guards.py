@@ -7,8 +7,8 @@ from fastapi.testclient import TestClient
 from lafz.api.app import create_app
 from lafz.api.logs import JsonLines
 from lafz.engine.engine import Engine
+from lafz.engine.settings import Settings
 from lafz.runtime.components import Components
-from lafz.settings import Settings
 from tests.samples import FIRST_FORMAT_BUNDLE, SHIPPED_NAMES
 
 SITE = "https://editor.example"

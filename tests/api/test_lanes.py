@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from lafz.api.lanes import Lane, Lanes
+from lafz.api.scheduling.lanes import Lane, Lanes
 from lafz.errors import OverloadedError
 from lafz.jobs.next_word.schema import PredictNextRequest
 from lafz.jobs.spelling.schema import SpellcheckRequest

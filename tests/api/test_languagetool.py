@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from pylanguagetool import api as pylanguagetool
 
 from lafz.api.app import create_app
-from lafz.api.languagetool.markup import Document
-from lafz.settings import Settings
+from lafz.api.routes.languagetool.markup import Document
+from lafz.engine.settings import Settings
 
 WRONG, RIGHT = "ধন্নবাদ", "ধন্যবাদ"
 TEXT = f"😀 আমি ভালো আছি। তোমাকে 😀 অনেক {WRONG}।"
@@ -66,7 +66,7 @@ def test_markup_is_counted_and_not_checked(check):
 @pytest.mark.parametrize(
     ("fields", "count"),
     [
-        ({"disabledRules": "OTHER, LAFZ_SPELLING"}, 0),
+        ({"disabledRules": "OTHER, LAFZ_SPELLER_RULE"}, 0),
         ({"disabledCategories": "TYPOS"}, 0),
         ({"disabledCategories": "GRAMMAR"}, 1),
         ({"enabledOnly": "true", "enabledRules": "OTHER"}, 0),
@@ -142,10 +142,10 @@ def test_each_letter_read_is_found_in_the_source(parts):
         assert document.source[start:end].strip("<>") == letter.strip()
 
 
-@pytest.mark.parametrize(
-    ("prefix", "rule"), [("", "LAFZ_SPELLING"), ("/editor", "LAFZ_SPELLER_RULE")]
-)
-def test_each_address_has_its_id_for_the_rule(client, prefix, rule):
+@pytest.mark.parametrize("prefix", ["", "/editor"])
+def test_both_addresses_have_the_rule_that_editors_know(client, prefix):
+    rule = "LAFZ_SPELLER_RULE"
+
     def matches(**fields):
         fields |= {"text": TEXT, "language": "bn"}
         return client.post(f"{prefix}/v2/check", data=fields).json()["matches"]

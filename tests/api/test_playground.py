@@ -6,7 +6,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
 from lafz.api.app import create_app
-from lafz.settings import Settings
+from lafz.engine.settings import Settings
 from tests.processes import listening, require
 
 WRONG, RIGHT = "ধন্নবাদ", "ধন্যবাদ"

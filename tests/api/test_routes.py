@@ -71,3 +71,8 @@ def test_the_quick_way_to_a_job_answers_as_the_general_one_does(client):
         )
         assert (quick.status_code, quick.headers) == (general.status_code, general.headers)
         assert quick.content == general.content
+
+
+def test_the_routes_outside_the_schema_answer(client):
+    for path in ("/", "/docs", "/openapi.json", "/v2/check?language=hi&text="):
+        assert client.get(path).is_success

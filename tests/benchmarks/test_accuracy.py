@@ -38,7 +38,7 @@ def test_a_predictor_is_scored_on_every_word_after_a_space(material):
 
 def test_the_service_is_scored_on_each_job(material, engine, shipped):
     model = shipped["hi-cocnn"]
-    check, plain = spelling.lafz(model), spelling.lafz(model, context=False)
+    check, plain = spelling.lafz(engine, model), spelling.lafz(engine, model, context=False)
     words = spelling.score(check, material)
     assert (words["Right word first"].value, words["Clean words flagged"].value) == (50, 0)
     read, unread = (context.score(c, plain, model, material) for c in (check, plain))
@@ -49,8 +49,8 @@ def test_the_service_is_scored_on_each_job(material, engine, shipped):
     assert labelled[classification.CLEAN].value == 100
 
 
-def test_an_accepted_variant_of_the_editors_word_is_right(material, shipped):
-    scores = editing.score(spelling.lafz(shipped["hi-cocnn"]), material)
+def test_an_accepted_variant_of_the_editors_word_is_right(material, engine, shipped):
+    scores = editing.score(spelling.lafz(engine, shipped["hi-cocnn"]), material)
     assert [figure.value for figure in scores.values()] == [100, 100, 0, 50, 0, 10, 10]
 
 

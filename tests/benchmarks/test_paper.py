@@ -5,7 +5,7 @@ from keras import ops
 from benchmarks.paper import architectures, folds
 from benchmarks.paper.correction import phonetic_corrector
 from benchmarks.paper.rivals import Arm, character_windows
-from lafz.jobs.spelling.phonetic import PhoneticEncoder
+from lafz.jobs.spelling.candidates.phonetic import PhoneticEncoder
 from lafz_training.data.labelled import Examples, LabelledTask
 from tests import tiny_language
 

@@ -7,8 +7,8 @@ import pytest
 from lafz.bundles.bundle import SHIPPED, file_digest, find_bundles, read_bundle
 from lafz.engine.loading import load_every_job, open_models
 from lafz.errors import BundleError, SettingError
-from lafz.runtime.cache import CnnvecCache
-from lafz.runtime.graphs import Runtime
+from lafz.runtime.sessions.graphs import Runtime
+from lafz.runtime.storage.cnnvec_cache import CnnvecCache
 from tests.samples import FIRST_FORMAT_BUNDLE
 
 

@@ -6,9 +6,9 @@ import tempfile
 
 import pytest
 
-from lafz.api import server
+from lafz.api.server import run as server
+from lafz.engine.settings import read_settings
 from lafz.errors import SettingError
-from lafz.settings import read_settings
 from tests.processes import LAFZ, free_port, serving
 
 

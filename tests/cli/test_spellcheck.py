@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lafz.settings import Settings
+from lafz.engine.settings import Settings
 from lafz.text.passages import parts_of
 
 WRONG, RIGHT = "ধন্নবাদ", "ধন্যবাদ"

@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from lafz.common.slices import finish
 from lafz.errors import RequestError
 from lafz.formats import Format, read_prose
-from lafz.slices import finish
 from tests.formats.documents import PARSERS, PIECES, filled, templates
 
 WRONG, RIGHT = "विश्वविधालय", "विश्वविद्यालय"

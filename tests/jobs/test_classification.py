@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lafz.jobs.classification.passages import passages_of
+from lafz.common.slices import finish
+from lafz.jobs.classification.chunks import passages_of
 from lafz.jobs.classification.reader import Reader
-from lafz.slices import finish
 from lafz.text.rows import WORDS_READ
 from lafz.text.tokens import Kind, keys_of
 from tests.samples import ROMAN_URDU, tokenise

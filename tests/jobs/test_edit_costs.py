@@ -5,9 +5,9 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from rapidfuzz.distance import OSA, Postfix, Prefix
 
-from lafz.jobs.spelling.edit_costs import EditCosts, edit_rule_arrays
-from lafz.jobs.spelling.fitting import StoredRules, WordDescriber
+from lafz.jobs.spelling.ranking.edit_costs import EditCosts, edit_rule_arrays
 from lafz.text.edits import find_edits
+from lafz_training.toolkit.spelling import StoredRules, WordDescriber
 
 words = st.text("abñক😀", max_size=7)
 

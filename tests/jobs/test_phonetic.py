@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lafz.jobs.spelling.phonetic import PhoneticEncoder, PhoneticIndex, phonetic_arrays
+from lafz.jobs.spelling.candidates.phonetic import PhoneticEncoder, PhoneticIndex, phonetic_arrays
 
 ENCODER = PhoneticEncoder({"a": "", "q": "k"})
 words = st.text("aqkbcক", min_size=1, max_size=7)

@@ -6,11 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lafz.bundles.bundle import read_bundle
+from lafz.common.slices import finish
 from lafz.jobs.next_word.reranker import Reranker
 from lafz.jobs.next_word.shortlist import Query
 from lafz.runtime.components import Components
-from lafz.slices import finish
 from tests.samples import THIRD_FORMAT_BUNDLES
+from tests.twins import ngram_count
 
 
 @pytest.fixture(scope="module")
@@ -72,7 +73,7 @@ def test_a_words_features_are_its_uses_and_its_counts(components, rerank, words)
     assert [*uses, columns["recency"][own]] == pytest.approx([2, 2, 1, 3**-0.5])
 
     pairs = [components.vocabulary.ids([b, words[row]]) for row in found.rows[: found.listed]]
-    counts = components.ngrams.table.counts(np.array(pairs))
+    counts = np.array([ngram_count(components.ngrams.table, pair) for pair in pairs])
     assert counts.any()
     assert np.expm1(columns["count_after_1"][:-1]) == pytest.approx(counts, rel=1e-4)
     assert np.exp(columns["prior"]).sum() == pytest.approx(1)

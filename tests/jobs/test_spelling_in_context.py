@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from lafz.arrays import log_softmax
-from lafz.jobs.spelling.decisions import Limits, flagged
+from lafz.common.arrays import log_softmax
+from lafz.common.slices import finish
+from lafz.jobs.spelling.decisions.flagging import Limits, flagged
 from lafz.jobs.spelling.suspects import Candidates, Suspect, Suspicion
-from lafz.slices import finish
 
 
 def test_two_joined_words_are_one_error_whose_suggestion_has_a_space(check):

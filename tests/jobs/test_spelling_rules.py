@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from lafz.languages import listed_lines, spelling_rules
 from lafz.text.morphology import Morphology
 from lafz.text.tokeniser import tokeniser_for
-from lafz_training.data.misspellings import listed_corrections
+from lafz_training.data.errors.misspellings import listed_corrections
 from tests.samples import known_miss
 
 MISSPELT = {"विश्वविधालय": "विश्वविद्यालय", "मिडिया": "मीडिया", "জনগন": "জনগণ"}

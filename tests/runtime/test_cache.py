@@ -6,7 +6,7 @@ import pytest
 from lafz.bundles.bundle import read_bundle
 from lafz.errors import SettingError
 from lafz.runtime.components import Components
-from lafz.runtime.redis_cache import RedisCache
+from lafz.runtime.storage.redis_cache import RedisCache
 from tests.processes import eventually, serving, slow_link
 from tests.samples import SHIPPED_NAMES
 

@@ -8,14 +8,14 @@ from lafz.bundles.bundle import SHIPPED
 from lafz.engine import engine as engine_module
 from lafz.engine.engine import Engine
 from lafz.engine.loading import load_every_job, open_models
+from lafz.engine.settings import Settings
 from lafz.jobs.classification.schema import ClassifyRequest
 from lafz.jobs.fill_mask.schema import FillMaskRequest
 from lafz.jobs.next_word.schema import PredictNextRequest
 from lafz.jobs.spelling.schema import SpellcheckRequest
-from lafz.runtime.cache import CnnvecCache
-from lafz.runtime.devices import choose_runtime
-from lafz.runtime.graphs import CUDA, Runtime
-from lafz.settings import Settings
+from lafz.runtime.sessions.devices import choose_runtime
+from lafz.runtime.sessions.graphs import CUDA, Runtime
+from lafz.runtime.storage.cnnvec_cache import CnnvecCache
 from tests.samples import SENTENCES, THIRD_FORMAT_BUNDLES, alike
 
 HEAVY = ("Conv", "Gemm", "MatMul", "Softmax", "TopK")

@@ -6,8 +6,8 @@ import onnx.parser
 import pytest
 
 from lafz.bundles.bundle import SHIPPED
-from lafz.runtime.devices import PROBE
-from lafz.runtime.graphs import CUDA, Graph, Runtime
+from lafz.runtime.sessions.devices import PROBE
+from lafz.runtime.sessions.graphs import CUDA, Graph, Runtime
 from tests.samples import THIRD_FORMAT_BUNDLES
 
 PROBE_SOURCE = """

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from lafz import Lafz
 from lafz.bundles.bundle import read_bundle
 from lafz.bundles.word_list import ABSENT, WordList, word_arrays
-from lafz.runtime.indexes import Indexes
+from lafz.runtime.storage.indexes import Indexes
 from tests.samples import FIRST_FORMAT_BUNDLE, SHIPPED_NAMES
 from tests.tiny_language import VERB_OF, misspell
 

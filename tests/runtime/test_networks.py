@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
+from lafz.common.slices import finish
 from lafz.errors import DeviceError
-from lafz.runtime.devices import choose_runtime
-from lafz.runtime.graphs import CPU
-from lafz.slices import finish
+from lafz.runtime.sessions.devices import choose_runtime
+from lafz.runtime.sessions.graphs import CPU
 
 WORDS = [
     "kal",

@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lafz.bundles.manifest import Stages
-from lafz.runtime.windows import ending_each, row_members, throughout
+from lafz.runtime.networks.windows import ending_each, row_members, throughout
 
 texts = st.lists(st.lists(st.sampled_from("abc"), min_size=1, max_size=9), min_size=1, max_size=6)
 stages = st.builds(Stages, count=st.integers(1, 3), width=st.integers(1, 4))

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lafz.runtime.word_table import WordTable
+from lafz.runtime.networks.word_table import WordTable
 
 
 def table_of(size, width, rng):

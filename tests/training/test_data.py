@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 from lafz.text.scripts import is_word_in
 from lafz.text.tokens import CLASS_KEYS, LINE_START
 from lafz_training.data.corpus import read_corpus
+from lafz_training.data.errors.misspeller import Misspeller
+from lafz_training.data.errors.spelling_pairs import Pair, learn_rules
 from lafz_training.data.files import DataError
 from lafz_training.data.labelled import read_task
 from lafz_training.data.lexicon import build_lexicon
-from lafz_training.data.misspeller import Misspeller
 from lafz_training.data.offensive import offensive_words
-from lafz_training.data.spelling_pairs import Pair, learn_rules
 from lafz_training.data.vocabulary import build_vocabulary
 from lafz_training.recipe import DataRecipe, VocabularyRecipe
 from lafz_training.sections import TaskRecipe

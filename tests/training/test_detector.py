@@ -2,7 +2,7 @@ import random
 
 from lafz import Lafz
 from lafz_training.detection.pipeline import build_detector
-from lafz_training.recipe import load_recipe
+from lafz_training.recipe_files import load_recipe
 
 LETTERS = {"en": "thewrs", "ur-Latn": "kahzum", "bn-Latn": "obcjil"}
 

@@ -5,15 +5,16 @@ import onnx
 import pytest
 
 from lafz.bundles.bundle import read_bundle, verify
-from lafz.runtime.graphs import Graph
-from lafz.toolkit import throughout
+from lafz.runtime.sessions.graphs import Graph
 from lafz_training.data.batches import EncodedCorpus, TrainingBatches
 from lafz_training.dataset import read_dataset
 from lafz_training.export.draft import drafting
 from lafz_training.export.graphs import ExportError, check_agreement
 from lafz_training.export.networks import export_language_model
 from lafz_training.networks.language_model import LanguageModel
-from lafz_training.recipe import CoordinatorRecipe, load_recipe
+from lafz_training.recipe import CoordinatorRecipe
+from lafz_training.recipe_files import load_recipe
+from lafz_training.toolkit import throughout
 
 
 @pytest.mark.parametrize("name", ["hi-paper-cocnn", "hi-paper-cocnn-plus"])

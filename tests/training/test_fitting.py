@@ -14,7 +14,8 @@ from lafz_training.export.restoring import restore_language_model
 from lafz_training.fitting.blending import blend_weights, train_sparse_branch
 from lafz_training.fitting.stages import refit
 from lafz_training.measures import calibration_error
-from lafz_training.recipe import RecipeError, SpellingRecipe, load_recipe
+from lafz_training.recipe import SpellingRecipe
+from lafz_training.recipe_files import RecipeError, load_recipe
 from lafz_training.spelling.thresholds import thresholds
 from tests.samples import FIRST_FORMAT_BUNDLE
 

@@ -1,6 +1,6 @@
 from lafz.bundles.lexicon import Entry, Mark
 from lafz.languages import spelling_rules
-from lafz_training.data.misspellings import mark_misspellings
+from lafz_training.data.errors.misspellings import mark_misspellings
 
 
 def marked(counts, valid=(), listed=None):

@@ -6,7 +6,7 @@ from lafz_training.data.batches import EncodedCorpus, TrainingBatches
 from lafz_training.data.read_ahead import reading_ahead
 from lafz_training.dataset import read_dataset
 from lafz_training.networks.language_model import LanguageModel
-from lafz_training.recipe import load_recipe
+from lafz_training.recipe_files import load_recipe
 
 
 @pytest.fixture(scope="module")

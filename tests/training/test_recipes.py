@@ -6,7 +6,7 @@ from lafz.bundles.bundle import SHIPPED, read_bundle
 from lafz.errors import LafzError
 from lafz_training.bert.comparison import ARMS
 from lafz_training.networks.language_model import LanguageModel
-from lafz_training.recipe import built_in_recipes, load_recipe
+from lafz_training.recipe_files import built_in_recipes, load_recipe
 
 
 @pytest.mark.parametrize("name", built_in_recipes())
@@ -73,3 +73,11 @@ def test_a_bad_recipe_names_its_fault(tmp_path, content, cause):
     (tmp_path / "mine.toml").write_text(content)
     with pytest.raises(LafzError, match=cause):
         load_recipe(tmp_path / "mine.toml")
+
+
+def test_a_recipe_with_a_setting_that_is_gone_still_opens(tmp_path, caplog):
+    (path := tmp_path / "old.toml").write_text(
+        'extends = "hi"\n[ngrams]\nlone_ngrams = 9\nsteps = 7'
+    )
+    assert load_recipe(path).ngrams.steps == 7
+    assert "lone_ngrams has no effect" in caplog.text

@@ -2,10 +2,10 @@ import numpy as np
 from keras import ops
 
 from lafz.bundles.bundle import read_bundle
-from lafz.slices import finish
-from lafz.toolkit import Components
+from lafz.common.slices import finish
 from lafz_training.export.restoring import restore_language_model
 from lafz_training.fine_tuning import encode_texts
+from lafz_training.toolkit import Components
 from tests.samples import FIRST_FORMAT_BUNDLE
 
 

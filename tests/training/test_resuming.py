@@ -8,7 +8,7 @@ import pytest
 from lafz_training.checkpoint import CheckpointError
 from lafz_training.dataset import read_dataset
 from lafz_training.pretraining import pretrain
-from lafz_training.recipe import load_recipe
+from lafz_training.recipe_files import load_recipe
 
 CHECKPOINT = "tiny/language-model.npz"
 

@@ -9,7 +9,7 @@ from lafz_training.cli import app
 from lafz_training.data.batches import EncodedCorpus
 from lafz_training.dataset import read_dataset
 from lafz_training.pretraining import dev_scores, pretrain
-from lafz_training.recipe import RecipeError, load_recipe
+from lafz_training.recipe_files import RecipeError, load_recipe
 from lafz_training.start import read_start
 
 

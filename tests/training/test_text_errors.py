@@ -3,8 +3,8 @@ import random
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lafz_training.data.misspeller import Misspeller
-from lafz_training.data.text_errors import ErrorPlanter
+from lafz_training.data.errors.misspeller import Misspeller
+from lafz_training.data.errors.text_errors import ErrorPlanter
 from tests.samples import any_text, tokenise
 
 PLANTER = ErrorPlanter("Devanagari", Misspeller("Devanagari", tokenise))

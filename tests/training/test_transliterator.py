@@ -7,7 +7,8 @@ import pytest
 from lafz import Lafz
 from lafz_training.dataset import read_dataset
 from lafz_training.fitting.stages import refit
-from lafz_training.recipe import Part, RecipeError, load_recipe
+from lafz_training.recipe import Part
+from lafz_training.recipe_files import RecipeError, load_recipe
 from lafz_training.transliteration.letter_alignment import align_letters
 from lafz_training.transliteration.word_alignment import WordAligner
 from tests.samples import SHIPPED_NAMES

@@ -12,6 +12,7 @@ import keras
 import numpy as np
 from numpy.typing import NDArray
 
+from lafz.common.atomic import replacing_path
 from lafz.errors import LafzError
 
 FORMAT_VERSION = 1
@@ -31,9 +32,8 @@ class Checkpoint:
         arrays = {name: variable.numpy() for name, variable in _variables(model).items()}
         header = json.dumps({"format_version": FORMAT_VERSION, "settings": self.settings})
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        partial = self.path.with_suffix(".partial.npz")
-        np.savez(partial, header=header, **arrays)
-        partial.replace(self.path)
+        with replacing_path(self.path) as draft, draft.open("wb") as file:
+            np.savez(file, header=header, **arrays)
 
     def restore(self, model: keras.Model) -> None:
         try:

@@ -10,17 +10,17 @@ from lafz.languages import listed_lines, spelling_rules
 from lafz.text.normal_form import newest_version
 from lafz.text.tokeniser import Tokeniser, tokeniser_for
 from lafz_training.data.corpus import Corpus, build_corpus, joined, read_corpus, read_dev
+from lafz_training.data.errors.misspeller import Misspeller
+from lafz_training.data.errors.misspellings import listed_corrections, mark_misspellings
+from lafz_training.data.errors.real_errors import RealErrors, read_real_errors
+from lafz_training.data.errors.spacing import run_together
+from lafz_training.data.errors.spelling_pairs import Pair, learn_rules, read_pairs
 from lafz_training.data.everyday import Everyday, read_everyday
 from lafz_training.data.files import read_columns
 from lafz_training.data.labelled import LabelledTask, read_task
 from lafz_training.data.lexicon import build_lexicon
-from lafz_training.data.misspeller import Misspeller
-from lafz_training.data.misspellings import listed_corrections, mark_misspellings
 from lafz_training.data.offensive import offensive_words
-from lafz_training.data.real_errors import RealErrors, read_real_errors
 from lafz_training.data.romanised import Romanised, read_romanised
-from lafz_training.data.spacing import run_together
-from lafz_training.data.spelling_pairs import Pair, learn_rules, read_pairs
 from lafz_training.data.vocabulary import Vocabulary, build_vocabulary
 from lafz_training.recipe import Recipe
 

@@ -3,22 +3,23 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from lafz.common import statistics
+
 _BINS = 10
 
 
 def macro_f1(labels: NDArray[np.integer], answers: NDArray[np.integer]) -> float:
-    f1 = [
-        2
-        * np.sum((labels == label) & (answers == label))
-        / (np.sum(labels == label) + np.sum(answers == label))
-        for label in np.unique(labels)
-    ]
-    return float(np.mean(f1))
+    return float(statistics.macro_f1(statistics.confusion_matrix(labels, answers)))
 
 
 def calibration_error(chances: ArrayLike, came_true: ArrayLike) -> float:
     """The mean gap between stated chance and outcome, over ten bins of equal width."""
+    gaps = calibration_gaps(chances, came_true)
+    return float(np.abs(gaps.sum(0)).sum() / max(len(gaps), 1))
+
+
+def calibration_gaps(chances: ArrayLike, came_true: ArrayLike) -> NDArray[np.float64]:
+    """A row for each item, with its gap in the column of its bin."""
     stated = np.asarray(chances, float)
     bins = np.minimum(stated * _BINS, _BINS - 1).astype(int)
-    gaps = np.bincount(bins, stated - np.asarray(came_true))
-    return float(np.abs(gaps).sum() / max(len(stated), 1))
+    return np.asarray(np.eye(_BINS)[bins] * (stated - np.asarray(came_true))[:, None])

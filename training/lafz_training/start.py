@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
-from lafz.arrays import Floats
 from lafz.bundles.bundle import read_bundle, verify
 from lafz.bundles.components import LanguageModelConfig
+from lafz.common.arrays import Floats
 from lafz_training.data.vocabulary import Vocabulary
-from lafz_training.recipe import Recipe, RecipeError
+from lafz_training.recipe import Recipe
+from lafz_training.recipe_files import RecipeError
 
 
 def read_start(folder: Path, recipe: Recipe, vocabulary: Vocabulary) -> list[Floats]:

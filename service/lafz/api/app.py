@@ -4,23 +4,20 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import metadata, version
 
-from fastapi import FastAPI, Response
+from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
-from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from starlette.middleware.cors import CORSMiddleware
 
-from lafz import metrics
-from lafz.api.body_limit import BodyLimit
-from lafz.api.dispatch import Dispatcher
 from lafz.api.errors import answer_errors
-from lafz.api.jobs import add_job_routes
-from lafz.api.key import DOCS_FILES, Key, RequireKey
-from lafz.api.languagetool.routes import add_languagetool_routes
-from lafz.api.observer import ID_HEADER, Observer
-from lafz.api.playground import add_playground
-from lafz.api.schemas import Live, Models, Ready
+from lafz.api.middleware.body_limit import BodyLimit
+from lafz.api.middleware.key import DOCS_FILES, Key, RequireKey
+from lafz.api.middleware.observer import ID_HEADER, Observer
+from lafz.api.routes.jobs import add_job_routes
+from lafz.api.routes.languagetool.routes import add_languagetool_routes
+from lafz.api.routes.playground import add_playground
+from lafz.api.routes.status import add_status_routes
+from lafz.api.scheduling.dispatch import Dispatcher
 from lafz.engine.engine import Engine
-from lafz.engine.listing import ModelEntry
 
 
 def create_app(engine: Engine) -> FastAPI:
@@ -44,7 +41,7 @@ def create_app(engine: Engine) -> FastAPI:
     key = settings.api_key.get_secret_value() if settings.api_key else None
     answer_errors(app)
     add_job_routes(app, dispatcher, settings.max_batch)
-    _add_status_routes(app, engine)
+    add_status_routes(app, engine)
     add_languagetool_routes(app, engine, dispatcher, Key(key) if key else None)
     add_playground(app)
 
@@ -65,27 +62,3 @@ def create_app(engine: Engine) -> FastAPI:
             expose_headers=["retry-after", ID_HEADER],
         )
     return app
-
-
-def _add_status_routes(app: FastAPI, engine: Engine) -> None:
-    @app.get("/health/live")
-    async def live() -> Live:
-        return Live()
-
-    @app.get("/health/ready")
-    def ready() -> Ready:
-        """A worker answers only once its models are warm. Redis is reported, never required."""
-        sources = {m.name: own for m in engine.models if (own := m.components.cnnvec_source)}
-        state = engine.cache.state()
-        is_filled = state == "connected" and engine.cache.is_filled
-        return Ready(cache=state, cache_filled=is_filled, cnnvecs=sources)
-
-    @app.get("/models")
-    async def models() -> Models:
-        """The loaded models, with their dev scores, sources and terms."""
-        return Models(models=[ModelEntry.of(model) for model in engine.models])
-
-    @app.get("/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}})
-    async def all_metrics() -> Response:
-        """In Prometheus's text format, summed over the workers."""
-        return Response(metrics.exposition(), media_type=CONTENT_TYPE_PLAIN_0_0_4)

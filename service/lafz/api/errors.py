@@ -22,9 +22,7 @@ from lafz.errors import (
     invalid_request,
 )
 
-# Each address of the protocol, and its id for the spelling rule. Editors know such a rule by the
-# ending of the second; the first was released, and programs may match it.
-LANGUAGETOOL = {"/v2": "LAFZ_SPELLING", "/editor/v2": "LAFZ_SPELLER_RULE"}
+LANGUAGETOOL = ("/v2", "/editor/v2")  # the addresses of that protocol
 
 _CALLER_LEFT = 499  # nginx's status for it; only the log and the metrics see it
 _STATUSES: dict[type[RequestError], HTTPStatus] = {

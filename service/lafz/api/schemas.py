@@ -7,8 +7,8 @@ from pydantic import BaseModel, SkipValidation, create_model
 from lafz.engine.jobs import AnyJob
 from lafz.engine.listing import ModelEntry
 from lafz.jobs.request import Body
-from lafz.runtime.cache import CacheState
-from lafz.runtime.word_encoder import CnnvecSource
+from lafz.runtime.networks.word_encoder import CnnvecSource
+from lafz.runtime.storage.cnnvec_cache import CacheState
 
 
 class Error(BaseModel):

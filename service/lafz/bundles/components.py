@@ -33,7 +33,6 @@ LEARNER = "learner.onnx"
 COORDINATOR = "coordinator.onnx"
 OUTPUT = "output.onnx"  # the output layer, from which training reads its weights back
 WORD_WEIGHTS = "word-weights.npz"  # the scale and the bias of each row of WORD_TABLE
-READOUT = "readout.onnx"  # what a migration gives in place of those
 
 
 class LanguageModelConfig(Config):

@@ -29,13 +29,6 @@ double ngram_count(const NgramTable *table, const int64_t *ngram, int length) {
     return count_of_key(table, ngram_key(ngram, length));
 }
 
-void ngram_counts(const NgramTable *table, const int64_t *ngrams, int64_t count, int length,
-                  double *counts) {
-    for (int64_t at = 0; at < count; at++) {
-        counts[at] = ngram_count(table, ngrams + at * length, length);
-    }
-}
-
 NgramTable find_followers(const NgramTable *table, const int64_t *context, int length) {
     uint64_t hash = context_hash(context, length), last = hash | BELOW_HASH;
     int64_t start = search_entries(table->entries, table->size, hash);

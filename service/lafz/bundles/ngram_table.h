@@ -21,9 +21,6 @@ void ngram_keys(const int64_t *ngrams, int64_t count, int length, uint64_t *keys
 // 0 if it was too rare to keep.
 double ngram_count(const NgramTable *table, const int64_t *ngram, int length);
 
-void ngram_counts(const NgramTable *table, const int64_t *ngrams, int64_t count, int length,
-                  double *counts);
-
 // The part of the table that holds one context's.
 NgramTable find_followers(const NgramTable *table, const int64_t *context, int length);
 

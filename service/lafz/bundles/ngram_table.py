@@ -1,6 +1,5 @@
 """Counts of runs of token ids, as one sorted array. The header beside this gives its layout."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,10 +8,9 @@ from typing import BinaryIO, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from lafz.arrays import Ids
+from lafz.common.arrays import Ids
 from lafz.kernels import Struct, constant, kernel, struct
 
-Counts = NDArray[np.float64]
 Entries = NDArray[np.uint64]
 
 MOST_IDS = constant("MOST_IDS")
@@ -20,7 +18,7 @@ MOST_IDS = constant("MOST_IDS")
 _COUNT_MASK = constant("COUNT_MASK")
 _STEPS_A_DOUBLING = 8
 _COUNTS = np.rint(2 ** (np.arange(_COUNT_MASK + 1) / _STEPS_A_DOUBLING))
-_keys, _counts, _total = kernel("ngram_keys"), kernel("ngram_counts"), kernel("count_unigrams")
+_keys, _total = kernel("ngram_keys"), kernel("count_unigrams")
 
 
 def entry_keys(ngrams: Ids) -> Entries:
@@ -28,13 +26,6 @@ def entry_keys(ngrams: Ids) -> Entries:
     keys = np.empty(len(ngrams), np.uint64)
     _keys(np.ascontiguousarray(ngrams, np.intp), *ngrams.shape, keys)
     return keys
-
-
-def for_each_ngram(compute: Callable[..., None], model: Struct, ngrams: Ids) -> Counts:
-    """What a kernel gives for each row."""
-    found = np.empty(len(ngrams))
-    compute(model, np.ascontiguousarray(ngrams, np.intp), *ngrams.shape, found)
-    return found
 
 
 @dataclass(frozen=True)
@@ -63,10 +54,6 @@ class NgramTable:
         hashes[1:] = np.diff(hashes)
         planes = enumerate(entries.view(np.uint8).reshape(-1, 8).T)
         np.savez_compressed(path, allow_pickle=False, **{str(i): plane for i, plane in planes})
-
-    def counts(self, ngrams: Ids) -> Counts:
-        """Of each row; 0 where it was too rare to keep."""
-        return for_each_ngram(_counts, self.struct, ngrams)
 
     def total(self) -> float:
         """The count of all single tokens, in a table that has them."""

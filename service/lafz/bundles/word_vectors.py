@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lafz.arrays import Floats
 from lafz.bundles.bundle import Bundle
 from lafz.bundles.components import WORD_TABLE, WORD_WEIGHTS
+from lafz.common.arrays import Floats
 
 
 class WordVectors(NamedTuple):

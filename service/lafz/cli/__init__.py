@@ -17,15 +17,27 @@ from lafz.cli.transliterating import transliterate
 from lafz.engine.engine import Engine
 from lafz.engine.jobs import JOBS
 from lafz.engine.listing import ModelEntry
+from lafz.engine.settings import read_settings
 from lafz.errors import LafzError
 from lafz.files.output import print_in_utf8
-from lafz.settings import read_settings
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
 
+def _version(is_asked: bool) -> None:
+    if is_asked:
+        from importlib.metadata import version
+
+        print(f"lafz {version('lafz')}")
+        raise typer.Exit
+
+
 @app.callback()
-def _commands() -> None:
+def _commands(
+    _: Annotated[
+        bool, Option("--version", help="Print the version.", callback=_version, is_eager=True)
+    ] = False,
+) -> None:
     """Prediction, spelling, classification and transliteration for Bengali, Hindi and Urdu."""
     print_in_utf8()
 
@@ -42,7 +54,7 @@ def serve(
     device: Annotated[str | None, Option(help="auto, cpu or cuda.", show_default="auto")] = None,
 ) -> None:
     """Serve the models over HTTP. Each option is also a LAFZ_* variable."""
-    from lafz.api import server  # the other commands start sooner without it
+    from lafz.api.server import run as server  # the other commands start sooner without it
 
     try:
         server.serve(

@@ -11,9 +11,9 @@ from pydantic import ValidationError
 from typer import Option
 
 from lafz.engine.engine import Engine
+from lafz.engine.settings import read_settings
 from lafz.errors import FileError, LafzError, invalid_request
 from lafz.files.tables import BOM, not_utf8
-from lafz.settings import read_settings
 
 STANDARD_INPUT = Path("-")
 FAILED = 2  # 1 is for spelling errors

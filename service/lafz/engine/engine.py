@@ -5,20 +5,20 @@ from operator import itemgetter
 from typing import Any
 
 from lafz.bundles.bundle import SHIPPED
+from lafz.common.slices import Steps, finish
 from lafz.engine.jobs import JOB_OF, AnyJob
 from lafz.engine.loading import load_every_job, open_models
 from lafz.engine.model import Model
 from lafz.engine.routing import Router
+from lafz.engine.settings import Settings
 from lafz.errors import RequestError, TooLargeError
 from lafz.formats.prose import Tags
 from lafz.jobs.assignment import Assignment, Part, Plan
 from lafz.jobs.job import Answer, Asked, Job, Slices, outcomes_of
 from lafz.jobs.request import Request
-from lafz.runtime.cache import CnnvecCache
-from lafz.runtime.devices import choose_runtime, share_gpu_memory
-from lafz.runtime.graphs import CUDA
-from lafz.settings import Settings
-from lafz.slices import Steps, finish
+from lafz.runtime.sessions.devices import choose_runtime, share_gpu_memory
+from lafz.runtime.sessions.graphs import CUDA
+from lafz.runtime.storage.cnnvec_cache import CnnvecCache
 
 Outcome = Any  # a job's answer, or the exception that takes its place
 _PartKey = tuple[int, int]  # the index of a request, and that of a part in its plan
@@ -107,7 +107,9 @@ class Engine:
 def _open_cache(settings: Settings) -> CnnvecCache:
     if not settings.redis_url:
         return CnnvecCache()
-    from lafz.runtime.redis_cache import RedisCache  # its import is a fifth of a command's start
+    from lafz.runtime.storage.redis_cache import (
+        RedisCache,  # its import is a fifth of a command's start
+    )
 
     return RedisCache(settings.redis_url.get_secret_value())
 

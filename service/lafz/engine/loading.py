@@ -11,10 +11,10 @@ from lafz.bundles.components import DetectorConfig
 from lafz.bundles.manifest import SEVERAL_LANGUAGES
 from lafz.engine.model import Model
 from lafz.errors import BundleError, SettingError
-from lafz.runtime.cache import CnnvecCache
 from lafz.runtime.components import Components
 from lafz.runtime.detection.detector import Detector
-from lafz.runtime.graphs import Runtime
+from lafz.runtime.sessions.graphs import Runtime
+from lafz.runtime.storage.cnnvec_cache import CnnvecCache
 
 logger = logging.getLogger(__name__)
 

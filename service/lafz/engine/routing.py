@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from lafz.bundles.manifest import SEVERAL_LANGUAGES, Manifest
+from lafz.common.slices import Steps
 from lafz.engine.catalogue import Catalogue
 from lafz.engine.jobs import JOB_OF, AnyJob
 from lafz.engine.model import Model
@@ -16,7 +17,6 @@ from lafz.jobs.request import Request
 from lafz.jobs.warnings import AnswerWarning
 from lafz.languages import ENGLISH, UNDETERMINED, english_name
 from lafz.runtime.detection.passage_finder import PassageFinder, Served
-from lafz.slices import Steps
 from lafz.text.passages import Certainty, Passage, weights_of
 from lafz.text.scripts import LATIN, main_script
 from lafz.text.tokeniser import tokeniser_for

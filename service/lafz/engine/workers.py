@@ -4,18 +4,18 @@ import multiprocessing
 import os
 import signal
 import sys
-import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from itertools import tee
 from typing import TypeVar
 
+from lafz.common.parent import when_parent_ends
 from lafz.engine.engine import Engine, Outcome
+from lafz.engine.settings import Settings
 from lafz.errors import LafzError
 from lafz.jobs.assignment import Part
 from lafz.jobs.request import Request
-from lafz.settings import Settings
 
 Item = TypeVar("Item")
 Pack = Callable[[Outcome], Outcome]
@@ -72,15 +72,8 @@ def _start(settings: Settings) -> None:
     global _engine
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl+C
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    threading.Thread(target=_end_with_the_parent, daemon=True).start()
+    when_parent_ends(lambda: os._exit(1))
     _engine = Engine(settings, defer=True)
-
-
-def _end_with_the_parent() -> None:
-    parent = multiprocessing.parent_process()
-    assert parent
-    parent.join()
-    os._exit(1)
 
 
 def _answer(

@@ -2,7 +2,6 @@
 
 import io
 import os
-import secrets
 import shutil
 import sys
 from collections.abc import Iterator
@@ -10,6 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from lafz.common.atomic import DRAFT_PREFIX, replacing_path
 from lafz.errors import FileError
 
 
@@ -30,21 +30,14 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         raise FileError(f"{path} cannot be written: its folder does not exist.")
     if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
         raise FileError(f"{path} cannot be replaced: it is read-only, or not a plain file.")
-    draft = target.with_name(f".lafz-{secrets.token_hex(8)}")
     try:
-        with draft.open("xb") as file:
+        with replacing_path(target) as draft, draft.open("xb") as file:
             if target.exists():
                 shutil.copymode(target, draft)
                 with suppress(PermissionError, AttributeError):  # not root, or Windows
                     os.chown(draft, target.stat().st_uid, target.stat().st_gid)
             yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
     except OSError as error:
-        if error.filename not in (None, draft, str(draft)):
-            raise
+        if error.filename is not None and DRAFT_PREFIX not in str(error.filename):
+            raise  # it is about another file, such as the input
         raise FileError(f"{path} cannot be written: {error.strerror}.") from None
-    finally:
-        with suppress(OSError):  # it is gone, or was never made
-            draft.unlink()

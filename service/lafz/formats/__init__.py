@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Literal
 
+from lafz.common.slices import Steps, gather
 from lafz.formats import gettext, html, json, markdown, properties, subtitles
 from lafz.formats.prose import Prose, Span, whole
-from lafz.slices import Steps, gather
 
 Format = Literal["text", "markdown", "html", "po", "json", "properties", "srt", "vtt"]
 

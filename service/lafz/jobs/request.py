@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
+from lafz.common.slices import Steps
 from lafz.errors import MOST_FAULTS
 from lafz.formats.prose import Prose
-from lafz.slices import Steps
 
 AUTO = "auto"
 

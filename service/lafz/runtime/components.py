@@ -12,22 +12,22 @@ from lafz.bundles.lexicon import read_offensive_words
 from lafz.bundles.manifest import Task
 from lafz.bundles.ngram_table import NgramTable
 from lafz.bundles.word_list import Arrays
-from lafz.runtime.bundle_graphs import BundleGraphs
-from lafz.runtime.cache import CnnvecCache
-from lafz.runtime.classifier_inputs import ClassifierInputs, Encode, InWindows, in_rows
-from lafz.runtime.cocnn import Cocnn
+from lafz.common.slices import Steps, gather
 from lafz.runtime.detection.detector import Detector
-from lafz.runtime.graphs import ON_THE_CPU, Runtime
-from lafz.runtime.indexes import Indexes
-from lafz.runtime.language_model import LanguageModel
-from lafz.runtime.nearest import Nearest
-from lafz.runtime.ngrams import Ngrams
-from lafz.runtime.ranker import Ranker
-from lafz.runtime.subwords import Subwords
+from lafz.runtime.networks.classifier_inputs import ClassifierInputs, Encode, InWindows, in_rows
+from lafz.runtime.networks.cocnn import Cocnn
+from lafz.runtime.networks.language_model import LanguageModel
+from lafz.runtime.networks.nearest import Nearest
+from lafz.runtime.networks.word_encoder import CnnvecSource, WordEncoder
+from lafz.runtime.sessions.bundle_graphs import BundleGraphs
+from lafz.runtime.sessions.graphs import ON_THE_CPU, Runtime
+from lafz.runtime.sessions.ranker import Ranker
+from lafz.runtime.storage.cnnvec_cache import CnnvecCache
+from lafz.runtime.storage.indexes import Indexes
 from lafz.runtime.transliteration.converter import Converter
-from lafz.runtime.vocabulary import Vocabulary
-from lafz.runtime.word_encoder import CnnvecSource, WordEncoder
-from lafz.slices import Steps, gather
+from lafz.runtime.words.ngrams import Ngrams
+from lafz.runtime.words.subwords import Subwords
+from lafz.runtime.words.vocabulary import Vocabulary
 from lafz.text.tokeniser import SHORT_TEXT, needs_resolving
 from lafz.text.tokens import Keys, Token, keys_of
 from lafz.text.withheld import Withheld

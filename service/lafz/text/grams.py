@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lafz.arrays import Ids
+from lafz.common.arrays import Ids
 from lafz.text.tokens import Keys
 
 _WORD_BITS, _CHARACTER_BITS = 17, 18

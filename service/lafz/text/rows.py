@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lafz.arrays import Floats
+from lafz.common.arrays import Floats
 from lafz.text.alphabet import Alphabet, trim_padding
 from lafz.text.tokens import LINE_START, Keys, Kind, Token
 

@@ -8,7 +8,6 @@ from keras import ops
 from lafz.bundles.components import OFFENSIVE_WORDS, TOKENIZER, WHOLE_WORDS, SubwordsConfig
 from lafz.bundles.manifest import Manifest
 from lafz.text.pieces import encoder_inputs
-from lafz.toolkit import MASK_FILLER, MaskedModelConfig
 from lafz_training.bert.dataset import BertDataset
 from lafz_training.bert.fine_tuning import encode_texts, fine_tune_encoder
 from lafz_training.bert.pretraining import pretrain_encoder, pretraining_scores
@@ -20,6 +19,7 @@ from lafz_training.export.graphs import Inputs, export_graph
 from lafz_training.networks.classifier import EncoderClassifier
 from lafz_training.networks.convolution import Tensor
 from lafz_training.networks.masked_model import MaskedModel
+from lafz_training.toolkit import MASK_FILLER, MaskedModelConfig
 
 
 def build_bert_bundle(

@@ -11,8 +11,8 @@ from lafz.text.alphabet import PADDING, trim_padding
 from lafz.text.scripts import is_word_in
 from lafz.text.tokens import UNKNOWN_ID
 from lafz_training.data.corpus import Corpus
+from lafz_training.data.errors.misspeller import Misspeller
 from lafz_training.data.files import DataError
-from lafz_training.data.misspeller import Misspeller
 from lafz_training.data.negatives import Negatives
 from lafz_training.data.one_shape import in_one_shape
 from lafz_training.data.vocabulary import Vocabulary

@@ -8,12 +8,12 @@ from itertools import chain, islice, zip_longest
 from pathlib import Path
 
 from lafz.languages import SENTENCE_MARKS, full_stop
-from lafz.toolkit import Components, transliterate
 from lafz_training.data.corpus import corpus_lines
 from lafz_training.data.files import DataError
 from lafz_training.data.labelled import LabelledTask, encode, read_labelled
 from lafz_training.data.templates import Labelled, Templates
 from lafz_training.sections import CommonRecipe, MoreTexts
+from lafz_training.toolkit import Components, transliterate
 
 WRITTEN = "written"
 

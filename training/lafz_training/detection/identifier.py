@@ -18,11 +18,11 @@ from scipy import optimize, special
 from lafz.bundles.components import IdentifierConfig, ScriptWeights, script_counts
 from lafz.bundles.manifest import Scores
 from lafz.bundles.word_counts import WordCounts
-from lafz.toolkit import SentenceFeatures
 from lafz_training.detection.language_texts import FOLDS, LanguageText, read_language
 from lafz_training.detection.recipe import DetectorRecipe
 from lafz_training.detection.texts import Line
 from lafz_training.export.draft import Draft
+from lafz_training.toolkit import SentenceFeatures
 
 Values = NDArray[np.float64]
 

@@ -11,11 +11,11 @@ from typing import Self
 
 from lafz.text.scripts import is_word_in, letters_by_script
 from lafz.text.tokeniser import tokeniser_for
-from lafz.toolkit import identifier_key
 from lafz_training.data.corpus import text_files
 from lafz_training.data.files import DataError, read_columns, read_lines
 from lafz_training.detection.recipe import LanguageRecipe
 from lafz_training.detection.texts import Line, shares_of
+from lafz_training.toolkit import identifier_key
 
 FOLDS = 4
 

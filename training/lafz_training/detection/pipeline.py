@@ -15,11 +15,11 @@ from lafz.bundles.manifest import Manifest
 from lafz.bundles.word_counts import WordCounts
 from lafz.text.normal_form import newest_version
 from lafz.text.scripts import LATIN
-from lafz.toolkit import LatinDetector, text_features, word_features
 from lafz_training.detection.identifier import add_identifier
 from lafz_training.detection.recipe import DetectorRecipe
 from lafz_training.detection.texts import Texts, read_texts, shares_of
 from lafz_training.export.draft import check_destination, drafting, new_manifest
+from lafz_training.toolkit import LatinDetector, text_features, word_features
 
 _MOST_WORDS = 10  # of a text that the weights learn from
 _MOST_TEXTS = 1500  # of a language

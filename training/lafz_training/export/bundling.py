@@ -6,12 +6,12 @@ from typing import TypeVar
 
 import keras
 
-from lafz.toolkit import Components
 from lafz_training.data.labelled import LabelledTask
 from lafz_training.data.more_labelled import with_more_texts
 from lafz_training.export.draft import Draft
 from lafz_training.fitting.blending import add_blends
 from lafz_training.sections import CommonRecipe
+from lafz_training.toolkit import Components
 
 Network = TypeVar("Network", bound=keras.Model)
 

@@ -1,7 +1,6 @@
 """A bundle while it is being written."""
 
 import lzma
-import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -22,6 +21,7 @@ from lafz.bundles.manifest import (
     Stages,
     Task,
 )
+from lafz.common.atomic import replacing_path
 from lafz_training.export.graphs import ExportError
 from lafz_training.sections import CommonRecipe
 
@@ -129,16 +129,11 @@ def check_destination(destination: Path) -> None:
 def drafting(destination: Path, manifest: Manifest) -> Iterator[Draft]:
     """The draft takes the destination's place only if the block succeeds."""
     destination.parent.mkdir(parents=True, exist_ok=True)
-    # Beside the destination, so that the move is a rename; hidden, so that no server loads it.
-    with tempfile.TemporaryDirectory(prefix=".draft-", dir=destination.parent) as scratch:
-        draft = Draft(Path(scratch) / "new", manifest)
-        draft.folder.mkdir()
-        yield draft
+    with replacing_path(destination) as folder:
+        folder.mkdir()
+        yield (draft := Draft(folder, manifest))
         draft.seal()
         check_destination(destination)
-        if destination.exists():
-            destination.rename(Path(scratch) / "old")
-        draft.folder.rename(destination)
 
 
 def _rounded(scores: Scores) -> Scores:

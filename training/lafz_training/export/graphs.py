@@ -11,10 +11,10 @@ import tf2onnx
 from numpy.typing import NDArray
 
 from lafz.errors import LafzError
-from lafz.toolkit import Graph
 from lafz_training.export.simplifying import simplify
 from lafz_training.export.weights import embed_weight, round_weights
 from lafz_training.networks.convolution import Tensor
+from lafz_training.toolkit import Graph
 
 Inputs = Mapping[str, NDArray[Any]]
 

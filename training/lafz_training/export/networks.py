@@ -12,7 +12,6 @@ from lafz.bundles.manifest import Stages
 from lafz.bundles.word_vectors import WordVectors
 from lafz.text.alphabet import trim_padding
 from lafz.text.tokens import LINE_START, Keys
-from lafz.toolkit import ending_each, row_members, throughout
 from lafz_training.data.vocabulary import Vocabulary
 from lafz_training.export.draft import learner_beside
 from lafz_training.export.graphs import Inputs, export_graph
@@ -22,6 +21,7 @@ from lafz_training.networks.convolution import Tensor
 from lafz_training.networks.language_model import LanguageModel
 from lafz_training.networks.softmax import rows
 from lafz_training.recipe import Recipe
+from lafz_training.toolkit import ending_each, row_members, throughout
 
 Texts = Sequence[Keys]
 Trace = Callable[[Texts, Stages], tuple[list[str], Inputs]]

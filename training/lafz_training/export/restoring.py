@@ -14,11 +14,12 @@ from lafz.text.alphabet import Alphabet
 from lafz_training.data.vocabulary import Vocabulary
 from lafz_training.networks.language_model import LanguageModel
 from lafz_training.recipe import Recipe
+from lafz_training.recipe_migrations import migrated
 
 
 def restore_language_model(bundle: Bundle) -> tuple[Recipe, Vocabulary, LanguageModel]:
     manifest, config = bundle.manifest, bundle.config(VocabularyConfig)
-    recipe = Recipe.model_validate(manifest.recipe)
+    recipe = Recipe.model_validate(migrated(manifest.recipe))
     vocabulary = Vocabulary(
         manifest.script,
         Alphabet(config.alphabet, config.word_width),

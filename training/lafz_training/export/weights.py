@@ -11,8 +11,8 @@ import onnx
 from numpy.typing import NDArray
 from onnx import TensorProto, external_data_helper, helper, numpy_helper
 
-from lafz.arrays import Floats, quantised
 from lafz.bundles.components import WORD_TABLE
+from lafz.common.arrays import Floats, quantised
 
 _SMALLEST_TO_ROUND = 16_384
 _WORD_TABLE_PATH = "model/word_embedding"

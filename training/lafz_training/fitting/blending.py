@@ -10,11 +10,11 @@ from sklearn.linear_model import LogisticRegression
 from lafz.bundles.manifest import Blend
 from lafz.bundles.sparse import SparseBranch
 from lafz.text.grams import BUCKETS, count_grams, tf_idf
-from lafz.toolkit import Classifier, Components
 from lafz_training.data.labelled import Examples, LabelledTask
 from lafz_training.export.draft import Draft
 from lafz_training.measures import calibration_error, macro_f1
 from lafz_training.sections import CommonRecipe
+from lafz_training.toolkit import Classifier, Components
 
 Values = NDArray[np.float64]
 

@@ -9,14 +9,14 @@ from lafz.bundles.lexicon import ABSENT
 from lafz.bundles.manifest import Scores
 from lafz.text.scripts import is_word_in
 from lafz.text.tokens import LINE_START
-from lafz.toolkit import Components, next_word
 from lafz_training.data.corpus import Corpus
 from lafz_training.dataset import Dataset
 from lafz_training.export.draft import Draft
-from lafz_training.fitting.counting import count_ngrams, lone_ngrams
+from lafz_training.fitting.counting import count_ngrams
 from lafz_training.fitting.ranking import Example, fit_ranker
 from lafz_training.fitting.slips import slips_of
 from lafz_training.recipe import NgramRecipe, Recipe
+from lafz_training.toolkit import Components, next_word
 
 _SHARES = (0.45, 0.4, 0.15)  # of the ranker's examples: the corpus, posts, and chat
 _MOST_READINGS = 3
@@ -80,11 +80,8 @@ def _is_held_out(position: int) -> bool:
 def _add_ngrams(draft: Draft, settings: NgramRecipe, corpus: Corpus) -> None:
     vocabulary = Components(draft.seal()).vocabulary
     stream = vocabulary.ids(corpus.keys)[corpus.stream]
-    is_word = (vocabulary.rows(corpus.keys) != ABSENT)[corpus.stream]
-    order, most = 1 + len(settings.least_counts), settings.lone_ngrams
-    spared = lone_ngrams(stream, is_word, order, most) if most else None
-    count_ngrams(stream, settings.least_counts, spared).write(draft.folder / NGRAMS)
-    draft.add_component(NgramsConfig(order=order))
+    count_ngrams(stream, settings.least_counts).write(draft.folder / NGRAMS)
+    draft.add_component(NgramsConfig(order=1 + len(settings.least_counts)))
 
 
 def _case(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import keras
 import numpy as np
 
-from lafz.arrays import Floats
+from lafz.common.arrays import Floats
 from lafz_training.data.batches import Batch
 from lafz_training.export.graphs import export_graph
 from lafz_training.loop import train

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from lafz.text.edits import WORD_EDGE
-from lafz.toolkit import next_word
-from lafz_training.data.spelling_pairs import learn_rules
-from lafz_training.data.typing_errors import key_neighbours, sound_rules
+from lafz_training.data.errors.spelling_pairs import learn_rules
+from lafz_training.data.errors.typing_errors import key_neighbours, sound_rules
 from lafz_training.dataset import SIGHTINGS_TO_IMITATE, Dataset
+from lafz_training.toolkit import next_word
 
 _NEIGHBOUR, _SAME_SOUND = 2e-3, 5e-3
 _MISSPELT_SHARE = 0.1  # of typed words; a learned rule's chance is that within a misspelt one

@@ -8,7 +8,6 @@ from lafz.bundles.bundle import read_bundle, verify
 from lafz.bundles.components import LEXICON, OFFENSIVE_WORDS
 from lafz.bundles.lexicon import Entry
 from lafz.bundles.manifest import Manifest
-from lafz.toolkit import Components
 from lafz_training.bert.dataset import BertDataset
 from lafz_training.bert.recipe import BertRecipe
 from lafz_training.data.labelled import LabelledTask
@@ -23,9 +22,12 @@ from lafz_training.fine_tuning import fine_tune, new_classifier
 from lafz_training.fitting.blending import add_blends
 from lafz_training.fitting.next_word import add_next_word
 from lafz_training.networks.language_model import LanguageModel
-from lafz_training.recipe import Part, Recipe, RecipeError
+from lafz_training.recipe import Part, Recipe
+from lafz_training.recipe_files import RecipeError
+from lafz_training.recipe_migrations import migrated
 from lafz_training.spelling.fixes import add_safe_fixes
 from lafz_training.spelling.speller import add_speller
+from lafz_training.toolkit import Components
 from lafz_training.transliteration.stages import add_transliterator
 
 _SECTIONS = {
@@ -111,7 +113,7 @@ def _check_changes(
 ) -> None:
     settings = recorded_settings(recipe)
     # Read as a recipe, so that a setting that a later release added counts as its default.
-    kept = recorded_settings(type(recipe).model_validate(old.recipe))
+    kept = recorded_settings(type(recipe).model_validate(migrated(old.recipe)))
     if isinstance(recipe, Recipe) and Part.WORDS in parts:
         data = settings["data"]
         kept["data"] |= {name: data[name] for name in data if name not in _DATA_OF_THE_NETWORKS}

@@ -6,7 +6,7 @@ import keras
 import numpy as np
 from keras import ops
 
-from lafz.arrays import Floats
+from lafz.common.arrays import Floats
 from lafz_training.networks.convolution import Tensor
 from lafz_training.networks.language_model import SelfScoringModel
 

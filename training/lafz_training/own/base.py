@@ -13,7 +13,7 @@ def choose_base(
     split: Split, language: str, name: str | None, folders: list[Path] | None
 ) -> Bundle:
     # Imported late, so that `lafz-train pretrain` runs with no ONNX Runtime.
-    from lafz.toolkit import find_language_model
+    from lafz_training.toolkit import find_language_model
 
     sample = split.train[:: 1 + len(split.train) // _TEXTS_THAT_SHOW_SCRIPT]
     try:

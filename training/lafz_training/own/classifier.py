@@ -11,9 +11,8 @@ from lafz.bundles.bundle import Bundle, read_bundle
 from lafz.bundles.components import LEXICON, OFFENSIVE_WORDS, TOP_WORDS, VocabularyConfig
 from lafz.bundles.lexicon import Entry, Lexicon
 from lafz.bundles.manifest import Source
-from lafz.slices import finish
+from lafz.common.slices import finish
 from lafz.text.rows import keys_to_read
-from lafz.toolkit import Classifier, Components, Evaluation
 from lafz_training.data.labelled import LabelledTask, encode_task
 from lafz_training.export.bundling import add_classifiers
 from lafz_training.export.draft import check_destination, drafting, new_manifest
@@ -23,6 +22,7 @@ from lafz_training.fine_tuning import fine_tune
 from lafz_training.own.labelled import Labelled, Split
 from lafz_training.recipe import Recipe
 from lafz_training.sections import TaskRecipe
+from lafz_training.toolkit import Classifier, Components, Evaluation
 
 _LEAST_STEPS = 80  # a small file is read more often
 

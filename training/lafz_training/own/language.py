@@ -10,7 +10,8 @@ from pydantic import ValidationError
 from lafz.errors import describe_faults
 from lafz_training.data.corpus import corpus_lines
 from lafz_training.data.files import DataError
-from lafz_training.recipe import Recipe, RecipeError, read_layers
+from lafz_training.recipe import Recipe
+from lafz_training.recipe_files import RecipeError, read_layers
 
 LEAST_WORDS = 10_000
 TRAIN, DEV = "train.txt", "dev.txt"

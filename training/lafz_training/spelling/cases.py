@@ -8,14 +8,14 @@ from itertools import accumulate, cycle, islice
 from typing import NamedTuple
 
 from lafz.text.scripts import is_word_in
-from lafz.toolkit import spelling
-from lafz_training.data.real_errors import Corrected
-from lafz_training.data.spelling_pairs import Pair
-from lafz_training.data.text_errors import ErrorPlanter, Planted
+from lafz_training.data.errors.real_errors import Corrected
+from lafz_training.data.errors.spelling_pairs import Pair
+from lafz_training.data.errors.text_errors import ErrorPlanter, Planted
 from lafz_training.dataset import Dataset
 from lafz_training.recipe import SpellingRecipe
 from lafz_training.spelling.examples import real_share, running_words
 from lafz_training.spelling.likely_slips import LikelySlips
+from lafz_training.toolkit import spelling
 
 _RUN_LENGTH = 200
 _CARELESSNESS = (0, 1, 2, 4)  # of a run's writer, in times the recipe's error rate

@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 from rapidfuzz.process import cdist
 
 from lafz.bundles.lexicon import Lexicon, Mark
-from lafz.toolkit import spelling
+from lafz_training.toolkit import spelling
 
 _MOST_FOR_A_WORD = 8
 _LEAST_LOG_ODDS = -11  # no context makes up for less

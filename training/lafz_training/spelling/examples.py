@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 from lafz.bundles.lexicon import Lexicon
 from lafz.text.edits import EditRules
 from lafz.text.scripts import is_word_in
-from lafz.toolkit import spelling
-from lafz_training.data.misspeller import Misspeller
-from lafz_training.data.spelling_pairs import Pair, learn_rules
+from lafz_training.data.errors.misspeller import Misspeller
+from lafz_training.data.errors.spelling_pairs import Pair, learn_rules
 from lafz_training.dataset import Dataset
 from lafz_training.fitting.ranking import Example
 from lafz_training.recipe import SpellingRecipe
 from lafz_training.spelling.likely_slips import LikelySlips
+from lafz_training.toolkit import spelling
 
 _FOLDS = 5
 # Generated errors make up for a short list of real ones; at this length each has half the say.

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 from lafz.bundles.manifest import Scores
-from lafz.toolkit import Components, spelling
-from lafz_training.data.misspellings import SURE, WIDESPREAD
-from lafz_training.data.spelling_pairs import Pair
+from lafz_training.data.errors.misspellings import SURE, WIDESPREAD
+from lafz_training.data.errors.spelling_pairs import Pair
 from lafz_training.dataset import Dataset
 from lafz_training.export.draft import Draft
+from lafz_training.toolkit import Components, spelling
 
 _MOST_PAIRS = 1500
 _WEIGHT_OF_A_GUESS = 10  # the number of measured fixes that a first guess counts as

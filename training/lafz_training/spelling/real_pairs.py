@@ -3,7 +3,7 @@
 from collections import Counter
 
 from lafz.bundles.lexicon import Lexicon, Mark
-from lafz_training.data.spelling_pairs import Pair
+from lafz_training.data.errors.spelling_pairs import Pair
 from lafz_training.dataset import Dataset
 
 _TIMES_AS_COMMON = 3

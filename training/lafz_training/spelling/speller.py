@@ -8,11 +8,10 @@ from typing import Any
 
 from lafz.bundles.lexicon import Lexicon
 from lafz.text.edits import EditRules
-from lafz.toolkit import Components, Graph, spelling
-from lafz_training.data.misspeller import Misspeller
-from lafz_training.data.spelling_pairs import Pair, learn_rules
-from lafz_training.data.text_errors import ErrorPlanter
-from lafz_training.data.typing_errors import phonetic_sounds
+from lafz_training.data.errors.misspeller import Misspeller
+from lafz_training.data.errors.spelling_pairs import Pair, learn_rules
+from lafz_training.data.errors.text_errors import ErrorPlanter
+from lafz_training.data.errors.typing_errors import phonetic_sounds
 from lafz_training.dataset import SIGHTINGS_TO_IMITATE, Dataset
 from lafz_training.export.draft import Draft
 from lafz_training.fitting.ranking import Example, fit_ranker
@@ -23,6 +22,7 @@ from lafz_training.spelling.examples import ExampleMaker, running_words
 from lafz_training.spelling.likely_slips import LikelySlips
 from lafz_training.spelling.real_pairs import real_pairs
 from lafz_training.spelling.thresholds import calibration, thresholds
+from lafz_training.toolkit import Components, Graph, spelling
 
 _LEAST_TRUSTED_COUNT = 5
 _ERRORS_FOR_RULES = 10  # times the ranker's examples of one kind

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import optimize, special
 
-from lafz.toolkit import spelling
 from lafz_training.recipe import SpellingRecipe
+from lafz_training.toolkit import spelling
 
 _MOST_SHIFT = 3.0
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lafz.arrays import places_by
+from lafz.common.arrays import places_by
 
 Chunked = list[str]  # a chunk for each letter
 

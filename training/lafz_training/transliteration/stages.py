@@ -22,7 +22,6 @@ from lafz.bundles.components import (
 from lafz.bundles.manifest import Scores
 from lafz.languages import letter_names
 from lafz.text.letter_stream import LABELS_REMEMBERED
-from lafz.toolkit import Components, transliteration
 from lafz_training.data.romanised import Romanisation, Romanised, Sentence
 from lafz_training.export.bundling import in_float32
 from lafz_training.export.draft import Draft
@@ -30,6 +29,7 @@ from lafz_training.export.graphs import export_graph
 from lafz_training.fitting.ranking import Example, fit_ranker
 from lafz_training.networks.transducer import Transducer
 from lafz_training.recipe import TransliterationRecipe
+from lafz_training.toolkit import Components, transliteration
 from lafz_training.transliteration.examples import prepare_examples
 from lafz_training.transliteration.transducers import new_transducer, symbols_of, train_transducer
 from lafz_training.transliteration.word_alignment import WordAligner

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lafz.arrays import Floats
 from lafz.bundles.stand_ins import Fields, Run, StandIns, StoredFiles
+from lafz.common.arrays import Floats
 
 _TOKENS_REMEMBERED = 50
 _WORD_BOOST = 0.03  # for each use, over the root of the word's share of the corpus

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lafz.arrays import Floats, Ids
 from lafz.bundles.stand_ins import Fields, Run, StandIns, StoredFiles
+from lafz.common.arrays import Floats, Ids
 
 
 def migrate(manifest: Fields, stand_ins: StandIns) -> None:

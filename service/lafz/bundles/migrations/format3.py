@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lafz.arrays import Floats, Ids
+from lafz.bundles.migrations.graph_head import GraphHead
 from lafz.bundles.stand_ins import Fields, Run, StandIns, StoredFiles
+from lafz.common.arrays import Floats, Ids
 
 _RENAMED_FEATURES = {
     "outline_distance": "phonetic_distance",
@@ -29,6 +30,8 @@ def migrate(manifest: Fields, stand_ins: StandIns) -> None:
     if not isinstance(jobs, list):
         raise TypeError("jobs is no list")
     components: dict[str, Fields] = {}
+    # These graphs have convolutions. By default cuDNN would time its algorithms for each new shape.
+    stand_ins.cuda_options["cudnn_conv_algo_search"] = "HEURISTIC"
     if encoder:
         components |= {"subwords": encoder, "masked_model": {}}
     else:
@@ -42,6 +45,7 @@ def migrate(manifest: Fields, stand_ins: StandIns) -> None:
         }
         stand_ins.graphs["coordinator.onnx"] = _coordinator
         stand_ins.graphs.setdefault("readout.onnx", _readout)
+        stand_ins.output_head = GraphHead
     if "spellcheck" in jobs:
         spelling = _SPELLING_DEFAULTS | manifest["spelling"]
         spelling.pop("context_weights", None)
@@ -61,7 +65,7 @@ def _renamed(features: list[str]) -> list[str]:
 
 def _readout(stored: StoredFiles, mask: Floats) -> Run:
     """The two give the same sums, but a GPU cannot multiply those integers."""
-    name = "readout-float.onnx" if stored.is_gpu else "readout-integer.onnx"
+    name = "readout-float.onnx" if stored.runtime.is_gpu else "readout-integer.onnx"
     return stored.graph(name, barring=mask)
 
 

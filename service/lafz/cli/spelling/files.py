@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lafz.cli.options import STANDARD_INPUT, name_of, read_text
+from lafz.common.slices import finish
 from lafz.engine.engine import Engine
 from lafz.errors import FileError, RequestError
 from lafz.files.folders import files_in
@@ -15,7 +16,6 @@ from lafz.formats import Format, format_of
 from lafz.jobs.assignment import Assignment, Plan
 from lafz.jobs.spelling.documents import plan_check
 from lafz.jobs.spelling.schema import SpellcheckRequest
-from lafz.slices import finish
 from lafz.text.passages import Certainty, language_scores
 from lafz.text.scripts import LATIN, scripts_of
 

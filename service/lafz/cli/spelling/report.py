@@ -11,7 +11,8 @@ from typing import NamedTuple, TextIO
 from lafz.cli.options import name_of
 from lafz.cli.spelling.files import MALFORMED, NOT_UTF8, UNREADABLE, File
 from lafz.files.tables import BOM
-from lafz.jobs.spelling.schema import Misspelling, SpellCheck
+from lafz.jobs.spelling.findings import Finding
+from lafz.jobs.spelling.schema import SpellCheck
 from lafz.languages import UNDETERMINED, english_name
 
 _LINE_END = re.compile(r"\r\n?|\n")
@@ -22,7 +23,7 @@ class _Located(NamedTuple):
     file: str
     line: int
     column: int
-    error: Misspelling
+    error: Finding
     is_written: bool
 
     def as_line(self) -> str:

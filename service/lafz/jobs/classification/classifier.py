@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from lafz.arrays import Floats
 from lafz.bundles.sparse import SparseBranch
+from lafz.common.arrays import Floats
+from lafz.common.slices import Steps
 from lafz.runtime.components import Components
-from lafz.slices import Steps
 from lafz.text.rows import runs_of_like_length
 from lafz.text.tokens import Keys
 

@@ -7,22 +7,10 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-Counts = NDArray[np.int64]  # a row for each true label, and a column for each answer
+from lafz.common.statistics import Figure, bootstrap, confusion_matrix, f1_scores, macro_f1
 
-_RESAMPLES = 2000
 _THRESHOLDS = (0.1, 0.3, 0.5, 0.7, 0.9, 0.95)
-_MEASURES = "precision", "recall", "f1"
-
-
-class Figure(NamedTuple):
-    """A percentage, with its 95% interval."""
-
-    value: float
-    low: float
-    high: float
-
-    def __str__(self) -> str:
-        return f"{self.value:.1f} ({self.low:.1f}-{self.high:.1f})"
+_NEVER_WRAPPED = 100_000  # columns
 
 
 class AtThreshold(NamedTuple):
@@ -44,21 +32,20 @@ class Evaluation:
     @classmethod
     def of(cls, labels: Sequence[str], truths: Sequence[int], scores: NDArray[np.float64]) -> Self:
         """`scores` has a row for each text, and a column for each label."""
-        size, truth = len(labels), np.array(truths)
-        cells = np.bincount(truth * size + scores.argmax(1), minlength=size**2)
-        drawn = np.random.default_rng(0).multinomial(len(truth), cells / len(truth), _RESAMPLES)
-        tables = np.vstack([cells, drawn]).reshape(-1, size, size)  # the first is the real one
-        right, true, answered = tables.diagonal(0, 1, 2), tables.sum(2), tables.sum(1)
-        wholes = answered, true, (true + answered) / 2
+        truth = np.array(truths)
+        tables = bootstrap(confusion_matrix(truth, scores.argmax(1), len(labels)))
+        right = tables.diagonal(0, 1, 2)
         shares = {
-            m: right / np.maximum(whole, 0.5) for m, whole in zip(_MEASURES, wholes, strict=True)
+            "precision": right / np.maximum(tables.sum(1), 1),
+            "recall": right / np.maximum(tables.sum(2), 1),
+            "f1": f1_scores(tables),
         }
         return cls(
             len(truth),
-            _figure(right.sum(1) / len(truth)),
-            _figure(shares["f1"][:, true[0] > 0].mean(1)),
+            Figure.of(right.sum(1) / len(truth)),
+            Figure.of(macro_f1(tables)),
             {
-                label: {m: _figure(shares[m][:, i]) for m in shares}
+                label: {m: Figure.of(shares[m][:, i]) for m in shares}
                 for i, label in enumerate(labels)
             },
             {
@@ -97,11 +84,6 @@ class Evaluation:
         return "\n\n".join(parts)
 
 
-def _figure(shares: NDArray[np.float64]) -> Figure:
-    bounds = np.quantile(shares[1:], [0.025, 0.975])
-    return Figure(*(round(100 * float(share), 2) for share in (shares[0], *bounds)))
-
-
 def _by_threshold(scores: NDArray[np.float64], is_true: NDArray[np.bool_]) -> list[AtThreshold]:
     found = []
     for threshold in _THRESHOLDS:
@@ -114,7 +96,16 @@ def _by_threshold(scores: NDArray[np.float64], is_true: NDArray[np.bool_]) -> li
 
 
 def _aligned(rows: Sequence[Sequence[str]]) -> str:
-    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
-    return "\n".join(
-        "  ".join([name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in rows
-    )
+    from rich.console import Console  # the other commands start sooner without it
+    from rich.table import Column, Table
+
+    first, *others = rows[0]
+    columns = (Column(name, justify="right") for name in others)
+    table = Table(first, *columns, box=None, pad_edge=False)
+    for row in rows[1:]:
+        table.add_row(*row)
+    # A label is the user's own text, so nothing in it may be read as markup.
+    console = Console(width=_NEVER_WRAPPED, color_system=None, markup=False, emoji=False)
+    with console.capture() as captured:
+        console.print(table)
+    return captured.get().rstrip("\n")

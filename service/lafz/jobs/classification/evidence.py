@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lafz.arrays import best_first
+from lafz.common.arrays import best_first
+from lafz.common.slices import Steps
+from lafz.jobs.classification.chunks import Passage, passages_of
 from lafz.jobs.classification.classifier import Classifier, Logits
-from lafz.jobs.classification.passages import Passage, passages_of
 from lafz.jobs.classification.schema import Evidence
-from lafz.slices import Steps
 from lafz.text.rows import keys_to_read
 from lafz.text.tokens import Kind, Token
 

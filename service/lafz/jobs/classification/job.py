@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from lafz.bundles.manifest import Manifest
 from lafz.errors import NotFoundError, listing
-from lafz.jobs.classification.labeller import Labeller
+from lafz.jobs.classification.labelling import ClassificationJob
 from lafz.jobs.classification.languages import plan_classification
 from lafz.jobs.classification.schema import Classification, ClassifyRequest
 from lafz.jobs.job import Job
@@ -28,7 +28,7 @@ CLASSIFY: Job[ClassifyRequest, Classification] = Job(
     answer=Classification,
     is_offered_by=lambda manifest: bool(manifest.tasks),
     plan=plan_classification,
-    load=Labeller,
+    load=ClassificationJob,
     warm_up=lambda components: [
         ClassifyRequest(text=components.text_encoder.sample_text(), task=task)
         for task in components.manifest.tasks

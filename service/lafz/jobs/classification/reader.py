@@ -2,10 +2,10 @@
 
 from lafz.bundles.components import TransliterationConfig
 from lafz.bundles.lexicon import read_offensive_words
+from lafz.common.slices import Steps, gather
 from lafz.jobs.classification.disguises import Disguises
 from lafz.languages import ENGLISH
 from lafz.runtime.components import Components
-from lafz.slices import Steps, gather
 from lafz.text.tokens import Kind, Token
 
 _TOKENS_A_SLICE = 128

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from functools import partial
 
 from lafz.bundles.components import DetectorConfig
+from lafz.common.slices import gather
 from lafz.jobs.assignment import Assignment, Plan, for_one_model, language_spans
 from lafz.jobs.detection.schema import DetectedWord, Detection, DetectLanguageRequest
 from lafz.jobs.job import Answerer, Job, Slices
 from lafz.languages import ENGLISH
 from lafz.runtime.components import Components
-from lafz.slices import gather
 from lafz.text.passages import Certainty, Passage, language_scores
 from lafz.text.scripts import LATIN, word_script
 from lafz.text.tokens import Kind, Token

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lafz.arrays import Floats, best_first
+from lafz.common.arrays import Floats, best_first
 from lafz.jobs.fill_mask.schema import MASK, MASK_FILLER, FillMaskRequest
 from lafz.jobs.job import Slices
 from lafz.jobs.predictions import NextWords, Prediction

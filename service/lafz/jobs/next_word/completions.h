@@ -1,7 +1,7 @@
 // The words of the lexicon that a prefix may become.
 #pragma once
 
-#include "runtime/vocabulary.h"
+#include "runtime/words/vocabulary.h"
 
 typedef struct {
     const Vocabulary *vocabulary;

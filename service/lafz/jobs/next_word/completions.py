@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from lafz.bundles.lexicon import ABSENT, Mark
 from lafz.bundles.word_list import Arrays
 from lafz.kernels import kernel, packed, record, struct
-from lafz.runtime.indexes import Indexes
-from lafz.runtime.vocabulary import UNSEEN_COUNT, Vocabulary
+from lafz.runtime.storage.indexes import Indexes
+from lafz.runtime.words.vocabulary import UNSEEN_COUNT, Vocabulary
 from lafz.text.forms import decompose
 from lafz.text.tokens import UNKNOWN_ID
 

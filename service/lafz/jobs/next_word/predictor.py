@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from operator import itemgetter
 
 from lafz.bundles.lexicon import Mark
+from lafz.common.slices import runs_of
 from lafz.errors import RequestError
 from lafz.jobs.job import Slices
 from lafz.jobs.next_word.readings import PrefixReader, Reading
@@ -13,7 +14,6 @@ from lafz.jobs.next_word.shortlist import Candidates, Query
 from lafz.jobs.next_word.strip import Strip
 from lafz.jobs.predictions import NextWords
 from lafz.runtime.components import Components
-from lafz.slices import runs_of
 from lafz.text.tokens import LONGEST_WORD
 
 Likely = Iterable[tuple[str, float]]  # keys and their chances, best first

@@ -17,7 +17,7 @@ from lafz.jobs.next_word.schema import SLIPS, NextWordConfig, PredictNextRequest
 from lafz.jobs.next_word.slips import SlipSearch
 from lafz.runtime.components import Components
 from lafz.runtime.transliteration.spellers import Typed
-from lafz.runtime.vocabulary import UNSEEN_COUNT
+from lafz.runtime.words.vocabulary import UNSEEN_COUNT
 from lafz.text.letter_stream import UNFINISHED, roman_key
 from lafz.text.scripts import LATIN, is_word_in
 from lafz.text.tokens import LONGEST_WORD

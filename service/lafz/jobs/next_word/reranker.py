@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from lafz.arrays import Floats
+from lafz.common.arrays import Floats
+from lafz.common.slices import Steps
 from lafz.jobs.next_word.schema import NEXT_WORD_RANKER, NextWordConfig
 from lafz.jobs.next_word.shortlist import Candidates, Query, Shortlister
 from lafz.runtime.components import Components
-from lafz.slices import Steps
 
 
 class Reranker:

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "jobs/next_word/completions.h"
-#include "runtime/ngrams.h"
+#include "runtime/words/ngrams.h"
 
 enum {
     FAVOURITES = 20,  // the network's likeliest words, which are always listed

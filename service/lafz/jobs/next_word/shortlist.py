@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lafz.arrays import Floats, places_by
+from lafz.common.arrays import Floats, places_by
+from lafz.common.lru_cache import LruCache
+from lafz.common.slices import Steps
 from lafz.jobs.next_word.completions import SPAN, Completer, Spans
 from lafz.jobs.next_word.schema import EVERYDAY_NGRAMS, NextWordConfig
 from lafz.kernels import Struct, array_of, constant, field_names, kernel, record, struct
-from lafz.recent import Cache
 from lafz.runtime.components import Components
-from lafz.runtime.language_model import LogChances
-from lafz.slices import Steps
+from lafz.runtime.networks.language_model import LogChances
 from lafz.text.tokens import LINE_START, UNKNOWN, Keys
 
 _FAVOURITES, _FROM_EACH_SOURCE = constant("FAVOURITES"), constant("FROM_EACH_SOURCE")
@@ -66,7 +66,7 @@ class Shortlister:
     def __init__(self, components: Components, config: NextWordConfig) -> None:
         self._network, self._vocabulary = components.language_model, components.vocabulary
         self.completer = Completer(self._vocabulary, components.indexes)
-        self._states: Cache[Keys, Floats] = Cache(_STATES_REMEMBERED)
+        self._states = LruCache[Keys, Floats](_STATES_REMEMBERED)
         ngrams, self._history = components.ngrams, config.history
         # Each is the start of its features' names, a table, and how many tokens it follows.
         self._sources = [("", ngrams.table, length) for length in range(1, ngrams.order)]
@@ -92,7 +92,7 @@ class Shortlister:
         size = self._network.context_words
         found = self._states.look_up([(LINE_START, *one.keys[-size:])[-size:] for one in queries])
         computed = (yield from self._network.states(found.missing)) if found.missing else ()
-        states = found.completed(map(np.ndarray.copy, computed))
+        states = self._states.complete(found, map(np.ndarray.copy, computed))
         return [
             self._listed(own, [queries[at] for at in own], np.array([states[at] for at in own]))
             for own in places_by(len(query.spans) > 0 for query in queries).values()

@@ -1,7 +1,7 @@
 // One step of the search for the beginnings that a prefix with typos may stand for.
 #pragma once
 
-#include "runtime/prefixes.h"
+#include "runtime/words/prefixes.h"
 
 enum { MOST_GUESSES = 32 };
 

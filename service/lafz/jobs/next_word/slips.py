@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lafz.kernels import Struct, constant, kernel, record, struct
-from lafz.runtime.prefixes import chunks_of
-from lafz.runtime.vocabulary import Vocabulary
+from lafz.runtime.words.prefixes import chunks_of
+from lafz.runtime.words.vocabulary import Vocabulary
 from lafz.text.scripts import word_script
 
 Slips = Mapping[str, Mapping[str, float]]  # typed, then meant, then the chance of typing it so

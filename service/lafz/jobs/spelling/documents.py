@@ -11,7 +11,8 @@ from lafz.bundles.manifest import Manifest
 from lafz.errors import RequestError
 from lafz.formats.prose import Prose
 from lafz.jobs.assignment import Assignment, LanguageSpan, Part, Plan, language_spans, without
-from lafz.jobs.spelling.schema import CheckedText, Misspelling, SpellCheck, SpellcheckRequest
+from lafz.jobs.spelling.findings import CheckedText, Finding
+from lafz.jobs.spelling.schema import SpellCheck, SpellcheckRequest
 from lafz.jobs.warnings import AnswerWarning
 from lafz.text.passages import parts_of
 from lafz.text.scripts import LATIN, scripts_of
@@ -87,9 +88,9 @@ def _merged(
 
 def _in_prose(
     offsets: Sequence[int], checks: Sequence[CheckedText]
-) -> Iterator[tuple[int, int, Misspelling]]:
+) -> Iterator[tuple[int, int, Finding]]:
     for offset, check in zip(offsets, checks, strict=True):
-        yield from ((offset + error.start, offset + error.end, error) for error in check.errors)
+        yield from ((offset + error.start, offset + error.end, error) for error in check.findings)
 
 
 def _is_a_fragment(text: str, start: int, end: int) -> bool:

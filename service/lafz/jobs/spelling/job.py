@@ -1,9 +1,10 @@
 """/spellcheck"""
 
 from lafz.jobs.job import Job
-from lafz.jobs.spelling.checker import SpellChecker
+from lafz.jobs.spelling.checkers import Checkers
 from lafz.jobs.spelling.documents import plan_check
 from lafz.jobs.spelling.schema import SpellCheck, SpellcheckRequest, SpellingConfig
+from lafz.jobs.spelling.speller import Speller
 
 SPELLCHECK: Job[SpellcheckRequest, SpellCheck] = Job(
     name="spellcheck",
@@ -12,7 +13,7 @@ SPELLCHECK: Job[SpellcheckRequest, SpellCheck] = Job(
     answer=SpellCheck,
     is_offered_by=SpellingConfig.is_in,
     plan=plan_check,
-    load=SpellChecker,
+    load=lambda components: Checkers([Speller(components)]),
     warm_up=lambda components: [
         SpellcheckRequest(text=components.vocabulary.sample_text(), method="cosine")
     ],

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lafz.bundles.lexicon import ABSENT, VOUCHED_FOR, Lexicon, Mark
 from lafz.jobs.spelling.schema import StoredRules
 from lafz.jobs.spelling.variants import Variants
-from lafz.runtime.indexes import Indexes
+from lafz.runtime.storage.indexes import Indexes
 from lafz.text.morphology import Morphology
 
 _LEAST_SIGHTINGS = 3  # of a lemma that no dictionary has

@@ -1,21 +1,21 @@
 """The request, its answer, and the bundle's component."""
 
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt
 
 from lafz.bundles.manifest import Config
+from lafz.common.slices import Steps
 from lafz.formats import Format, read_prose
 from lafz.formats.prose import Prose
 from lafz.jobs.assignment import LanguageSpan
 from lafz.jobs.request import AllowOffensive, LanguageRequest, TopK, Words, size_of
+from lafz.jobs.spelling.findings import Finding
 from lafz.jobs.warnings import AnswerWarning
 from lafz.languages.language import SpellingRules
-from lafz.slices import Steps
 
 Method = Literal["hybrid", "cosine"]
-ErrorKind = Literal["misspelling", "confusion", "spacing", "punctuation", "style", "unknown"]
 
 WORD_RANKER = "spelling-ranker.onnx"
 EDIT_RULES = "edit-rules.json.xz"
@@ -78,37 +78,10 @@ class SpellcheckRequest(LanguageRequest):
 
 
 @dataclass(frozen=True)
-class Suggestion:
-    word: str
-    score: float
-    similarity: float
-
-
-@dataclass(frozen=True)
-class Misspelling:
-    """`start` and `end` count code points in the text as it was given; `end` is exclusive."""
-
-    word: str
-    start: int
-    end: int
-    applied: bool
-    suggestions: list[Suggestion]
-    kind: ErrorKind = "misspelling"
-    confidence: float = 1.0  # that the text is wrong here
-
-
-class CheckedText(NamedTuple):
-    """What one model finds in plain prose."""
-
-    errors: list[Misspelling]
-    warnings: list[AnswerWarning]
-
-
-@dataclass(frozen=True)
 class SpellCheck:
     language: str
     model: str
     corrected: str
-    errors: list[Misspelling]
+    errors: list[Finding]
     warnings: list[AnswerWarning] = field(default_factory=list)
     skipped: list[LanguageSpan] = field(default_factory=list)

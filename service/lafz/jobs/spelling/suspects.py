@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lafz.arrays import Floats
+from lafz.common.arrays import Floats
 from lafz.text.tokens import Keys
 
 # A suspect's hypotheses, in the order of a ranker's rows.

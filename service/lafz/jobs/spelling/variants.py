@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from lafz.bundles.lexicon import Lexicon, Mark
-from lafz.runtime.indexes import Indexes
+from lafz.runtime.storage.indexes import Indexes
 from lafz.text.tokens import Keys
 
 _LEAST_SIGHTINGS = 20  # of a marked word, for its plain form to show a style

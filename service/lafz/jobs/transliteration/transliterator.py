@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import islice
 
+from lafz.common.slices import Steps, gather
 from lafz.jobs.job import Slices
 from lafz.jobs.transliteration.schema import (
     Spelling,
@@ -14,7 +15,6 @@ from lafz.jobs.transliteration.schema import (
 from lafz.languages import ENGLISH
 from lafz.runtime.components import Components
 from lafz.runtime.transliteration.converter import Converted
-from lafz.slices import Steps, gather
 from lafz.text.tokens import Token
 from lafz.text.withheld import Standing
 

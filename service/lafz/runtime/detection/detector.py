@@ -6,15 +6,15 @@ from pathlib import Path
 
 import numpy as np
 
-from lafz.arrays import softmax
 from lafz.bundles.bundle import Bundle
 from lafz.bundles.components import IdentifierConfig
+from lafz.common.arrays import softmax
+from lafz.common.slices import Steps, runs_of, select
 from lafz.languages import ENGLISH
 from lafz.runtime.detection.english import EnglishWords
 from lafz.runtime.detection.identifier import Identifier
 from lafz.runtime.detection.latin import LatinDetector, Values
-from lafz.runtime.indexes import Indexes
-from lafz.slices import Steps, runs_of, select
+from lafz.runtime.storage.indexes import Indexes
 from lafz.text.scripts import LATIN, word_script
 from lafz.text.tokens import Keys, Kind, Token, keys_of
 

@@ -4,9 +4,9 @@ from bisect import bisect_left
 
 import numpy as np
 
-from lafz.arrays import best_first
 from lafz.bundles.bundle import Bundle
 from lafz.bundles.lexicon import read_english_words
+from lafz.common.arrays import best_first
 
 
 class EnglishWords:

@@ -13,7 +13,7 @@ from lafz.bundles.word_counts import WordCounts
 from lafz.bundles.word_list import Arrays
 from lafz.kernels import kernel, packed, record, struct
 from lafz.languages import UNDETERMINED
-from lafz.runtime.indexes import Indexes
+from lafz.runtime.storage.indexes import Indexes
 from lafz.text.tokens import Keys
 
 Values = NDArray[np.float64]

@@ -6,13 +6,13 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from lafz.arrays import softmax
 from lafz.bundles.bundle import Bundle
 from lafz.bundles.components import WORD_COUNTS, DetectorConfig
 from lafz.bundles.word_counts import WordChances, WordCounts
 from lafz.bundles.word_list import Arrays
+from lafz.common.arrays import softmax
 from lafz.kernels import kernel
-from lafz.runtime.indexes import Indexes
+from lafz.runtime.storage.indexes import Indexes
 from lafz.text.letter_stream import roman_key
 
 Values = NDArray[np.float64]

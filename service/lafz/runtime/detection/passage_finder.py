@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lafz.arrays import places_by
+from lafz.common.arrays import places_by
+from lafz.common.slices import Steps, gather, runs_of
 from lafz.formats.prose import Tags
 from lafz.languages import UNDETERMINED
 from lafz.languages.tags import read_tag
 from lafz.runtime.detection.detector import Detector
 from lafz.runtime.detection.neighbours import among_neighbours
-from lafz.slices import Steps, gather, runs_of
 from lafz.text.passages import Certainty, Passage
 from lafz.text.scripts import LATIN
 from lafz.text.stretches import Stretch, stretches_of

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from lafz.runtime.ngrams import Ngrams
 from lafz.runtime.transliteration.spellers import Spellings
-from lafz.runtime.vocabulary import Vocabulary
+from lafz.runtime.words.ngrams import Ngrams
+from lafz.runtime.words.vocabulary import Vocabulary
 from lafz.text.tokens import UNKNOWN_ID
 
 _WORTH_A_LOOK = 0.001  # a less likely spelling is not looked up in the n-grams

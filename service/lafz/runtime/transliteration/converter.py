@@ -15,11 +15,11 @@ from lafz.bundles.components import (
     TransliterationConfig,
 )
 from lafz.bundles.lexicon import Mark
+from lafz.common.lru_cache import LruCache
+from lafz.common.slices import Steps, gather, runs_of
 from lafz.languages import full_stop
-from lafz.recent import Recent
-from lafz.runtime.bundle_graphs import BundleGraphs
-from lafz.runtime.ngrams import Ngrams
-from lafz.runtime.ranker import Ranker
+from lafz.runtime.sessions.bundle_graphs import BundleGraphs
+from lafz.runtime.sessions.ranker import Ranker
 from lafz.runtime.transliteration.context import in_context
 from lafz.runtime.transliteration.spellers import (
     FEATURES,
@@ -31,11 +31,13 @@ from lafz.runtime.transliteration.spellers import (
 )
 from lafz.runtime.transliteration.tables import Tables
 from lafz.runtime.transliteration.transducer import Transducer
-from lafz.runtime.vocabulary import Vocabulary
-from lafz.slices import Steps, gather, runs_of
+from lafz.runtime.words.ngrams import Ngrams
+from lafz.runtime.words.vocabulary import Vocabulary
 from lafz.text.letter_stream import roman_key
 from lafz.text.scripts import LATIN, is_word_in, letters_by_script
 from lafz.text.tokens import LINE_START, Kind, Token
+
+_Speller = Callable[[Sequence[Typed]], list[Spellings]]
 
 _WORDS_A_RUN = 48
 _TOKENS_A_PASSAGE = 128
@@ -51,9 +53,7 @@ class Converted(NamedTuple):
     spellings: Spellings
 
 
-def _spelt(
-    speller: Recent[Typed, Spellings], words: Sequence[Typed]
-) -> Steps[dict[Typed, Spellings]]:
+def _spelt(speller: _Speller, words: Sequence[Typed]) -> Steps[dict[Typed, Spellings]]:
     """Words of like length run together."""
     found: dict[Typed, Spellings] = {}
     for run in runs_of(sorted(set(words), key=lambda w: (len(w.key), w)), _WORDS_A_RUN):
@@ -72,21 +72,25 @@ class Converter:
         self._common = _COMMON_SHARE * vocabulary.corpus_size
         symbols = self._tables.symbols[TO_NATIVE]
         transducer = Transducer(graphs, TO_NATIVE, symbols, vocabulary.prefixes)
-        self.transducer: Recent[str, dict[str, float]] = Recent(transducer, _WORDS_A_RUN)
+        self.transducer = LruCache[str, dict[str, float]](_WORDS_A_RUN).memoize(transducer)
         self.proposer = Proposer(
             self.transducer, self._tables, vocabulary, self._tokeniser.normalise
         )
 
     @cached_property
-    def spell_native(self) -> Recent[Typed, Spellings]:
+    def spell_native(self) -> _Speller:
         graph, runtime = self._graphs.open(TRANSLITERATION_RANKER), self._graphs.runtime
         ranker = Ranker(graph, self._config.features, FEATURES, runtime)
-        return Recent(NativeSpeller(self.proposer, ranker), _WORDS_REMEMBERED)
+        return LruCache[Typed, Spellings](_WORDS_REMEMBERED).memoize(
+            NativeSpeller(self.proposer, ranker)
+        )
 
     @cached_property
-    def _spell_roman(self) -> Recent[Typed, Spellings]:
+    def _spell_roman(self) -> _Speller:
         transducer = Transducer(self._graphs, TO_ROMAN, self._tables.symbols[TO_ROMAN])
-        return Recent(RomanSpeller(transducer, self._tables), _WORDS_REMEMBERED)
+        return LruCache[Typed, Spellings](_WORDS_REMEMBERED).memoize(
+            RomanSpeller(transducer, self._tables)
+        )
 
     def tokens(self, text: str) -> Steps[list[Token]]:
         """A word that changes script midway, as in schoolमें, is two."""

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lafz.arrays import best_first, softmax
 from lafz.bundles.lexicon import ABSENT, Mark
-from lafz.runtime.ranker import Ranker
+from lafz.common.arrays import best_first, softmax
+from lafz.runtime.sessions.ranker import Ranker
 from lafz.runtime.transliteration.tables import Tables
 from lafz.runtime.transliteration.transducer import Transducer
-from lafz.runtime.vocabulary import Vocabulary
+from lafz.runtime.words.vocabulary import Vocabulary
 
 MOST_SPELLINGS = 8
 

@@ -4,7 +4,7 @@ from functools import cache
 
 from lafz.bundles.bundle import Bundle
 from lafz.bundles.components import TRANSLITERATION_TABLES, Symbols, TransliterationTables
-from lafz.runtime.indexes import Indexes
+from lafz.runtime.storage.indexes import Indexes
 
 
 class Tables:

@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "runtime/prefixes.h"
+#include "runtime/words/prefixes.h"
 
 enum { BEAM = 10 };
 

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from lafz.bundles.components import Symbols, transducer_graphs
 from lafz.kernels import Struct, constant, kernel, record, struct
-from lafz.runtime.bundle_graphs import BundleGraphs
-from lafz.runtime.prefixes import chunks_of
+from lafz.runtime.sessions.bundle_graphs import BundleGraphs
+from lafz.runtime.words.prefixes import chunks_of
 from lafz.text.letter_stream import LABELS_REMEMBERED, UNFINISHED, LetterStream
 from lafz.text.tokens import Keys
 

@@ -1,0 +1,1 @@
+"""The HTTP routes: the jobs, the server's status, LanguageTool and the playground."""

@@ -1,0 +1,66 @@
+"""The fields of a check."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+from urllib.parse import parse_qsl
+
+from lafz.api.routes.languagetool.markup import Document
+from lafz.errors import RequestError
+from lafz.jobs.request import AUTO
+
+# Editors know a spelling rule by this ending of its id, and then use their personal dictionary.
+RULE, CATEGORY = "LAFZ_SPELLER_RULE", "TYPOS"
+
+_MOST_FIELDS = 100
+
+
+def read_fields(query: bytes, body: bytes) -> dict[str, str]:
+    try:
+        form = (query + b"&" + body).decode()
+        return dict(
+            parse_qsl(form, keep_blank_values=True, errors="strict", max_num_fields=_MOST_FIELDS)
+        )
+    except ValueError:
+        raise _bad(f"Send a URL-encoded form in UTF-8, of under {_MOST_FIELDS} fields.") from None
+
+
+@dataclass(frozen=True)
+class Check:
+    document: Document
+    language: str
+    wants_spelling: bool
+    unchecked_languages: list[str]
+
+    @classmethod
+    def read(cls, fields: Mapping[str, str]) -> Self:
+        """Fields that Lafz has no use for are passed over."""
+        if ("text" in fields) == ("data" in fields):
+            raise _bad("Send either 'text' or 'data', in a URL-encoded form.")
+        if not (language := fields.get("language", "").strip()):
+            raise _bad("Send 'language': a code of /v2/languages, or auto.")
+        if fields.get("preferredVariants") and language.lower() != AUTO:
+            raise _bad("'preferredVariants' needs language=auto.")
+        document = (
+            Document.of(fields["text"]) if "text" in fields else Document.read(fields["data"])
+        )
+        unchecked = [tag.strip().lower() for tag in fields.get("noopLanguages", "").split(",")]
+        return cls(document, language, _wants_spelling(fields), unchecked)
+
+
+def _wants_spelling(fields: Mapping[str, str]) -> bool:
+    def listed(field: str, name: str) -> bool:
+        return name in map(str.strip, fields.get(field, "").split(","))
+
+    # A client that checks in two calls asks for the rules of whole texts alone in one of them.
+    if listed("disabledRules", RULE) or listed("mode", "textLevelOnly"):
+        return False
+    if listed("enabledRules", RULE):
+        return True
+    if fields.get("enabledOnly", "").lower() == "true":
+        return listed("enabledCategories", CATEGORY)
+    return not listed("disabledCategories", CATEGORY)
+
+
+def _bad(detail: str) -> RequestError:
+    return RequestError("invalid_value", detail)

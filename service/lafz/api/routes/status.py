@@ -1,0 +1,33 @@
+"""The routes that report on the server itself."""
+
+from fastapi import FastAPI, Response
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
+
+from lafz.api.schemas import Live, Models, Ready
+from lafz.common import metrics
+from lafz.engine.engine import Engine
+from lafz.engine.listing import ModelEntry
+
+
+def add_status_routes(app: FastAPI, engine: Engine) -> None:
+    @app.get("/health/live")
+    async def live() -> Live:
+        return Live()
+
+    @app.get("/health/ready")
+    def ready() -> Ready:
+        """A worker answers only once its models are warm. Redis is reported, never required."""
+        sources = {m.name: own for m in engine.models if (own := m.components.cnnvec_source)}
+        state = engine.cache.state()
+        is_filled = state == "connected" and engine.cache.is_filled
+        return Ready(cache=state, cache_filled=is_filled, cnnvecs=sources)
+
+    @app.get("/models")
+    async def models() -> Models:
+        """The loaded models, with their dev scores, sources and terms."""
+        return Models(models=[ModelEntry.of(model) for model in engine.models])
+
+    @app.get("/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}})
+    async def all_metrics() -> Response:
+        """In Prometheus's text format, summed over the workers."""
+        return Response(metrics.exposition(), media_type=CONTENT_TYPE_PLAIN_0_0_4)

@@ -1,0 +1,214 @@
+"""Queues of requests, each with a thread that runs its batches in turns."""
+
+import asyncio
+import threading
+import time
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from lafz.common import metrics
+from lafz.common.arrays import places_by
+from lafz.engine.engine import Outcome
+from lafz.engine.jobs import JOB_OF
+from lafz.errors import OverloadedError
+from lafz.jobs.job import Slices
+from lafz.jobs.request import Request
+
+Start = Callable[[Sequence[Request]], Slices[Outcome]]
+
+_CHARACTERS_A_PLACE = 1000  # a longer request takes more of a queue, and of a batch
+_PLACES_A_BATCH = 64
+_SHORT_PLACES = 2
+_MOST_BATCHES_BEGUN = 8  # each holds its memory until it ends
+_TURN_SECONDS = 0.01
+_CODE_POINTS_A_SCRIPT = 128
+_LONGEST_PAUSE_SECONDS = 0.01  # so that a flood of keystrokes slows other work, but never stops it
+_IDLE_SECONDS = 60  # then its thread ends, so an application needs no closing
+
+
+@dataclass(eq=False)
+class Call:
+    """One caller's requests. `done` is cancelled if the caller leaves."""
+
+    done: asyncio.Future[None]
+    size: int
+    pack: Callable[[Outcome], Outcome]  # run by the lane on each outcome; an error ends the call
+    outcomes: dict[int, Outcome] = field(default_factory=dict)
+    error: Exception | None = None
+
+    @property
+    def is_wanted(self) -> bool:
+        return not (self.error or self.done.done())
+
+
+class _Entry(NamedTuple):
+    call: Call
+    place_in_call: int
+    request: Request
+    places: int
+    kind: Hashable
+
+    @property
+    def is_large(self) -> bool:
+        return self.places > _PLACES_A_BATCH
+
+
+class _Batch(NamedTuple):
+    unanswered: dict[int, _Entry]
+    slices: Slices[Outcome]
+
+
+def _places(request: Request) -> int:
+    return 1 + sum(request.sizes().values()) // _CHARACTERS_A_PLACE
+
+
+def _kind(request: Request) -> Hashable:
+    """A cheap guess at which requests share a graph. A wrong one only costs time."""
+    block = ord(request.text[:1] or " ") // _CODE_POINTS_A_SCRIPT
+    choice = request.wanted_language, request.model
+    return type(request), choice, request.leaves_language_open and block
+
+
+class Lane:
+    def __init__(self, name: str, start: Start, room: int, ahead: "Lane | None" = None) -> None:
+        """This lane pauses while the lane `ahead` has work."""
+        self._name, self._start, self._room, self._ahead = name, start, room, ahead
+        self._waiting: list[_Entry] = []
+        self._finished: list[Call] = []  # whose callers have yet to be woken
+        self._taken = 0
+        self._changed = threading.Condition()
+        self._idle = threading.Event()
+        self._idle.set()
+        self._has_thread = False
+        self._depth = metrics.QUEUE_DEPTH.labels(name)
+        self._sizes, self._dropped = metrics.BATCH_SIZE.labels(name), metrics.DROPPED.labels(name)
+
+    def submit(
+        self, requests: Sequence[Request], pack: Callable[[Outcome], Outcome] = lambda o: o
+    ) -> Call:
+        call = Call(asyncio.get_running_loop().create_future(), len(requests), pack)
+        entries = [
+            _Entry(call, at, one, _places(one), _kind(one)) for at, one in enumerate(requests)
+        ]
+        places = sum(entry.places for entry in entries)
+        with self._changed:
+            # An empty queue takes any call, or a large one could never be answered.
+            if self._waiting and self._taken + places > self._room:
+                raise OverloadedError
+            self._waiting += entries
+            self._taken += places
+            self._depth.inc(len(entries))
+            if not self._has_thread:
+                self._has_thread = True
+                threading.Thread(target=self._work, name=self._name, daemon=True).start()
+            self._changed.notify()
+        return call
+
+    def drop(self, call: Call) -> None:
+        with self._changed:
+            kept = [entry for entry in self._waiting if entry.call is not call]
+            self._depth.dec(len(self._waiting) - len(kept))
+            self._waiting, self._taken = kept, sum(entry.places for entry in kept)
+        self._dropped.inc(call.size - len(call.outcomes))
+
+    def _work(self) -> None:
+        begun: list[_Batch] = []
+        while begun or self._wait_for_work():
+            if len(begun) < _MOST_BATCHES_BEGUN and (entries := self._next_entries(begun)):
+                self._sizes.observe(len(entries))
+                slices = self._start([entry.request for entry in entries])
+                begun.insert(0, _Batch(dict(enumerate(entries)), slices))
+            begun = [batch for batch in begun if self._take_turn(batch)]
+
+    def _wait_for_work(self) -> bool:
+        with self._changed:
+            if not self._waiting:
+                self._wake_callers()
+                self._idle.set()
+                self._has_thread = bool(
+                    self._changed.wait_for(lambda: self._waiting, _IDLE_SECONDS)
+                )
+            if self._waiting:
+                self._idle.clear()
+            return self._has_thread
+
+    def _next_entries(self, begun: Sequence[_Batch]) -> list[_Entry]:
+        """The oldest request and those of its kind, with no pause for more.
+
+        A call has one batch at a time, so that it keeps no other waiting. So has the lane of the
+        large requests, for their memory.
+        """
+        running = [entry for batch in begun for entry in batch.unanswered.values()]
+        busy, has_large = {entry.call for entry in running}, any(e.is_large for e in running)
+        entries: list[_Entry] = []
+        places = 0
+        with self._changed:
+            waiting, self._waiting = self._waiting, []
+            for entry in waiting:
+                may_begin = entry.call not in busy and not (has_large and entry.is_large)
+                fits = places + entry.places <= _PLACES_A_BATCH
+                if may_begin and (not entries or (fits and entry.kind == entries[0].kind)):
+                    entries.append(entry)
+                    places += entry.places
+                else:
+                    self._waiting.append(entry)
+            self._taken -= places
+            self._depth.dec(len(entries))
+        return entries
+
+    def _take_turn(self, batch: _Batch) -> bool:
+        """Whether work is left that some caller still waits for."""
+        end = time.monotonic() + _TURN_SECONDS
+        while any(entry.call.is_wanted for entry in batch.unanswered.values()):
+            if time.monotonic() > end:
+                return True
+            if self._ahead:
+                self._ahead._idle.wait(_LONGEST_PAUSE_SECONDS)
+            outcomes = next(batch.slices)
+            self._wake_callers()
+            self._finished += _deliver(batch, outcomes or {})
+            # The first lane waits for its next pause, which comes just before a network runs.
+            # That frees the interpreter's lock, so the event loop writes the answers meanwhile.
+            if self._ahead:
+                self._wake_callers()
+        return False
+
+    def _wake_callers(self) -> None:
+        finished, self._finished = self._finished, []
+        for loop, places in places_by(call.done.get_loop() for call in finished).items():
+            with suppress(RuntimeError):  # the loop has closed
+                loop.call_soon_threadsafe(_wake, [finished[at] for at in places])
+
+
+def _deliver(batch: _Batch, outcomes: Mapping[int, Outcome]) -> Iterator[Call]:
+    """Gives the calls that end with these."""
+    for at, outcome in outcomes.items():
+        call, place, *_ = batch.unanswered.pop(at)
+        try:
+            call.outcomes[place] = call.pack(outcome)
+        except Exception as error:
+            call.error = error
+        if call.error or len(call.outcomes) == call.size:
+            yield call
+
+
+def _wake(calls: Sequence[Call]) -> None:
+    for call in calls:
+        if not call.done.done():
+            call.done.set_result(None)
+
+
+class Lanes:
+    """Keystrokes never queue behind a sentence's spell check, nor that behind a book's."""
+
+    def __init__(self, start: Start, room: int) -> None:
+        self._keystrokes = Lane("keystrokes", start, room)
+        self._short = Lane("short", start, room, self._keystrokes)
+        self._long = Lane("long", start, room, self._keystrokes)
+
+    def choose(self, requests: Sequence[Request]) -> Lane:
+        if len(requests) > 1 or _places(requests[0]) > _SHORT_PLACES:
+            return self._long
+        return self._keystrokes if JOB_OF[type(requests[0])].per_keystroke else self._short

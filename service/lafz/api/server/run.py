@@ -1,0 +1,125 @@
+"""Run the application in one process, or in several that share a port."""
+
+import gc
+import os
+import signal
+import socket
+import sys
+import tempfile
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+import uvicorn
+from fastapi import FastAPI
+from uvicorn.config import STARTUP_FAILURE
+from uvicorn.supervisors import Multiprocess
+
+from lafz.api.app import create_app
+from lafz.api.logs import log_as_json
+from lafz.api.server.allocator import keep_releasing_freed_memory, use_one_heap
+from lafz.api.server.protocol import Protocol
+from lafz.common import metrics
+from lafz.common.parent import when_parent_ends
+from lafz.common.signals import end_at_once_on_sigterm
+from lafz.engine.engine import Engine
+from lafz.engine.settings import Settings
+from lafz.errors import LafzError, SettingError
+
+_SWITCH_SECONDS = 0.0005  # how long a thread waits for the interpreter's lock; the default is 0.005
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000  # with the default, each walks the requests under way
+_SILENT_WORKER_SECONDS = 30  # loading a lexicon can hold the lock for several
+
+
+def serve(settings: Settings) -> None:
+    end_at_once_on_sigterm()  # uvicorn has its own handler while it serves
+    log_as_json()
+    _check_address(settings.host, settings.port)
+    configure = partial(
+        uvicorn.Config,
+        host=settings.host,
+        port=settings.port,
+        workers=settings.workers,
+        http=partial(Protocol, patience=settings.patience_seconds),  # type: ignore[arg-type]
+        ws="none",  # no route has one, and its refusal would be logged with the URL
+        log_config=None,
+        access_log=False,  # it would log URLs, and a caller may put text into one
+        timeout_graceful_shutdown=settings.grace_seconds,
+        timeout_worker_healthcheck=_SILENT_WORKER_SECONDS,
+    )
+    try:
+        if settings.workers == 1:
+            with suppress(KeyboardInterrupt):  # uvicorn raises it again once it has shut down
+                uvicorn.Server(configure(_open_app(settings))).run()
+        else:
+            _supervise(configure(partial(_open_worker, settings), factory=True))
+    except SystemExit as end:
+        if end.code != STARTUP_FAILURE:
+            raise
+        raise LafzError("The server could not start; the cause is above.") from None
+
+
+def _check_address(host: str, port: int) -> None:
+    """Now, and not only once the models have loaded."""
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        socket.create_server((host, port), family=family).close()
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error
+        raise SettingError(f"Cannot listen on {host} port {port}: {cause}.") from None
+
+
+def _supervise(config: uvicorn.Config) -> None:
+    try:
+        scratch = tempfile.TemporaryDirectory(prefix="lafz-metrics-")
+    except OSError:
+        raise SettingError(
+            "Several workers need a temporary folder for their metrics, and none can be written. "
+            "Set TMPDIR to one, or run one worker."
+        ) from None
+    with scratch as folder:
+        os.environ[metrics.SHARED_FOLDER] = folder
+        supervisor = _Supervisor(config, [config.bind_socket()])
+        supervisor.run()
+    if any(worker.exitcode == STARTUP_FAILURE for worker in supervisor.processes):
+        raise SystemExit(STARTUP_FAILURE)
+
+
+class _Supervisor(Multiprocess):
+    """uvicorn has no public hook for either of these, so pyproject.toml pins its minor version."""
+
+    def keep_subprocess_alive(self) -> None:
+        earlier = {worker.pid for worker in self.processes}
+        super().keep_subprocess_alive()
+        for pid in filter(None, earlier - {worker.pid for worker in self.processes}):
+            metrics.forget_worker(pid, Path(os.environ[metrics.SHARED_FOLDER]))
+
+    def terminate_all(self) -> None:
+        for listener in self.sockets:  # or the port would take callers that no worker answers
+            listener.close()
+        super().terminate_all()
+
+
+def _open_worker(settings: Settings) -> FastAPI:
+    log_as_json()
+    while_serving = signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    # A worker that outlived a killed supervisor would keep the port from the next one.
+    when_parent_ends(lambda: signal.raise_signal(signal.SIGTERM))
+    try:
+        return _open_app(settings)
+    except LafzError as error:
+        print(f"lafz: {error}", file=sys.stderr)
+        raise SystemExit(STARTUP_FAILURE) from None
+    finally:
+        signal.signal(signal.SIGTERM, while_serving)
+
+
+def _open_app(settings: Settings) -> FastAPI:
+    use_one_heap()
+    app = create_app(Engine(settings))
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    gc.collect()
+    gc.freeze()  # or each full collection would walk the lexicons, with every request waiting
+    keep_releasing_freed_memory()
+    return app

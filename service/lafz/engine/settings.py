@@ -1,0 +1,80 @@
+"""The service's settings. Each is also a LAFZ_* environment variable."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Any
+
+from platformdirs import user_cache_path
+from pydantic import Field, PositiveInt, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from lafz.errors import SettingError, describe_faults
+from lafz.runtime.sessions.devices import GPU_MEGABYTES, Device
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="LAFZ_", env_ignore_empty=True, frozen=True)
+
+    host: str = "127.0.0.1"
+    port: int = Field(8000, ge=0, le=65535)
+    models: Annotated[list[Path], NoDecode] = []
+    exclude: Annotated[list[str], NoDecode] = []
+    device: Device = "auto"
+    threads: PositiveInt = 1
+    workers: PositiveInt = 1
+    gpu_megabytes: PositiveInt = GPU_MEGABYTES
+    cache_dir: Path = Field(default_factory=lambda: user_cache_path("lafz"))
+    redis_url: SecretStr | None = None
+    max_characters: PositiveInt = 100_000
+    max_body_bytes: PositiveInt = 2 * 1024 * 1024
+    max_answer_bytes: PositiveInt = 32 * 1024 * 1024
+    patience_seconds: PositiveInt = 30
+    grace_seconds: PositiveInt = 45
+    max_batch: PositiveInt = 256
+    max_queue: PositiveInt = 1024
+    api_key: SecretStr | None = None
+    cors_origins: Annotated[list[str], NoDecode] = []
+    access_log: bool = True
+
+    @field_validator("models", mode="before")
+    @classmethod
+    def _split_folders(cls, value: Any) -> Any:
+        return _split(value.replace(os.pathsep, ",")) if isinstance(value, str) else value
+
+    @field_validator("exclude", "cors_origins", mode="before")
+    @classmethod
+    def _split_names(cls, value: Any) -> Any:
+        return _split(value) if isinstance(value, str) else value
+
+    @field_validator("cors_origins")
+    @classmethod
+    def _as_browsers_send_them(cls, origins: list[str]) -> list[str]:
+        return [origin.lower().rstrip("/") for origin in origins]
+
+    @field_validator("api_key")
+    @classmethod
+    def _as_a_header_holds_it(cls, key: SecretStr | None) -> SecretStr | None:
+        """A key that was read from a file often ends in a line break."""
+        if key is None:
+            return None
+        if not (bare := key.get_secret_value().strip()):
+            raise ValueError("is blank; give a key, or unset it")
+        return SecretStr(bare)
+
+    @field_validator("device", mode="before")
+    @classmethod
+    def _ignore_case(cls, value: Any) -> Any:
+        return value.lower() if isinstance(value, str) else value
+
+
+def read_settings(**options: Any) -> Settings:
+    """An option that is not None wins over its variable."""
+    try:
+        return Settings(**{name: value for name, value in options.items() if value is not None})
+    except ValidationError as error:
+        faults = [{**fault, "loc": [f"LAFZ_{fault['loc'][0]}".upper()]} for fault in error.errors()]
+        raise SettingError(describe_faults(faults)) from None
+
+
+def _split(listing: str) -> list[str]:
+    return [item.strip() for item in listing.split(",") if item.strip()]

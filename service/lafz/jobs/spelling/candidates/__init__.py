@@ -1,0 +1,1 @@
+"""Step 1: find the words that a rare word may stand for."""

@@ -1,0 +1,29 @@
+// Choose, of the hundreds of words with a like phonetic key, the few that are worth ranking.
+#pragma once
+
+#include "jobs/spelling/candidates/phonetic.h"
+#include "runtime/words/vocabulary.h"
+
+typedef struct {
+    uint64_t letters;  // a bit for each letter that the word has
+    float log_count;
+    int32_t length;
+} Shape;
+
+// Its arrays have an entry for each place of the index, so the commonest word comes first.
+typedef struct {
+    const WordList *lexicon;
+    const PhoneticIndex *index;
+    const int32_t *rows;
+    const Shape *shapes;
+    // As in `Search`.
+    float edit_cost, margin;
+    int compared, kept;
+} SimilarWords;
+
+void measure_words(const char *keys, const int32_t *counts, int size, Shape *shapes);
+
+// For each typed word, a row of `kept` rows of the lexicon that promise more than its floor. The
+// most promising is first, and ABSENT fills the rest.
+void find_similar(const SimilarWords *words, const char *typed, int count, const double *floors,
+                  int32_t *rows);

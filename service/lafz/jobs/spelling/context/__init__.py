@@ -1,0 +1,1 @@
+"""Step 3: find more suspects, and score all of them again among their neighbours."""

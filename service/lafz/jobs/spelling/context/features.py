@@ -1,0 +1,106 @@
+"""Shortlist each suspect's hypotheses, with what the text round it says of each."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, pairwise
+from operator import attrgetter
+from typing import NamedTuple
+
+import numpy as np
+
+from lafz.common.arrays import Floats
+from lafz.common.slices import Steps, select
+from lafz.jobs.spelling.candidates.known_words import KnownWords
+from lafz.jobs.spelling.context.network_fit import Gap, NetworkFit
+from lafz.jobs.spelling.context.real_words import RealWordErrors
+from lafz.jobs.spelling.context.splits_and_joins import SplitsAndJoins
+from lafz.jobs.spelling.context.token_ids import Passage
+from lafz.jobs.spelling.rules import Rules
+from lafz.jobs.spelling.schema import SpellingConfig
+from lafz.jobs.spelling.suspects import Suspect, Suspicion
+from lafz.kernels import constant, field_names, kernel, packed, record
+from lafz.runtime.components import Components
+
+NAMES = [
+    *field_names("SuspectFeatures"),
+    *(f"typed_{name}" for name in field_names("ChoiceFeatures")),
+    *(f"{name}_gain" for name in field_names("ChoiceFeatures")),
+]
+
+_CONFUSED = NAMES.index("confused")
+_TYPED_FIT = [NAMES.index(f"typed_network_{side}") for side in ("before", "after")]
+_FIT_GAIN = [NAMES.index(f"network_{side}_gain") for side in ("before", "after")]
+_MOST_ROWS, _LISTED_ROW = constant("MOST_ROWS"), record("ListedRow")
+_describe = kernel("describe_suspects")
+
+
+class Shortlists(NamedTuple):
+    """A suspect's rows are AS_TYPED, NOT_FOUND, its best candidates, and one for the `rest`."""
+
+    spans: list[slice]
+    hypotheses: list[int]  # for each row, which of its suspect's it is
+    features: Floats
+
+    def listed(self) -> Iterator[list[int]]:
+        """Each suspect's hypotheses that have a row."""
+        return (self.hypotheses[span][:-1] for span in self.spans)
+
+
+class ContextFeatures:
+    def __init__(self, components: Components, rules: Rules) -> None:
+        config = components.bundle.config(SpellingConfig)
+        self._spaces = SplitsAndJoins(components, rules, config.space_error_chance)
+        self._real_words = RealWordErrors(components)
+        self._fit = NetworkFit(components, config.words_before)
+        self._rules, self._margin = rules, config.network_margin
+
+    def suspects(
+        self, passage: Passage, rare: Sequence[Suspect], known: KnownWords
+    ) -> Steps[list[Suspect]]:
+        """The rare words that are worth reading in context, and those that context adds."""
+        rare = [suspect for suspect in rare if suspect.suspicion is not Suspicion.LISTED]
+        spaced = yield from self._spaces.suspects(passage.keys, passage.ids, rare, known)
+        suspects = yield from select(spaced, attrgetter("is_worth_a_look"))
+        if not passage.is_one_word:
+            suspects += yield from self._real_words.suspects(passage, known)
+        return suspects
+
+    def __call__(self, passage: Passage, suspects: Sequence[Suspect]) -> Shortlists:
+        choices = [suspect.candidates.hypotheses for suspect in suspects]
+        bounds, room = np.empty(len(suspects) + 1, np.int32), _MOST_ROWS * len(suspects)
+        listed, features = np.empty(room, _LISTED_ROW), np.empty((room, len(NAMES)), np.float32)
+        own = [self._span(passage, suspect) for suspect in suspects]
+        log_chances = np.concatenate([suspect.log_chances for suspect in suspects])
+        given = own, len(own), packed(chain(*choices)), log_chances, self._margin
+        _describe(passage.struct, *given, bounds, listed, features)
+
+        spans, size = [slice(*pair) for pair in pairwise(bounds.tolist())], bounds.item(-1)
+        hypotheses, are_open = (listed[name][:size].tolist() for name in ("hypothesis", "is_open"))
+        confused, gaps, opened = [], [], []
+        for suspect, words, span in zip(suspects, choices, spans, strict=True):
+            confused += [(words[0], words[at]) in self._rules.confused for at in hypotheses[span]]
+            if rows := [row for row in range(span.start, span.stop) if are_open[row]]:
+                gaps.append(
+                    Gap(suspect.position, suspect.end, [words[hypotheses[r]] for r in rows])
+                )
+                opened.append((span, rows))
+        features[:size, _CONFUSED] = confused
+        if gaps:
+            _add_fits(features, opened, self._fit(passage.keys, gaps))
+        return Shortlists(spans, hypotheses, features[:size])
+
+    def _span(self, passage: Passage, suspect: Suspect) -> tuple[int, ...]:
+        """As the kernel's `SuspectSpan`."""
+        place = suspect.position, suspect.end, len(suspect.log_chances)
+        is_misspelt = self._rules.is_misspelt(suspect.candidates.typed)
+        return *place, passage.is_one_word, suspect.suspicion is Suspicion.REAL_WORD, is_misspelt
+
+
+def _add_fits(features: Floats, opened: Sequence[tuple[slice, list[int]]], fits: Floats) -> None:
+    """`fits` are of each open row. One that is not open gains nothing on the word as typed."""
+    read: list[int] = []
+    typed: list[int] = []
+    for span, rows in opened:
+        features[span, _TYPED_FIT] = fits[len(read)]
+        typed += [len(read)] * len(rows)
+        read += rows
+    features[np.array(read)[:, None], _FIT_GAIN] = fits - fits[typed]

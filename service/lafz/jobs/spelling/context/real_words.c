@@ -1,0 +1,32 @@
+#include "jobs/spelling/context/real_words.h"
+
+#include <math.h>
+
+static const double LEAST_ODDS = 0.05;
+
+static double fit_of(const Passage *passage, Neighbours around, int64_t id) {
+    Lifts lifts = lifts_between(passage->ngrams, around, id, id);
+    return lifts.before + lifts.after;
+}
+
+static bool is_misfit(const Confusions *confusions, const Passage *passage, int at, int32_t row) {
+    Neighbours around = neighbours_of(passage, at, at + 1);
+    // Nearly every text begins a sentence, where a word such as a postposition cannot be meant.
+    if (at < 2) *(at ? &around.far : &around.near) = confusions->line_start;
+    double own = fit_of(passage, around, passage->ids[at]);
+    for (int64_t rival = confusions->bounds[row]; rival < confusions->bounds[row + 1]; rival++) {
+        double gain = fit_of(passage, around, confusions->ids[rival]) - own;
+        if (gain > 0 && gain + confusions->log_odds[rival] > log(LEAST_ODDS)) return true;
+    }
+    return false;
+}
+
+int find_misfits(const Confusions *confusions, const Passage *passage, const char *keys, int first,
+                 int count, int32_t *misfits) {
+    int size = 0;
+    for (int at = first; at < first + count; at++) {
+        int32_t row = find_word(confusions->typed, next_key(&keys));
+        if (row != ABSENT && is_misfit(confusions, passage, at, row)) misfits[size++] = at;
+    }
+    return size;
+}

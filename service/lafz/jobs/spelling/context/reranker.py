@@ -1,0 +1,57 @@
+"""Weigh a text's suspects in their context."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lafz.common.arrays import log_softmax
+from lafz.common.slices import Steps, runs_of
+from lafz.jobs.spelling.budget import Budget
+from lafz.jobs.spelling.candidates.known_words import KnownWords
+from lafz.jobs.spelling.context.features import NAMES, ContextFeatures
+from lafz.jobs.spelling.context.token_ids import read_passage
+from lafz.jobs.spelling.rules import Rules
+from lafz.jobs.spelling.schema import CONTEXT_RANKER, SpellingConfig
+from lafz.jobs.spelling.suspects import AS_TYPED, Suspect, Suspicion
+from lafz.runtime.components import Components
+from lafz.text.tokens import Keys
+
+_SUSPECTS_A_RUN = 16
+_PRIOR = NAMES.index("prior")
+
+
+class ContextReranker:
+    def __init__(self, components: Components, rules: Rules) -> None:
+        config = components.bundle.config(SpellingConfig)
+        self._features, self._calibration = ContextFeatures(components, rules), config.calibration
+        self._ranker = components.ranker(CONTEXT_RANKER, config.context_features, NAMES)
+        self._components = components
+        self._run_size = components.runtime.run_size(_SUSPECTS_A_RUN)
+
+    def __call__(
+        self, keys: Keys, rare: Sequence[Suspect], known: KnownWords, budget: Budget
+    ) -> Steps[list[Suspect]]:
+        passage = yield from read_passage(self._components, keys)
+        suspects = yield from self._features.suspects(passage, rare, known)
+        reranked: list[Suspect] = []
+        for run in runs_of(budget.to_read_in_context(suspects), self._run_size):
+            listed = self._features(passage, run)
+            gains = self._ranker(listed.features) - listed.features[:, _PRIOR]
+            for suspect, span, hypotheses in zip(run, listed.spans, listed.listed(), strict=True):
+                own = gains[span]
+                if not passage.is_one_word:
+                    own[AS_TYPED] -= self._calibration.get(suspect.suspicion.value, 0)
+                reranked.append(revised(suspect, hypotheses, own[:-1], own[-1]))
+            yield
+        unread = suspects[len(reranked) :]
+        reranked += [one for one in unread if one.suspicion is Suspicion.RARE_WORD]
+        return reranked + [one for one in rare if one.suspicion is Suspicion.LISTED]
+
+
+def revised(suspect: Suspect, listed: list[int], gains: NDArray[Any], of_rest: float) -> Suspect:
+    """`gains` are in log-odds, for the `listed` hypotheses."""
+    all_gains = np.full(len(suspect.log_chances), of_rest, float)
+    all_gains[listed] = gains
+    return suspect._replace(log_chances=log_softmax(suspect.log_chances + all_gains))

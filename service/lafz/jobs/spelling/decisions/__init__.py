@@ -1,0 +1,1 @@
+"""Step 4: decide what to flag, what to suggest and what to apply."""

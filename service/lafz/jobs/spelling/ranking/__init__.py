@@ -1,0 +1,1 @@
+"""Step 2: score each candidate without its context."""

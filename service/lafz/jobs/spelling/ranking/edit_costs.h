@@ -1,0 +1,23 @@
+// How two words differ, and how unlikely it is that one is typed as the other.
+#pragma once
+
+#include "runtime/words/vocabulary.h"
+
+typedef struct {
+    const WordList *rules;  // each is what was meant, a tab, and what was typed
+    const double *chances;  // a row for each rule, a column for each error model
+    int models;
+} EditCosts;
+
+// How many letters the two begin with alike, and end with.
+int common_start(const Letters *a, const Letters *b);
+int common_end(const Letters *a, const Letters *b);
+
+// Optimal string alignment: a swap of two neighbours is one edit.
+int osa_distance(const Letters *a, const Letters *b);
+
+// Gives the number of edits, which are those of `find_edits`, and writes each model's cost.
+int cost_edits(const EditCosts *model, const Letters *meant, const Letters *typed, double *costs);
+
+void cost_pairs(const EditCosts *model, const char *meant, const char *typed, int count,
+                int64_t *edits, double *costs);

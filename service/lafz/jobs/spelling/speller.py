@@ -1,0 +1,98 @@
+"""Check texts: rank their rare words, rerank in context, and report what is flagged."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+from lafz.common.arrays import places_by
+from lafz.common.slices import Steps, gather, runs_of, select
+from lafz.jobs.job import Slices
+from lafz.jobs.spelling.budget import Budget
+from lafz.jobs.spelling.candidates.known_words import KnownWords
+from lafz.jobs.spelling.context.reranker import ContextReranker
+from lafz.jobs.spelling.decisions.adjustments import Adjuster
+from lafz.jobs.spelling.decisions.flagging import Limits, flagged
+from lafz.jobs.spelling.decisions.safe_fixes import SafeFixes
+from lafz.jobs.spelling.decisions.suggestions import Suggester
+from lafz.jobs.spelling.findings import CheckedText, Finding
+from lafz.jobs.spelling.ranking.word_ranker import WordRanker, in_text
+from lafz.jobs.spelling.schema import SpellcheckRequest, SpellingConfig
+from lafz.jobs.spelling.suspects import Suspect, is_one_word
+from lafz.runtime.components import Components
+from lafz.text.rows import runs_of_like_length
+from lafz.text.tokens import Kind, Token, keys_of
+
+_CHARACTERS_TOGETHER = 1024
+_ERRORS_A_RUN = 16
+_ADJUSTED_A_SLICE = 64
+
+
+class Speller:
+    def __init__(self, components: Components) -> None:
+        self._components, self._config = components, components.bundle.config(SpellingConfig)
+        self._word_ranker = WordRanker(components)
+        self._rules, self._lexicon = self._word_ranker.rules, components.vocabulary.lexicon
+        encoder, apply_above = self._word_ranker.phonetic_encoder, self._config.apply_above
+        self._safe_fixes = SafeFixes(self._rules, self._lexicon, encoder, apply_above)
+        self._reranker = ContextReranker(components, self._rules)
+
+    def __call__(self, requests: Sequence[SpellcheckRequest]) -> Slices[CheckedText]:
+        """Shortest first. Short texts with the same known words have theirs ranked together."""
+        word_lists: dict[tuple[str, ...], KnownWords] = {}
+        room = self._components.runtime.run_size(_CHARACTERS_TOGETHER)
+        for run in runs_of_like_length([len(request.text) for request in requests], room):
+            for entries, places in places_by(tuple(requests[at].known_words) for at in run).items():
+                if entries not in word_lists:
+                    word_lists[entries] = yield from self._known(entries)
+                group = {run[i]: requests[run[i]] for i in places}
+                yield from self._check_together(group, word_lists[entries])
+
+    def _check_together(
+        self, requests: dict[int, SpellcheckRequest], known: KnownWords
+    ) -> Slices[CheckedText]:
+        texts = {}
+        for at, request in requests.items():
+            texts[at] = yield from self._components.tokens(request.text)
+        # Texts that are short enough to be together are too short to use it up.
+        budget = Budget(sum(len(request.text) for request in requests.values()))
+        ranked = yield from self._word_ranker(chain(*map(keys_of, texts.values())), known, budget)
+        for at, tokens in texts.items():
+            errors = yield from self._errors(requests[at], tokens, ranked, known, budget)
+            yield {at: CheckedText(errors, [*budget.warnings])}
+
+    def _errors(
+        self,
+        request: SpellcheckRequest,
+        tokens: Sequence[Token],
+        ranked: dict[str, Suspect],
+        known: KnownWords,
+        budget: Budget,
+    ) -> Steps[list[Finding]]:
+        keys, components = keys_of(tokens), self._components
+        suspects = yield from in_text(keys, ranked)
+        if request.context:
+            suspects = yield from self._reranker(keys, suspects, known, budget)
+        alone = is_one_word(keys)
+        adjuster = Adjuster(self._rules, self._lexicon, keys, alone)
+        limits = Limits.of(self._config, self._rules, request.strict, alone)
+        merged = map(adjuster.merged, (yield from select(suspects, limits.is_doubtful)))
+        adjusted = merged if request.strict else map(adjuster.given_repeats, merged)
+        suspects = yield from flagged((yield from gather(adjusted, _ADJUSTED_A_SLICE)), limits)
+
+        is_careless = self._safe_fixes.is_careless(suspects, len(keys))
+        finder, size = self._word_ranker.candidates, components.runtime.run_size(_ERRORS_A_RUN)
+        suggest = Suggester(
+            request, tokens, known, components, finder, limits, self._safe_fixes, is_careless
+        )
+        errors: list[Finding] = []
+        for run in runs_of(suspects, size):
+            errors += (worded := suggest(run))
+            budget.count_suggestions(sum(len(error.suggestions) for error in worded))
+            yield
+        return errors
+
+    def _known(self, entries: Sequence[str]) -> Steps[KnownWords]:
+        """They are read as text is, so they match however they are encoded or capitalised."""
+        listed = "\n".join(entries)
+        tokens = yield from self._components.tokens(listed)
+        forms = {t.key: listed[t.start : t.end] for t in tokens if t.kind is Kind.WORD}
+        return KnownWords(forms, self._word_ranker.phonetic_encoder, self._rules.morphology)

@@ -1,0 +1,43 @@
+"""Rows of keys as the inputs of a classifier's graph."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from lafz.bundles.manifest import Stages
+from lafz.runtime.networks.learner import Learner
+from lafz.runtime.networks.windows import row_members, throughout
+from lafz.runtime.sessions.bundle_graphs import BundleGraphs
+from lafz.runtime.sessions.graphs import Runtime
+from lafz.runtime.words.vocabulary import Vocabulary
+from lafz.text.tokens import Keys
+
+# The inputs, and for each row whether they leave some of it out.
+ClassifierInputs = tuple[dict[str, Any], Sequence[bool]]
+Encode = Callable[[Sequence[Keys]], ClassifierInputs]
+
+_WORDS_AT_HAND = 4096  # each task has CNNvecs of its own, so all would take too much memory
+
+
+def in_rows(encode: Encode, runtime: Runtime, rows: Sequence[Keys]) -> ClassifierInputs:
+    inputs, cut = encode(rows)
+    return {name: runtime.padded(values, 2) for name, values in inputs.items()}, cut
+
+
+class InWindows:
+    def __init__(
+        self, graphs: BundleGraphs, vocabulary: Vocabulary, learner: str, stages: Stages
+    ) -> None:
+        self._runtime, self._vocabulary, self._stages = graphs.runtime, vocabulary, stages
+        self._learner = Learner(graphs, learner, vocabulary.alphabet)
+        self._at_hand = graphs.indexes(
+            f"{learner}-cnnvecs",
+            lambda: {"top": self._learner.compute(list(vocabulary.top_words)[:_WORDS_AT_HAND])},
+        )["top"]
+
+    def __call__(self, rows: Sequence[Keys]) -> ClassifierInputs:
+        distinct, inputs = throughout(rows, self._stages)
+        ids = self._vocabulary.top_ids(distinct)
+        cnnvecs, _ = self._learner(distinct, ids, self._at_hand)
+        words = {"cnnvecs": cnnvecs, **self._vocabulary.word_inputs(ids), **inputs}
+        texts = {name: self._runtime.padded(own, 2) for name, own in row_members(rows).items()}
+        return self._runtime.all_padded(words) | texts, [False] * len(rows)

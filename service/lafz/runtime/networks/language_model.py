@@ -1,0 +1,35 @@
+"""All that a job may ask of a language model."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lafz.common.arrays import Floats, Ids
+from lafz.common.slices import Steps
+from lafz.text.tokens import Keys
+
+TopIds = NDArray[np.int32]
+
+
+class LogChances(NamedTuple):
+    asked: Floats
+    best: Floats  # in order, with a row for each state
+    best_ids: TopIds
+
+
+class LanguageModel(Protocol):
+    context_words: int  # that a state depends on
+
+    def states(self, rows: Sequence[Keys]) -> Steps[Floats]:
+        """The state after each row, which has a token. Rows that begin alike share their work."""
+
+    def scores(self, states: Floats, owners: Ids, ids: TopIds) -> Floats:
+        """Near to what `read_out` gives for the ids, and cheaper."""
+
+    def read_out(self, states: Floats, owners: Ids, ids: TopIds, count: int = 0) -> LogChances:
+        """Of each top id after its owner's state, and of each state's `count` likeliest words.
+
+        `owners` are sorted. The search for the likeliest may leave out the rarer top words.
+        """

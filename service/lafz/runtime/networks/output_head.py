@@ -1,0 +1,43 @@
+"""From states to the few chances that a job needs."""
+
+import math
+
+import numpy as np
+
+from lafz.bundles.stand_ins import OutputHead
+from lafz.common.arrays import Floats, Ids
+from lafz.runtime.networks.language_model import LogChances, TopIds
+from lafz.runtime.networks.word_table import WordTable
+from lafz.runtime.sessions.bundle_graphs import BundleGraphs
+from lafz.runtime.words.vocabulary import Vocabulary
+from lafz.text.tokens import UNKNOWN_ID
+
+# A rarer word is seldom among the likeliest unless the n-grams or the text have nominated it.
+_WORDS_SEARCHED = 4096
+
+
+def open_head(graphs: BundleGraphs, vocabulary: Vocabulary) -> OutputHead:
+    if stand_in := graphs.bundle.stand_ins.output_head:
+        return stand_in(graphs, vocabulary.word_mask)
+    return _TableHead(vocabulary)
+
+
+class _TableHead:
+    """It reads only the rows that it needs, and does so on the CPU even where there is a GPU."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        assert vocabulary.word_vectors
+        (steps, scales, biases), mask = vocabulary.word_vectors, vocabulary.word_mask
+        self.scores = WordTable(steps, scales, biases, mask).scores
+        # The words that are not searched rise and fall with the unknown one.
+        searched, counts = slice(_WORDS_SEARCHED), vocabulary.top_counts
+        own = biases[searched].copy()
+        own[UNKNOWN_ID] += math.log1p(counts[_WORDS_SEARCHED:].sum() / (counts[UNKNOWN_ID] + 1))
+        self._commonest = WordTable(steps[searched], scales[searched], own, mask[searched])
+
+    def read_out(self, states: Floats, owners: Ids, ids: TopIds, count: int) -> LogChances:
+        best, best_ids = self._commonest.best(states, count, log_sums := np.empty(len(states), "f"))
+        scores = self.scores(states, owners, ids)
+        (beyond,) = (ids >= _WORDS_SEARCHED).nonzero()
+        np.logaddexp.at(log_sums, owners[beyond], scores[beyond])
+        return LogChances(scores - log_sums[owners], best - log_sums[:, None], best_ids)

@@ -1,0 +1,40 @@
+"""Score vectors against a table of int8 word vectors, which every process maps from one file."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lafz.common.arrays import Floats, Ids
+from lafz.kernels import kernel, struct
+
+_score, _search = kernel("score_words"), kernel("search_words")
+
+
+class WordTable:
+    def __init__(
+        self, steps: NDArray[np.int8], scales: Floats, biases: Floats, mask: Floats
+    ) -> None:
+        """`mask` is added to the scores where the best are sought."""
+        size, self._width = steps.reshape(len(mask), -1).shape
+        scales, biases = scales.reshape(size), biases.reshape(size)
+        self._most = int(np.isfinite(mask).sum())
+        arrays = {"steps": steps, "scales": scales, "biases": biases, "mask": mask}
+        self._struct = struct("WordTable", **arrays, size=size, width=self._width)
+
+    def scores(self, vectors: Floats, owners: Ids, ids: NDArray[np.int32]) -> Floats:
+        """Of each id, for its owner's vector."""
+        scores = np.empty(len(ids), np.float32)
+        _score(self._struct, self._checked(vectors), owners, ids, len(ids), scores)
+        return scores
+
+    def best(
+        self, vectors: Floats, count: int, log_sums: Floats | None = None
+    ) -> tuple[Floats, NDArray[np.int32]]:
+        """Each vector's best scores in order, and their ids. `log_sums` gets its normaliser."""
+        shape = size, count = len(vectors), min(count, self._most)
+        best = np.empty(shape, np.float32), np.empty(shape, np.int32)
+        _search(self._struct, self._checked(vectors), size, count, *best, log_sums)
+        return best
+
+    def _checked(self, vectors: Floats) -> Floats:
+        """A graph of another width raises here, at load, so the kernel never reads past it."""
+        return vectors.reshape(len(vectors), self._width)

@@ -1,7 +1,0 @@
-#include "runtime/prefixes.h"
-
-uint64_t extended(uint64_t hash, Chunk chunk) { return hash * chunk.factor + chunk.term; }
-
-float commonness(const Prefixes *prefixes, uint64_t hash) {
-    return (float)prefixes->table[hash >> prefixes->shift] / STEPS_A_NAT;
-}

@@ -1,0 +1,1 @@
+"""ONNX Runtime: its sessions, and the device that they run on."""

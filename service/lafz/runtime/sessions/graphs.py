@@ -1,0 +1,162 @@
+"""Graphs on ONNX Runtime."""
+
+import ctypes
+import errno
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+from weakref import WeakSet
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+from lafz.errors import DeviceError
+
+CPU = "CPUExecutionProvider"
+CUDA = "CUDAExecutionProvider"
+FATAL_ONLY = 4  # failures reach us as exceptions, so ONNX Runtime's own log would repeat them
+
+Element = TypeVar("Element", bound=np.generic)
+
+_LEVELS = onnxruntime.GraphOptimizationLevel
+_GPU_RUN_FACTOR = 8
+_LEAST_PADDED = 8
+_CUDA_OPTIONS = {"use_tf32": "0"}  # so that replicas with and without a GPU can share CNNvecs
+
+
+@dataclass(frozen=True)
+class Runtime:
+    provider: str = CPU
+    threads: int = 1
+    profiles: Path | None = None  # a folder, in which each graph records where its nodes ran
+
+    @property
+    def is_gpu(self) -> bool:
+        return self.provider == CUDA
+
+    @property
+    def warm_sizes(self) -> tuple[int, ...]:
+        """Batches to run at the start. A GPU loads a kernel, and takes memory, on first use."""
+        return (64, 8, 1) if self.is_gpu else (1,)
+
+    def run_size(self, on_a_cpu: int) -> int:
+        """How many rows go into one run. A GPU is quick on a run, and slow to start one."""
+        return on_a_cpu * _GPU_RUN_FACTOR if self.is_gpu else on_a_cpu
+
+    def padded_size(self, size: int) -> int:
+        """A GPU gets few shapes, so that its blocks of memory fit the next run too."""
+        return max(_LEAST_PADDED, 1 << (size - 1).bit_length()) if self.is_gpu else size
+
+    def padded(self, values: NDArray[Element], axes: int = 1) -> NDArray[Element]:
+        """With zeros at the end of the first `axes` axes."""
+        if not self.is_gpu:
+            return values
+        extra = [(0, self.padded_size(size) - size) for size in values.shape[:axes]]
+        return np.pad(values, extra + [(0, 0)] * (values.ndim - len(extra)))
+
+    def all_padded(self, inputs: dict[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
+        """Each along its first axis."""
+        return {name: self.padded(own) for name, own in inputs.items()} if self.is_gpu else inputs
+
+
+ON_THE_CPU = Runtime()
+
+
+class Graph:
+    def __init__(
+        self,
+        path: Path,
+        runtime: Runtime = ON_THE_CPU,
+        resident: Mapping[str, NDArray[Any]] | None = None,
+        prepared: Path | None = None,
+        cuda_options: Mapping[str, str] | None = None,
+    ) -> None:
+        """`resident` inputs are the same in every run, so they go to the device once.
+
+        `prepared` is a folder that `prepare` has filled.
+        """
+        self._path, self._runtime = path.absolute(), runtime
+        self._prepared = prepared and prepared.absolute() / path.name
+        self._cuda_options = {**_CUDA_OPTIONS, **(cuda_options or {})}
+        self._session: onnxruntime.InferenceSession | None = None
+        self.inputs = [argument.name for argument in self._open().get_inputs()]
+        device = "cuda" if runtime.provider == CUDA else "cpu"
+        self._resident = {
+            name: onnxruntime.OrtValue.ortvalue_from_numpy(values, device)
+            for name, values in (resident or {}).items()
+        }
+        if runtime.threads > 1 or runtime.provider == CUDA:
+            _LOST_IN_A_FORK.add(self)
+
+    def __call__(self, **inputs: NDArray[Any]) -> list[NDArray[Any]]:
+        """Inputs that this graph has no use for are left out."""
+        inputs |= self._resident
+        session = self._session or self._open()
+        return list(session.run(None, {name: inputs[name] for name in self.inputs}))
+
+    def abandon_session(self) -> None:
+        """Drop the session in a forked child, where its threads do not exist."""
+        # The docs promise that a `Lafz` can be forked. The session's destructor would wait for the
+        # lost threads forever, also at exit, and only a leaked reference keeps it from running.
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(self._session))
+        self._session = None
+
+    def _open(self) -> onnxruntime.InferenceSession:
+        runtime, options = self._runtime, onnxruntime.SessionOptions()
+        options.log_severity_level = FATAL_ONLY
+        options.intra_op_num_threads = runtime.threads
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        # Each graph's arena would keep the memory of the largest request that it has seen.
+        options.enable_cpu_mem_arena = False
+        # It would keep a plan for every shape of input that it has seen.
+        options.enable_mem_pattern = False
+        if runtime.provider == CUDA:
+            options.add_session_config_entry("session.use_env_allocators", "1")
+            options.add_session_config_entry("session.use_device_allocator_for_initializers", "1")
+        if runtime.profiles:
+            options.enable_profiling = True
+            options.profile_file_prefix = str(runtime.profiles / self._path.stem)
+        path = self._path
+        if self._prepared and self._prepared.exists():
+            path, options.graph_optimization_level = self._prepared, _LEVELS.ORT_DISABLE_ALL
+        providers = [(CUDA, self._cuda_options), CPU] if runtime.provider == CUDA else [CPU]
+        session = onnxruntime.InferenceSession(path, options, providers, enable_fallback=False)
+        if session.get_providers()[0] != runtime.provider:
+            raise DeviceError(f"ONNX Runtime could not start its {runtime.provider}")
+        self._session = session
+        return session
+
+
+def prepare(path: Path, folder: Path) -> None:
+    """Save the graph as a CPU runs it, so that every process maps one copy of its weights.
+
+    A processor that packs weights in another way finds no match there, and packs its own.
+    """
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level, options.intra_op_num_threads = FATAL_ONLY, 1
+    options.graph_optimization_level = _LEVELS.ORT_ENABLE_EXTENDED  # the next is for one processor
+    options.optimized_model_filepath = str(folder / path.name)
+    for key, value in {
+        "session.optimized_model_external_initializers_file_name": "weights.bin",
+        "session.save_external_prepacked_constant_initializers": "1",
+    }.items():
+        options.add_session_config_entry(key, value)
+    try:
+        onnxruntime.InferenceSession(path, options, [CPU])
+    except Exception as error:  # a full disk too; a fault of the graph shows when it is opened
+        raise OSError(errno.EIO, "ONNX Runtime could not save a graph") from error
+
+
+_LOST_IN_A_FORK: WeakSet[Graph] = WeakSet()
+
+
+def _after_fork() -> None:
+    for graph in _LOST_IN_A_FORK:
+        graph.abandon_session()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)

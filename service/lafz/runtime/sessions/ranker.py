@@ -1,0 +1,23 @@
+"""Run a small network that scores each of several candidates from its features."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lafz.bundles.stand_ins import Run
+from lafz.common.arrays import Floats
+from lafz.runtime.sessions.graphs import Runtime
+
+
+class Ranker:
+    def __init__(
+        self, graph: Run, inputs: Sequence[str], columns: Sequence[str], runtime: Runtime
+    ) -> None:
+        """Each bundle lists the `inputs` that it was trained on, among the features' `columns`."""
+        self._graph, self._runtime = graph, runtime
+        self._inputs = np.array(list(map(columns.index, inputs)))
+
+    def __call__(self, features: Floats) -> Floats:
+        """A logit for each row."""
+        inputs = self._runtime.padded(features.take(self._inputs, 1))
+        return self._graph(features=inputs)[0][: len(features)]

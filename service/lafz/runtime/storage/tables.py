@@ -1,0 +1,33 @@
+"""A large dict as arrays, which every process can map from the same index."""
+
+import json
+from collections.abc import Mapping
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+
+from lafz.bundles.word_list import ABSENT, Arrays, WordList, word_arrays
+
+Value = TypeVar("Value")
+
+
+class Table(Generic[Value]):
+    """A read-only dict from strings to JSON values. A value is parsed when it is asked for."""
+
+    def __init__(self, arrays: Arrays) -> None:
+        self.keys, self._values, self._bounds = WordList(arrays), arrays["values"], arrays["bounds"]
+
+    def get(self, key: str, default: Value) -> Value:
+        if (row := self.keys.row(key)) == ABSENT:
+            return default
+        value: Value = json.loads(self._values[self._bounds[row] : self._bounds[row + 1]].tobytes())
+        return value
+
+
+def table_arrays(entries: Mapping[str, Any]) -> Arrays:
+    values = [json.dumps(value, ensure_ascii=False).encode() for value in entries.values()]
+    return {
+        **word_arrays(list(entries)),
+        "values": np.frombuffer(b"".join(values), np.uint8),
+        "bounds": np.cumsum([0, *map(len, values)], dtype=np.uint32),
+    }

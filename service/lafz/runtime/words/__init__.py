@@ -1,0 +1,1 @@
+"""The words that a model knows, and their counts."""

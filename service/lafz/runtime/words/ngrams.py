@@ -1,0 +1,42 @@
+"""What the corpus's counts say of a model's words."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lafz.bundles.bundle import Bundle
+from lafz.bundles.components import NgramsConfig
+from lafz.bundles.ngram_table import NgramTable
+from lafz.common.arrays import Ids
+from lafz.kernels import kernel, struct
+from lafz.runtime.words.vocabulary import UNSEEN_COUNT, Vocabulary
+
+_chances, _lifts = kernel("ngram_chances"), kernel("ngram_lifts")
+
+
+class Ngrams:
+    def __init__(self, bundle: Bundle, table: NgramTable, vocabulary: Vocabulary) -> None:
+        config = bundle.config(NgramsConfig)
+        self.order, self.table = config.order, table
+        self.struct = struct(
+            "Ngrams",
+            vocabulary=vocabulary.struct,
+            table=table.struct,
+            corpus_size=vocabulary.corpus_size,
+            back_off=config.back_off,
+            unseen_count=UNSEEN_COUNT,
+        )
+
+    def chances(self, ngrams: Ids) -> NDArray[np.float64]:
+        """Of each row's last token, given the others. `UNKNOWN_ID` stands for no token."""
+        return self._for_each(_chances, ngrams)
+
+    def lifts(self, ngrams: Ids) -> NDArray[np.float64]:
+        """The log of how much likelier each row's last token is there than anywhere."""
+        return self._for_each(_lifts, ngrams)
+
+    def _for_each(self, compute: Callable[..., None], ngrams: Ids) -> NDArray[np.float64]:
+        found = np.empty(len(ngrams))
+        compute(self.struct, np.ascontiguousarray(ngrams, np.intp), *ngrams.shape, found)
+        return found

@@ -1,0 +1,113 @@
+"""The words of a model that reads words by their characters."""
+
+from collections.abc import Sequence
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lafz.bundles.bundle import Bundle
+from lafz.bundles.components import VocabularyConfig
+from lafz.bundles.lexicon import ABSENT, Lexicon, lexicon_arrays, read_top_words
+from lafz.bundles.word_list import Arrays, WordList, word_arrays
+from lafz.bundles.word_vectors import read_word_vectors
+from lafz.common.arrays import Ids
+from lafz.kernels import Struct, kernel, packed, struct
+from lafz.runtime.storage.indexes import Indexes
+from lafz.runtime.words.prefixes import prefix_arrays, prefixes_of
+from lafz.text.alphabet import Alphabet
+from lafz.text.rows import classifier_inputs
+from lafz.text.tokens import UNKNOWN_ID, Keys
+
+UNSEEN_COUNT = 0.3  # for a word that the corpus lacks
+
+_SAMPLE_WORDS = 20
+_find_words, _token_ids = kernel("find_words"), kernel("token_ids")
+
+
+def word_list_struct(words: WordList) -> Struct:
+    arrays = {name: words.arrays[name] for name in ("letters", "starts", "table")}
+    return struct("WordList", **arrays, size=len(words), slots=len(arrays["table"]))
+
+
+class Vocabulary:
+    """An id for every token that a model knows: a top word's own, then the lexicon's other rows."""
+
+    def __init__(self, bundle: Bundle, indexes: Indexes) -> None:
+        config, self._indexes = bundle.config(VocabularyConfig), indexes
+        self.alphabet = Alphabet(config.alphabet, config.word_width)
+        self.lexicon = lexicon = Lexicon.read(
+            bundle, indexes("lexicon", partial(lexicon_arrays, bundle))
+        )
+        arrays = indexes("top-words", partial(_top_word_arrays, bundle, lexicon))
+        self.top_words = WordList(arrays)
+        self.top_counts: NDArray[np.int32] = arrays["counts"]
+        self.top_size, self.corpus_size = len(self.top_words), int(self.top_counts.sum())
+        self._billions = self.corpus_size / 1e9
+        # ABSENT for signs, classes and other scripts.
+        self.top_rows: NDArray[np.int32] = arrays["rows"]
+        is_word = self.top_rows != ABSENT
+        # Added to the top words' scores, it leaves only words among the best.
+        self.word_mask = np.where(is_word, 0, -np.inf).astype(np.float32)
+        self.top_word_count = int(is_word.sum())
+        self.word_vectors = read_word_vectors(bundle)
+        self._top_words, self._words = map(word_list_struct, (self.top_words, lexicon.words))
+        self.struct = struct(
+            "Vocabulary",
+            top_words=self._top_words,
+            lexicon=self._words,
+            top_rows=self.top_rows,
+            top_counts=self.top_counts,
+            counts=lexicon.counts,
+            per_billion=lexicon.per_billion,
+            marks=lexicon.marks,
+        )
+
+    @cached_property
+    def prefixes(self) -> Struct:
+        def build() -> Arrays:
+            frequencies = self.lexicon.counts + self.lexicon.per_billion * self._billions
+            return prefix_arrays(self.lexicon.words, frequencies[:-1].astype(np.float32))
+
+        return prefixes_of(self._indexes("prefixes", build))
+
+    def frequency(self, row: int) -> float:
+        """A word's count in the corpus and in as much other text."""
+        return self.lexicon.counts.item(row) + self.lexicon.per_billion.item(row) * self._billions
+
+    def count(self, key: str) -> int:
+        return self.lexicon.count(key)
+
+    def rows(self, keys: Keys) -> Ids:
+        """In the lexicon."""
+        _find_words(self._words, packed(keys), len(keys), rows := np.empty(len(keys), np.intp))
+        return rows
+
+    def top_ids(self, keys: Keys) -> NDArray[np.int32]:
+        """`UNKNOWN_ID` for a token outside the top list."""
+        _find_words(self._top_words, packed(keys), len(keys), ids := np.empty(len(keys), np.intp))
+        return np.maximum(ids, UNKNOWN_ID).astype(np.int32)
+
+    def ids(self, keys: Keys) -> Ids:
+        _token_ids(self.struct, packed(keys), len(keys), ids := np.empty(len(keys), np.intp))
+        return ids
+
+    def word_inputs(self, ids: NDArray[np.int32]) -> dict[str, NDArray[Any]]:
+        """For a graph that reads these top words: their vectors, or their ids if it has a table."""
+        if (table := self.word_vectors) is None:
+            return {"word_ids": ids}
+        return {"word_vectors": table.steps.take(ids, 0) * table.scales.take(ids)[:, None]}
+
+    def classifier_inputs(self, rows: Sequence[Keys]) -> tuple[dict[str, Any], Sequence[bool]]:
+        return classifier_inputs(rows, self.alphabet, self.top_ids), [False] * len(rows)
+
+    def sample_text(self) -> str:
+        words = [self.lexicon.words[row] for row in range(len(self.lexicon.words))[-_SAMPLE_WORDS:]]
+        return " ".join([*words, "".join(words[-3:])])
+
+
+def _top_word_arrays(bundle: Bundle, lexicon: Lexicon) -> Arrays:
+    words, counts = read_top_words(bundle)
+    numbers = {"counts": counts.astype(np.int32), "rows": lexicon.rows(words).astype(np.int32)}
+    return {**word_arrays(words), **numbers}

@@ -1,0 +1,1 @@
+"""Spelling errors: real ones from the data, and generated ones."""

@@ -1,0 +1,170 @@
+"""What training needs of this job."""
+
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from lafz.common.arrays import Floats
+from lafz.common.slices import finish, runs_of
+from lafz.jobs.job import outcomes_of
+from lafz.jobs.spelling.budget import Budget
+from lafz.jobs.spelling.candidates.finder import CandidateFinder
+from lafz.jobs.spelling.candidates.known_words import NO_KNOWN_WORDS
+from lafz.jobs.spelling.candidates.phonetic import PhoneticEncoder
+from lafz.jobs.spelling.context.features import NAMES, ContextFeatures
+from lafz.jobs.spelling.context.reranker import revised
+from lafz.jobs.spelling.context.token_ids import read_passage
+from lafz.jobs.spelling.decisions.adjustments import Adjuster, shifted
+from lafz.jobs.spelling.decisions.flagging import Limits
+from lafz.jobs.spelling.findings import Finding
+from lafz.jobs.spelling.ranking.edit_costs import EditCosts, edit_rule_arrays
+from lafz.jobs.spelling.ranking.word_features import WordFeatures
+from lafz.jobs.spelling.ranking.word_ranker import WordRanker, in_text, is_trusted
+from lafz.jobs.spelling.rules import Rules
+from lafz.jobs.spelling.schema import (
+    CONFUSIONS,
+    CONTEXT_RANKER,
+    EDIT_RULES,
+    SPELLING_RULES,
+    WORD_RANKER,
+    Search,
+    SpellcheckRequest,
+    SpellingConfig,
+    StoredRules,
+)
+from lafz.jobs.spelling.speller import Speller
+from lafz.jobs.spelling.suspects import AS_TYPED, NOT_FOUND, Candidates, Suspect, Suspicion
+from lafz.runtime.components import Components
+from lafz.text.edits import EditRules
+from lafz.text.tokens import Keys
+
+__all__ = [
+    "AS_TYPED",
+    "CONFUSIONS",
+    "CONTEXT_RANKER",
+    "EDIT_RULES",
+    "NOT_FOUND",
+    "SPELLING_RULES",
+    "WORD_RANKER",
+    "ContextDescriber",
+    "EditCosts",
+    "InContext",
+    "Limits",
+    "PhoneticEncoder",
+    "SpellingConfig",
+    "StoredRules",
+    "Suspect",
+    "Suspicion",
+    "WordDescriber",
+    "check",
+    "edit_rule_arrays",
+    "is_trusted",
+    "judge_fixes",
+    "shifted",
+]
+
+_A_RUN = 32
+
+
+class WordDescriber:
+    """Gives the word ranker's features. It needs no spell checker in the bundle."""
+
+    def __init__(
+        self,
+        components: Components,
+        sounds: Mapping[str, str],
+        rules: StoredRules,
+        trusted_count: int,
+    ) -> None:
+        self._encoder, self._vocabulary = PhoneticEncoder(sounds), components.vocabulary
+        self._finder = CandidateFinder(components, self._encoder, Search())
+        self._rules = Rules(rules, self._vocabulary.lexicon, components.indexes)
+        self._trusted_count = trusted_count
+        self.names: list[str] = []  # of the features last given
+
+    def __call__(
+        self, words: Keys, error_models: Mapping[str, EditRules]
+    ) -> Iterator[tuple[Floats, Candidates]]:
+        """For each word, a row for each hypothesis."""
+        costs = EditCosts(edit_rule_arrays(error_models))
+        features = WordFeatures(
+            self._vocabulary, self._encoder, costs, self._trusted_count, self._rules
+        )
+        self.names = features.names
+        for run in runs_of(words, _A_RUN):
+            found = self._finder.find(run, NO_KNOWN_WORDS)
+            self._finder.measure(found)
+            rows = features(found, NO_KNOWN_WORDS)
+            yield from ((rows[span], found.candidates(span)) for span in found.spans())
+
+
+class InContext(NamedTuple):
+    suspect: Suspect
+    listed: list[int]  # the hypotheses that have a row; NOT_FOUND's stands for the others too
+    features: Floats  # the first is the prior
+
+    def row_of(self, hypothesis: int) -> int:
+        return self.listed.index(hypothesis if hypothesis in self.listed else NOT_FOUND)
+
+    def reranked(self, logits: Floats) -> Suspect:
+        gains = logits - self.features[:, 0]
+        return revised(self.suspect, self.listed, gains, gains[NOT_FOUND])
+
+
+class ContextDescriber:
+    """Gives the context reranker's features. It needs the word ranker in the bundle."""
+
+    def __init__(self, components: Components) -> None:
+        self._word_ranker, self._lexicon = WordRanker(components), components.vocabulary.lexicon
+        self._rules = self._word_ranker.rules
+        self._features = ContextFeatures(components, self._rules)
+        self._components, self.is_misspelt = components, self._rules.is_misspelt
+        self.names = [name for name in NAMES if name != "rest"]
+
+    def __call__(self, keys: Keys, cuts: Sequence[int]) -> Iterator[InContext]:
+        """Each stretch between two cuts is a text of its own. Positions count in `keys`."""
+        ranked = finish(self._word_ranker(keys, NO_KNOWN_WORDS, Budget(sys.maxsize)))
+        for start, end in pairwise(cuts):
+            passage = finish(read_passage(self._components, keys[start:end]))
+            rare = finish(in_text(passage.keys, ranked))
+            suspects = finish(self._features.suspects(passage, rare, NO_KNOWN_WORDS))
+            for run in runs_of(suspects, _A_RUN):
+                listed = self._features(passage, run)
+                rows = np.delete(listed.features, NAMES.index("rest"), 1)
+                for suspect, span, hypotheses in zip(
+                    run, listed.spans, listed.listed(), strict=True
+                ):
+                    yield InContext(
+                        suspect.at(start + suspect.position), hypotheses, rows[span][:-1]
+                    )
+
+    def adjusted(self, keys: Keys, suspects: Sequence[Suspect]) -> list[Suspect]:
+        """Reranked suspects of one text, as the checker would decide on them."""
+        adjuster = Adjuster(self._rules, self._lexicon, keys, is_one_word=False)
+        return [adjuster.given_repeats(adjuster.merged(suspect)) for suspect in suspects]
+
+
+def check(components: Components, texts: Sequence[str]) -> list[list[Finding]]:
+    """By the finished spell checker. A text that it refuses has no errors."""
+    checks = outcomes_of(Speller(components)([SpellcheckRequest(text=t) for t in texts]))
+    return [[] if isinstance(found, Exception) else found.findings for found in checks]
+
+
+def judge_fixes(
+    components: Components, cases: Sequence[tuple[str, Mapping[int, str]]]
+) -> Iterator[tuple[str, bool]]:
+    """The kind of each applied fix, and whether it is right. A case has a text, and the words that
+    were meant by their positions. Correctors err too, so only a known, sound word is an answer."""
+    rules, normalise = WordRanker(components).rules, components.tokeniser.normalise
+    count = components.vocabulary.lexicon.count
+    for errors, (_, answers) in zip(check(components, [t for t, _ in cases]), cases, strict=True):
+        for error in (error for error in errors if error.applied and error.start in answers):
+            meant, typed = answers[error.start], normalise(error.word)
+            if all(count(word) and not rules.is_misspelt(word) for word in meant.split()):
+                by_rule = "listed" if typed in rules.corrections else "pattern"
+                kind = by_rule if rules.correction(typed) else "ranked"
+                forms = rules.variants.plain([meant, normalise(error.suggestions[0].word)])
+                yield "spacing" if error.kind == "spacing" else kind, forms[0] == forms[1]
