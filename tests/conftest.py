@@ -31,7 +31,8 @@ def _no_settings_from_the_shell(tmp_path_factory):
     folder = tmp_path_factory.getbasetemp()
     shared = folder.parent if "PYTEST_XDIST_WORKER" in os.environ else folder
     with clean_environment():
-        os.environ["XDG_CACHE_HOME"] = str(shared)  # for the indexes
+        # The tests share their indexes, and leave the user's cache alone.
+        os.environ["XDG_CACHE_HOME"] = str(shared)
         yield
 
 
@@ -59,7 +60,7 @@ def client(engine):
 
 @pytest.fixture(scope="session")
 def address(engine):
-    """Of a real server with the shipped models, for real clients."""
+    """The address of a real server with the shipped models, for real clients."""
     with listening(create_app(engine)) as url:
         yield url
 

@@ -81,14 +81,14 @@ class RedisServer:
 
 
 @contextmanager
-def slow_link(target, bytes_a_second):
+def slow_link(target, bytes_per_second):
     """The port of a relay to the port `target`."""
 
     def carry(source, sink):
         with suppress(OSError), source, sink:
             while chunk := source.recv(2**16):
                 sink.sendall(chunk)
-                time.sleep(len(chunk) / bytes_a_second)
+                time.sleep(len(chunk) / bytes_per_second)
 
     def relay():
         with suppress(OSError):

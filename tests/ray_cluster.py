@@ -10,7 +10,7 @@ from ray.cluster_utils import Cluster
 
 from lafz.ray_data import LafzBatches
 
-ROWS_A_BATCH = 50
+ROWS_PER_BATCH = 50
 
 
 class DiesOnce(LafzBatches):
@@ -43,7 +43,7 @@ if __name__ == "__main__":
             DiesOnce,
             fn_constructor_args=[folder],
             batch_format="pyarrow",
-            batch_size=ROWS_A_BATCH,
+            batch_size=ROWS_PER_BATCH,
             compute=ray.data.ActorPoolStrategy(size=2),
             resources={"actor": 1},
         ).write_parquet(str(folder / "out"))

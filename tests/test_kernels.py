@@ -31,7 +31,8 @@ def test_any_key_reaches_a_kernel_whole(listed, others):
 def test_a_struct_keeps_its_arrays_alive():
     words = word_list_struct(WordList(word_arrays(listed := list(map(str, range(50_000))))))
     gc.collect()
-    rows = np.ones((9, len(listed)), np.int64)  # these would take the place of freed ones
+    # This would overwrite the struct's arrays if they had been freed.
+    rows = np.ones((9, len(listed)), np.int64)
     FIND(words, packed(listed), len(listed), rows[0])
     assert rows[0].tolist() == list(range(len(listed)))
 

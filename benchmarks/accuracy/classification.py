@@ -19,7 +19,7 @@ from lafz.text.rows import keys_to_read
 from lafz.text.scripts import is_word_in
 from lafz.text.tokens import keys_of
 
-Classify = Callable[[list[str]], list[dict[str, float]]]  # each text's chances, by label
+Classify = Callable[[list[str]], list[dict[str, float]]]  # each text's probabilities, by label
 
 CLEAN, MISSPELT, CALIBRATION = "Macro-F1", "Macro-F1, a fifth misspelt", "Calibration error"
 
@@ -37,8 +37,11 @@ def score(classify: Classify, material: Material, task: str, *, in_full: bool = 
             return material.misspeller.misspell(key, rng)
         return word
 
-    def answers(some: list[str]) -> list[tuple[str, str, float]]:
-        best = [max(chances.items(), key=lambda pair: pair[1]) for chances in classify(some)]
+    def answers(chosen_texts: list[str]) -> list[tuple[str, str, float]]:
+        best = [
+            max(probabilities.items(), key=lambda pair: pair[1])
+            for probabilities in classify(chosen_texts)
+        ]
         return [(truth, *answer) for truth, answer in zip(truths, best, strict=True)]
 
     clean = answers(texts)
@@ -60,17 +63,17 @@ def lafz(engine: Engine, language: str, task: str, model: str | None = None) -> 
 
 
 def branch(engine: Engine, language: str, task: str, *, sparse: bool) -> Classify:
-    """One branch of the default model."""
+    """Classify with only one branch of the default model: the sparse one, or the network."""
     model = engine.model_for(ClassifyRequest(text="", language=language, task=task)).components
     classifier, labels = Classifier(model, task), model.manifest.tasks[task].labels
 
-    def chances(text: str) -> dict[str, float]:
+    def probabilities(text: str) -> dict[str, float]:
         keys, _ = keys_to_read(model.tokeniser(text, model.text_encoder.count))
         linear = classifier.sparse if sparse else None
         logits = linear.logits([keys])[0] if linear else classifier.network_logits([keys])[0][0]
         return dict(zip(labels, softmax(logits).tolist(), strict=True))
 
-    return lambda texts: list(map(chances, texts))
+    return lambda texts: list(map(probabilities, texts))
 
 
 def tf_idf(material: Material, task: str) -> Classify:

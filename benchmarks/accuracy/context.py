@@ -21,7 +21,7 @@ _ERROR_RATE = 0.08
 class _Error(NamedTuple):
     kind: str
     meant: str
-    flag: Finding | None  # of exactly its span
+    flag: Finding | None  # the finding that covers exactly this error's span
     plain_flag: Finding | None  # without context
 
     def is_first(self, flag: Finding | None) -> bool:

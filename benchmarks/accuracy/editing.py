@@ -14,14 +14,14 @@ from lafz.text.tokeniser import tokeniser_for
 
 _key = tokeniser_for().normalise
 
-# Not the models' own rules, so that a change to those cannot move the measure.
+# These variant rules are separate from the models', so a change to a model cannot move the measure.
 _ACCEPTED = {
     "\u093c|\u09cb$": "",
     "\u0901|[ङञणनम]्(?=[क-भ])": "\u0902",
     "ये": "ए",
     "यी": "ई",
 }
-_MOST_EDITS = 3
+_MAX_EDITS = 3
 
 _Found = list[tuple[Finding | None, str]]  # for each error, its flag and the word meant
 
@@ -32,8 +32,8 @@ def score(check: Check, material: Material) -> Figures:
         edits = _edits(wrong, right, material.script)
         flags = check(wrong) if edits else []
         real += [
-            (next((flag for flag in flags if flag.start <= at < flag.end), None), meant)
-            for at, meant in edits
+            (next((flag for flag in flags if flag.start <= index < flag.end), None), meant)
+            for index, meant in edits
         ]
     pairs = material.common_misspellings()
     common: _Found = [(next(iter(check(wrong)), None), right) for wrong, right in pairs]
@@ -51,7 +51,7 @@ def score(check: Check, material: Material) -> Figures:
 
 
 def plain_form(word: str) -> str:
-    """The same for two accepted spellings of a word."""
+    """Reduce a word to a form that all its accepted spellings share."""
     word = _key(word)
     for marked, plain in _ACCEPTED.items():
         word = regex.sub(marked, plain, word)
@@ -65,7 +65,7 @@ def _is_first(flag: Finding | None, meant: str) -> bool:
 
 
 def _edits(wrong: str, right: str, script: str) -> list[tuple[int, str]]:
-    """Where a near word took a word's place, and that word."""
+    """Find the words that a corrector replaced with a similar one, as offset and new word."""
     typed, meant = list(WORD.finditer(wrong)), list(map(_key, WORD.findall(right)))
     steps = SequenceMatcher(None, [_key(word[0]) for word in typed], meant, False).get_opcodes()
     return [
@@ -76,5 +76,5 @@ def _edits(wrong: str, right: str, script: str) -> list[tuple[int, str]]:
         if is_word_in(_key(old[0]), script)
         and 0
         < Levenshtein.distance(plain_form(old[0]), plain_form(new))
-        <= min(_MOST_EDITS, (len(new) + 1) // 2)
+        <= min(_MAX_EDITS, (len(new) + 1) // 2)
     ]

@@ -27,8 +27,8 @@ def f1(truths_and_answers: Sequence[tuple[str, str]]) -> Figure:
     return Figure.of(macro_f1(bootstrap(confusion_matrix(*numbers.reshape(-1, 2).T))))
 
 
-def miscalibration(chances_and_hits: ArrayLike) -> Figure:
-    gaps = calibration_gaps(*np.asarray(chances_and_hits, float).T)
+def miscalibration(probabilities_and_hits: ArrayLike) -> Figure:
+    gaps = calibration_gaps(*np.asarray(probabilities_and_hits, float).T)
     return Figure.of(np.abs(_resampled_means(gaps)).sum(1))
 
 
@@ -38,7 +38,7 @@ def _resampled_means(items: ArrayLike) -> Shares:
 
 
 def mean_of(figures: list[Figure]) -> Figure:
-    """Of independent figures, whose errors add as squares."""
+    """Average independent figures. Their errors add as squares."""
     values, lows, highs = np.array(figures).T
     mean, margin = values.mean(), np.linalg.norm(highs - lows) / 2 / len(figures)
     return Figure(float(mean), float(mean - margin), float(mean + margin))

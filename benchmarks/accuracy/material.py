@@ -27,9 +27,9 @@ _LETTERS = {
 }
 _POSITIONS = 4000
 _CHARACTERS_BEFORE = 200
-_WORDS_A_LINE = 40
+_WORDS_PER_LINE = 40
 _MESSAGES = 150
-_EDITED_LINES, _LINES_A_PASSAGE = 1200, 15
+_EDITED_LINES, _LINES_PER_PASSAGE = 1200, 15
 
 
 @dataclass(frozen=True)
@@ -59,8 +59,8 @@ class Material:
         )
 
     def positions(self) -> list[tuple[str, str]]:
-        """A text and the word after it. Rare and unknown words are as likely as they occur."""
-        places = [
+        """Sample pairs of a text and its next word. Rare and unknown words are included."""
+        positions = [
             (line, word)
             for line in self._lines
             for word in WORD.finditer(line)
@@ -68,12 +68,12 @@ class Material:
         ]
         return [
             (line[: word.start()][-_CHARACTERS_BEFORE:], self.tokeniser.normalise(word[0]))
-            for line, word in random.Random(0).sample(places, min(len(places), _POSITIONS))
+            for line, word in random.Random(0).sample(positions, min(len(positions), _POSITIONS))
         ]
 
     def lines(self, count: int) -> list[str]:
         lines = random.Random(0).sample(self._lines, min(count, len(self._lines)))
-        return [" ".join(line.split()[:_WORDS_A_LINE]) for line in lines]
+        return [" ".join(line.split()[:_WORDS_PER_LINE]) for line in lines]
 
     def misspellings(self) -> list[Pair]:
         if self.split == "dev":
@@ -92,7 +92,7 @@ class Material:
 
     def edited_passages(self) -> list[str]:
         lines = list(filter(str.strip, read_lines(self._path(f"edited/{self.split}.txt.xz"))))
-        return ["\n".join(run) for run in runs_of(lines[:_EDITED_LINES], _LINES_A_PASSAGE)]
+        return ["\n".join(run) for run in runs_of(lines[:_EDITED_LINES], _LINES_PER_PASSAGE)]
 
     def messages(self) -> list[list[str]]:
         """Short posts that are wholly in the script, as words."""

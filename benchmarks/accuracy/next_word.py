@@ -39,15 +39,17 @@ def score(predict: Predict, material: Material) -> Figures:
 
 
 def score_keys(predict: Predict, material: Material) -> Figures:
-    """A tap on one of three offers finishes the word and adds its space."""
+    """Measure the keys saved. A tap on one of three offers finishes the word and adds a space."""
 
     def keys_saved(before: list[str], word: str) -> int:
         offers = (map(plain_form, predict(" ".join(before), word[:n])) for n in range(len(word)))
-        return next((len(word) - n for n, own in enumerate(offers) if plain_form(word) in own), 0)
+        return next(
+            (len(word) - n for n, offered in enumerate(offers) if plain_form(word) in offered), 0
+        )
 
     saved = [
         (
-            sum(keys_saved(words[:at], word) for at, word in enumerate(words)),
+            sum(keys_saved(words[:index], word) for index, word in enumerate(words)),
             len(" ".join(words)) + 1,
         )
         for words in material.messages()
@@ -77,7 +79,7 @@ def lafz(model: Model, *, reranked: bool = True, fuzzy: bool = False) -> Predict
 
 
 class Kenlm:
-    """An unpruned Kneser-Ney 5-gram model of Lafz's own corpus, in Lafz's own tokens."""
+    """An unpruned Kneser-Ney 5-gram model of the text that Lafz learns from, in Lafz's tokens."""
 
     def __init__(self, material: Material) -> None:
         import kenlm

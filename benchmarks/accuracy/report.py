@@ -58,13 +58,13 @@ def draw_chart(results: list[Result], path: Path) -> None:
         shown = [r for r in results if (r.job, r.measure) == (job, measure) and r.system in colours]
         subjects, systems = _distinct(r.subject for r in shown), _distinct(r.system for r in shown)
         width = 0.8 / len(systems)
-        for place, system in enumerate(systems):
-            own = [result for result in shown if result.system == system]
-            offset = (place - (len(systems) - 1) / 2) * width
-            values, lows, highs = np.array([result.figure for result in own]).T
-            places = [subjects.index(result.subject) + offset for result in own]
+        for index, system in enumerate(systems):
+            of_system = [result for result in shown if result.system == system]
+            offset = (index - (len(systems) - 1) / 2) * width
+            values, lows, highs = np.array([result.figure for result in of_system]).T
+            positions = [subjects.index(result.subject) + offset for result in of_system]
             margins = [values - lows, highs - values]
-            axes.bar(places, values, width, yerr=margins, color=colours[system], label=system)
+            axes.bar(positions, values, width, yerr=margins, color=colours[system], label=system)
         axes.set_xticks(range(len(subjects)), [subject.replace(" ", "\n") for subject in subjects])
         axes.set_title(f"{job.split(' of ')[0]}: {measure[0].lower()}{measure[1:]}, %", fontsize=10)
         axes.spines[["top", "right"]].set_visible(False)

@@ -92,7 +92,7 @@ def lafz_runs(engine: Engine, material: Material) -> Iterator[Run]:
 
 
 def peer_runs(material: Material, work: Path) -> Iterator[Run]:
-    """A peer is built only when its run is measured."""
+    """List the peers' runs. A peer is built only when its run is measured."""
     language = material.language
     kenlm = cache(partial(next_word.Kenlm, material))
     yield Run(NEXT_WORD, "KenLM", language, lambda: next_word.score(kenlm(), material))

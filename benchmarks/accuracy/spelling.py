@@ -44,7 +44,7 @@ def score(check: Check, material: Material, *, is_calibrated: bool = False) -> F
 
 
 def score_ranking(check: Check, material: Material) -> Figures:
-    """For a method that flags as another does, and differs only in its suggestions."""
+    """Score only the order of suggestions, for a method that flags the same words as another."""
     return _ranking([(check(wrong)[:1], right) for wrong, right in material.misspellings()])
 
 
@@ -86,7 +86,7 @@ def symspell(material: Material) -> Check:
 
 
 def symspell_of(words: Mapping[str, int], script: str) -> dict[str, Check]:
-    """For each verbosity. `TOP` looks only for one suggestion."""
+    """Make a SymSpell checker for each verbosity. `TOP` looks for one suggestion only."""
     from symspellpy import SymSpell, Verbosity
 
     speller = SymSpell(max_dictionary_edit_distance=2)
@@ -124,7 +124,10 @@ def hunspell(material: Material) -> Check:
 def _word_by_word(
     script: str, is_right: Callable[[str], bool], suggest: Callable[[str], list[str]]
 ) -> Check:
-    """A peer states no confidence, so its first suggestion always counts as applied."""
+    """Wrap a peer as a checker.
+
+    It states no confidence, so its first suggestion counts as applied.
+    """
 
     def check(text: str) -> list[Finding]:
         errors = []

@@ -74,7 +74,7 @@ class Phonetisaurus:
         return [WORD.sub(lambda word: best(word[0], weight), text) for text in texts]
 
     def decode(self, words: Iterable[str], count: int) -> dict[str, dict[str, float]]:
-        """Each word's spellings, with their costs."""
+        """Return each word's spellings, with their costs."""
         with tempfile.NamedTemporaryFile("w", encoding="utf-8") as listed:
             listed.write("".join(f"{word}\n" for word in words))
             listed.flush()

@@ -32,7 +32,7 @@ def arm_recipe(arm: str, language: str, change: str | None) -> ArmRecipe:
 
 
 class Texts:
-    """What all of one language's arms share. Nothing is read until an arm needs it."""
+    """The texts that all of one language's architectures share. They are read on first use."""
 
     def __init__(self, recipe: ArmRecipe, data: Path, left_out: Path) -> None:
         self._recipe, self._data, self._left_out = recipe, data, left_out
@@ -59,13 +59,13 @@ class Texts:
 
 
 class MisreadCorpus(EncodedCorpus):
-    """A share of the words read are misspelt; the words to predict are not."""
+    """A corpus in which some input words are misspelt. The words to predict stay right."""
 
     def __init__(self, corpus: Corpus, dataset: Dataset) -> None:
         rng, keys, self._read = random.Random(0), list(corpus.keys), corpus.stream.copy()
-        for at, key in enumerate(corpus.stream.tolist()):
+        for index, key in enumerate(corpus.stream.tolist()):
             if rng.random() < _SHARE_MISSPELT and is_word_in(keys[key], dataset.vocabulary.script):
-                self._read[at] = len(keys)
+                self._read[index] = len(keys)
                 keys.append(dataset.misspeller.misspell(keys[key], rng))
         super().__init__(replace(corpus, keys=keys), dataset.vocabulary)
 
@@ -74,7 +74,7 @@ class MisreadCorpus(EncodedCorpus):
 
 
 def score(recipe: ArmRecipe, texts: Texts, targets: int) -> Scores:
-    """With no `targets`, the scores are those of word frequencies, which every arm starts from."""
+    """Train and score an architecture. With no `targets`, score plain word frequencies."""
     keras.utils.set_random_seed(recipe.seed)
     dataset, training = texts.dataset, recipe.training
     batches = TrainingBatches(texts.training, dataset.vocabulary, dataset.misspeller, recipe)

@@ -22,7 +22,7 @@ _GENERATED = 2000
 
 
 def score(model: Model, material: Material) -> dict[str, Scores]:
-    """Each corrector's first answers that are right, as percentages."""
+    """Return the percentage of each corrector's first answers that are right."""
     ranker, normalise = WordRanker(model.components), material.tokeniser.normalise
     words = [
         key for key in model.components.vocabulary.top_words if is_word_in(key, material.script)

@@ -24,7 +24,7 @@ TASKS = {"hate": ["normal", "offensive"], "sentiment": ["negative", "positive"]}
 
 
 def folds(task: LabelledTask, labels: Sequence[str]) -> Iterator[LabelledTask]:
-    """Of the training and dev texts that have one of `labels`. No test text is trained on."""
+    """Split the training and dev texts that have one of `labels` into folds."""
     texts = [
         (row, labels.index(task.labels[label]))
         for part in (task.train, task.dev)
@@ -33,7 +33,9 @@ def folds(task: LabelledTask, labels: Sequence[str]) -> Iterator[LabelledTask]:
     ]
     truths = np.array([label for _, label in texts], np.int32)
     for split in StratifiedKFold(FOLDS, shuffle=True, random_state=0).split(truths, truths):
-        train, dev = (Examples([texts[i][0] for i in own], truths[own]) for own in split)
+        train, dev = (
+            Examples([texts[i][0] for i in indices], truths[indices]) for indices in split
+        )
         yield LabelledTask(list(labels), train, dev)
 
 

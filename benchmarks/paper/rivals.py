@@ -20,7 +20,7 @@ _BLOCKS, _HEADS = 2, 4
 
 
 class ArmRecipe(Recipe):
-    """A rival takes its character size, its state size and its dropout from CoCNN's tables."""
+    """A rival's recipe. It takes its sizes and its dropout from the tables of CoCNN's."""
 
     rival: Literal["character-cnn", "lstm", "transformer"] | None = None
 
@@ -73,20 +73,20 @@ class CharacterCnn(layers.Layer):
 
 
 def character_windows(spellings: Tensor, size: int) -> Tensor:
-    """For each word of each row, the `size` characters that end with it, with no gaps."""
+    """For each word of each row, return the `size` characters that end with that word."""
     rows = ops.shape(spellings)[0]
     present = ops.cast(ops.not_equal(spellings, PADDING), "int32")
     order = ops.argsort(1 - ops.reshape(present, (rows, -1)))  # stable
     text = ops.take_along_axis(ops.reshape(spellings, (rows, -1)), order, 1)
-    places = ops.cumsum(ops.sum(present, 2), 1)[..., None] + ops.arange(size)
+    positions = ops.cumsum(ops.sum(present, 2), 1)[..., None] + ops.arange(size)
     padded = ops.pad(text, [[0, 0], [size, 0]])
     return ops.reshape(
-        ops.take_along_axis(padded, ops.reshape(places, (rows, -1)), 1), (rows, -1, size)
+        ops.take_along_axis(padded, ops.reshape(positions, (rows, -1)), 1), (rows, -1, size)
     )
 
 
 class PooledRuns(layers.Layer):
-    """A word as the joined maxima of parallel convolutions of several sizes."""
+    """Encodes a word by the maxima of parallel convolutions of several sizes."""
 
     def __init__(self, recipe: Recipe, alphabet_size: int) -> None:
         super().__init__()
@@ -120,7 +120,7 @@ class Lstm(layers.Layer):
 
 
 class HashedRuns(layers.Layer):
-    """A word as the sum of its runs of characters, as in FastText, learned with the model."""
+    """Encodes a word as the sum of learned vectors of its character n-grams, as FastText does."""
 
     def __init__(self, recipe: Recipe) -> None:
         super().__init__()

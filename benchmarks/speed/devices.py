@@ -18,7 +18,7 @@ _REQUESTS = 512
 
 
 def by_batch_size(bodies: Sequence[Mapping[str, Any]]) -> Iterator[Row]:
-    """`bodies` are of one language."""
+    """Time the engine at several batch sizes. All of `bodies` must be in one language."""
     yield ["Requests a second", *(f"In batches of {size}" for size in _SIZES)]
     devices: list[Device] = (
         ["cpu", "cuda"] if choose_runtime("auto", 1).provider == CUDA else ["cpu"]

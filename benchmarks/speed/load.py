@@ -22,10 +22,10 @@ class Load(NamedTuple):
 
 
 class Bodies:
-    """Each run carries on where the last stopped, so that no server is sent a body twice."""
+    """Request bodies for wrk. Each run starts where the last stopped, so none is sent twice."""
 
     def __init__(self, bodies: Sequence[Mapping[str, Any]], path: Path) -> None:
-        """A body's `route`, if it has one, is where it goes."""
+        """A body may have a `route` key, which says where to send it."""
         with path.open("w", encoding="utf-8") as file:
             for body in map(dict, bodies):
                 print(body.pop("route", ""), json.dumps(body, ensure_ascii=False), file=file)

@@ -26,13 +26,14 @@ _MEGABYTE = 10**6
 
 
 def by_length(engine: Engine, texts: Mapping[str, str]) -> Iterator[Row]:
-    """A long text's tenths are the short texts, so both sizes have the same words."""
+    """Compare a long text with its tenths, so that both sizes have the same words."""
     yield ["Job", "Language", "Seconds, long", "Time ratio", "Peak MB, long", "Memory ratio"]
     for kind in (SpellcheckRequest, PredictNextRequest, ClassifyRequest):
         for language, text in texts.items():
             whole = kind(text=text, language=language)
             tenths = [
-                kind(text=text[at : at + SHORT], language=language) for at in range(0, LONG, SHORT)
+                kind(text=text[index : index + SHORT], language=language)
+                for index in range(0, LONG, SHORT)
             ]
             short, long = (
                 sum(_seconds(engine, r) for r in tenths) / len(tenths),
@@ -44,7 +45,7 @@ def by_length(engine: Engine, texts: Mapping[str, str]) -> Iterator[Row]:
 
 
 def under_mixed_requests(bodies: Bodies, requests: int, scratch: Path) -> Iterator[Row]:
-    """PSS shares out the pages that several processes map, so the server has indexes of its own."""
+    """Measure a server's PSS. It gets its own indexes, since PSS divides pages that others map."""
     cache = f"LAFZ_CACHE_DIR={scratch / 'cache'}"
     subprocess.run(["env", cache, sys.executable, "-m", "lafz", "index"], check=True)
     yield ["Workers", "Requests", "Megabytes of all its processes"]
@@ -70,7 +71,7 @@ def _seconds(engine: Engine, request: Request) -> float:
 
 
 def _peak(engine: Engine, request: Request) -> int:
-    """Of Python's and NumPy's allocations. ONNX Runtime's are for runs of a fixed size."""
+    """Return the peak memory of Python and NumPy. ONNX Runtime's does not grow with the text."""
     tracemalloc.start()
     _answer(engine, request)
     peak = tracemalloc.get_traced_memory()[1]

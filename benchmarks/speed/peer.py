@@ -1,4 +1,4 @@
-"""LitServe round Lafz's own engine, batching included: python -m benchmarks.speed.peer --help"""
+"""Serve Lafz's engine with LitServe, with batching: python -m benchmarks.speed.peer --help"""
 
 from dataclasses import asdict
 from typing import Any

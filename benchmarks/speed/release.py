@@ -18,17 +18,17 @@ Call = tuple[str, dict[str, Any]]
 
 _TIMER = Path(__file__).with_name("timer.py")
 _ROUNDS = 4  # after one that loads the job; the two sides take turns
-_PREDICTIONS, _TEXTS_A_LIST, _SENTENCES, _PASSAGES = 1500, 100, 300, 30
+_PREDICTIONS, _TEXTS_PER_LIST, _SENTENCES, _PASSAGES = 1500, 100, 300, 30
 _STARTS = 5
 
 
 def against_release(release: Path, materials: Sequence[Material]) -> Iterator[Row]:
-    """`release` is its Python."""
+    """Time each job against an earlier release. `release` is the path of that release's Python."""
     yield ["Work", "Language", "Milliseconds", "The release's", "Times as fast"]
-    with _timer(Path(sys.executable)) as own, _timer(release) as old:
+    with _timer(Path(sys.executable)) as current, _timer(release) as old:
         for material in materials:
             for name, pieces in _work(material).items():
-                yield _row(name, material.language, _turns([own, old], [pieces, pieces]))
+                yield _row(name, material.language, _turns([current, old], [pieces, pieces]))
     for material in materials:
         line = material.lines(1)[0].encode()
         starts = [
@@ -40,7 +40,7 @@ def against_release(release: Path, materials: Sequence[Material]) -> Iterator[Ro
 
 
 def with_options(materials: Sequence[Material]) -> Iterator[Row]:
-    """Each side has its own process, so that neither gains from the other's caches."""
+    """Time each option of `/predict-next`. Each side has its own process, and so its own caches."""
     yield ["Option", "Language", "Milliseconds a key", "Without it", "Times the cost"]
     for material in materials:
         plain = _typed(material)
@@ -50,28 +50,40 @@ def with_options(materials: Sequence[Material]) -> Iterator[Row]:
         for name, sides in options.items():
             with _timer(Path(sys.executable)) as first, _timer(Path(sys.executable)) as second:
                 totals = zip(_turns([first, second], sides), sides, strict=True)
-                own, other = (1000 * s * len(side) / sum(map(len, side)) for s, side in totals)
-            yield [f"`{name}`", material.language, *(f"{f:.2f}" for f in (own, other, own / other))]
+                with_option, other = (
+                    1000 * s * len(side) / sum(map(len, side)) for s, side in totals
+                )
+            yield [
+                f"`{name}`",
+                material.language,
+                *(f"{f:.2f}" for f in (with_option, other, with_option / other)),
+            ]
 
 
 def _work(material: Material) -> dict[str, list[list[Call]]]:
-    """Each piece of a kind of work is a list of calls."""
-    own, work = {"language": material.language}, {}
+    """Return, for each kind of work, its pieces. A piece is a list of calls."""
+    language_field, work = {"language": material.language}, {}
     if material.has_edited_text():
         texts = {
             "an edited passage": material.edited_passages()[:_PASSAGES],
             "a sentence with errors": [row[0] for row in material.corrected_sentences()],
         }
-        for name, some in texts.items():
-            calls = [[("spellcheck", {"text": text, **own})] for text in some[:_SENTENCES]]
+        for name, samples in texts.items():
+            calls = [
+                [("spellcheck", {"text": text, **language_field})] for text in samples[:_SENTENCES]
+            ]
             work[f"Spelling of {name}"] = calls
     bodies = keystrokes([material])[:_PREDICTIONS]
-    posts = [text for text, _ in material.labelled("sentiment", "dev")[: 5 * _TEXTS_A_LIST]]
-    lists = (posts[at : at + _TEXTS_A_LIST] for at in range(0, len(posts), _TEXTS_A_LIST))
+    posts = [text for text, _ in material.labelled("sentiment", "dev")[: 5 * _TEXTS_PER_LIST]]
+    lists = (
+        posts[index : index + _TEXTS_PER_LIST] for index in range(0, len(posts), _TEXTS_PER_LIST)
+    )
     return work | {
         "A lone prediction": [[("predict_next", body)] for body in bodies],
         "A message, key by key": _typed(material),
-        f"Classifying {_TEXTS_A_LIST} texts": [[("classify", {"text": t, **own})] for t in lists],
+        f"Classifying {_TEXTS_PER_LIST} texts": [
+            [("classify", {"text": t, **language_field})] for t in lists
+        ],
     }
 
 
@@ -80,7 +92,7 @@ def _typed(material: Material, **options: bool) -> list[list[Call]]:
 
 
 def _typed_in_roman(material: Material) -> tuple[list[list[Call]], list[list[Call]]]:
-    """The same sentences, typed in Roman letters and in their script."""
+    """Return the calls that type the same sentences in Roman letters, and in their own script."""
     rows = (list(map(material.words, row)) for row in material.romanised("sentences", "dev"))
     pairs = [(roman, native) for roman, native in rows if len(roman) == len(native)][:100]
     return (
@@ -92,8 +104,8 @@ def _typed_in_roman(material: Material) -> tuple[list[list[Call]], list[list[Cal
 def _keys(words: list[str], typed: list[str], language: str, **options: bool) -> list[Call]:
     fields = {"language": language, "top_k": 3, **options}
     return [
-        ("predict_next", {"text": " ".join(words[:at]), "prefix": keys[:length], **fields})
-        for at, keys in enumerate(typed)
+        ("predict_next", {"text": " ".join(words[:index]), "prefix": keys[:length], **fields})
+        for index, keys in enumerate(typed)
         for length in range(len(keys) + 1)
     ]
 
@@ -101,15 +113,15 @@ def _keys(words: list[str], typed: list[str], language: str, **options: bool) ->
 def _turns(
     timers: Sequence[subprocess.Popen[str]], sides: Sequence[list[list[Call]]]
 ) -> list[float]:
-    """Each side's mean seconds for a piece. No piece runs twice."""
+    """Let the sides take turns, and return each one's mean seconds for a piece."""
     seconds, rounds = [0.0] * len(timers), 1 + _ROUNDS
     for turn in range(rounds):
-        for at, (timer, pieces) in enumerate(zip(timers, sides, strict=True)):
+        for index, (timer, pieces) in enumerate(zip(timers, sides, strict=True)):
             assert timer.stdin
             assert timer.stdout
             calls = [call for piece in pieces[turn::rounds] for call in piece]
             print(json.dumps(calls), file=timer.stdin, flush=True)
-            seconds[at] += float(timer.stdout.readline()) * bool(turn)
+            seconds[index] += float(timer.stdout.readline()) * bool(turn)
     return [s / (len(side) - len(side[::rounds])) for s, side in zip(seconds, sides, strict=True)]
 
 
@@ -129,5 +141,11 @@ def _start(python: Path, line: bytes, language: str) -> float:
 
 
 def _row(name: str, language: str, seconds: Sequence[float]) -> Row:
-    own, old = seconds
-    return [name, language, f"{1000 * own:,.2f}", f"{1000 * old:,.2f}", f"{old / own:.1f}"]
+    current_seconds, old = seconds
+    return [
+        name,
+        language,
+        f"{1000 * current_seconds:,.2f}",
+        f"{1000 * old:,.2f}",
+        f"{old / current_seconds:.1f}",
+    ]

@@ -32,8 +32,8 @@ def one_stopped(bodies: Bodies, seconds: int) -> Iterator[Row]:
 def _nginx(first: Server, second: Server, scratch: Path) -> AbstractContextManager[Server]:
     def command(port: int) -> list[str]:
         site = _SITE.read_text()
-        for stated, own in ((8000, port), (8001, first.port), (8002, second.port)):
-            site = site.replace(f":{stated};", f":{own};")
+        for stated, actual in ((8000, port), (8001, first.port), (8002, second.port)):
+            site = site.replace(f":{stated};", f":{actual};")
         paths = "".join(f"{kind}_temp_path {scratch / kind};" for kind in _SCRATCH_KINDS)
         main = f"daemon off; pid {scratch}/nginx.pid; events {{}} http {{ {paths}\n{site} }}"
         (path := scratch / "nginx.conf").write_text(main)

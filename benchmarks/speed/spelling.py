@@ -29,12 +29,13 @@ def against_peers(engine: Engine, materials: Sequence[Material]) -> Iterator[Row
         model = engine.model_for(request := SpellcheckRequest(text="", language=material.language))
         lexicon = model.components.vocabulary.lexicon
         words = {lexicon.words[row]: max(1, lexicon.counts[row]) for row in offered_rows(lexicon)}
-        # Each has its own engine, so that neither gains from the other's remembered CNNvecs.
-        other = Engine(engine.settings, defer=True).model_for(request)
+        # Each checker has its own engine, so that neither gains from the other's cache of CNNvecs.
+        other_engine = Engine(engine.settings, defer=True)
+        other = other_engine.model_for(request)
         other.answerer(SPELLCHECK)
         checkers = {
-            "Lafz without context": spelling.lafz(other, context=False),
-            "Lafz": spelling.lafz(model),
+            "Lafz without context": spelling.lafz(other_engine, other, context=False),
+            "Lafz": spelling.lafz(engine, model),
         }
         for verbosity, check in spelling.symspell_of(words, material.script).items():
             checkers[f"symspellpy, `{verbosity}`"] = check
@@ -49,7 +50,9 @@ def against_peers(engine: Engine, materials: Sequence[Material]) -> Iterator[Row
                 started = time.perf_counter()
                 check(text)
                 seconds[name] += time.perf_counter() - started
-        count, own = sum(len(line.split()) for line in lines), list(seconds.values())[:2]
+        count, lafz_seconds = sum(len(line.split()) for line in lines), list(seconds.values())[:2]
         for name, taken in seconds.items():
-            ratios = ["" if name.startswith("Lafz") else f"{taken / ours:.1f}" for ours in own]
+            ratios = [
+                "" if name.startswith("Lafz") else f"{taken / ours:.1f}" for ours in lafz_seconds
+            ]
             yield [material.language, name, f"{count / taken:,.0f}", *ratios]

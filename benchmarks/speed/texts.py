@@ -11,7 +11,7 @@ from benchmarks.accuracy.material import WORD, Material
 _LINES = 10_000
 _SHARE_MISSPELT = 0.1
 _PREFIX_LENGTHS = (0, 0, 0, 1, 2, 3)
-_WORDS_A_MESSAGE = 12
+_WORDS_PER_MESSAGE = 12
 _ROUTES = {
     "/predict-next": 80,
     "/spellcheck": 7,
@@ -60,7 +60,7 @@ def mixed(materials: Sequence[Material], count: int) -> list[dict[str, Any]]:
     rng, bodies, typed = random.Random(0), [], cycle(keystrokes(materials))
     for route in rng.choices(list(_ROUTES), list(_ROUTES.values()), k=count):
         body, made_up = next(typed), "".join(rng.choices(string.ascii_lowercase, k=8))
-        words = WORD.findall(body["text"])[-_WORDS_A_MESSAGE:] or [body["prefix"]]
+        words = WORD.findall(body["text"])[-_WORDS_PER_MESSAGE:] or [body["prefix"]]
         fields = {"language": body["language"], "text": " ".join([*words, words[0] + words[-1]])}
         if route == "/predict-next":
             fields |= {"prefix": body["prefix"], "fuzzy": rng.random() < 0.5}

@@ -21,16 +21,21 @@ def against_phonetisaurus(
         words = list(filter(str.isascii, material.words(text)))
         started = time.perf_counter()
         transliteration.lafz(engine, material.language)([text])
-        seconds = {"Lafz": (own := time.perf_counter() - started)}
+        seconds = {"Lafz": (lafz_seconds := time.perf_counter() - started)}
         loading = _seconds(peer, words[:1], 1)
-        for name, some, count in (
+        for name, sample, count in (
             ("Phonetisaurus, its best", words, 1),
             ("… each different word once", sorted(set(words)), 1),
             ("… each once, its 20 best", sorted(set(words)), 20),
         ):
-            seconds[name] = _seconds(peer, some, count) - loading
+            seconds[name] = _seconds(peer, sample, count) - loading
         for name, taken in seconds.items():
-            yield [material.language, name, f"{len(words) / taken:,.0f}", f"{taken / own:.1f}"]
+            yield [
+                material.language,
+                name,
+                f"{len(words) / taken:,.0f}",
+                f"{taken / lafz_seconds:.1f}",
+            ]
 
 
 def _seconds(peer: transliteration.Phonetisaurus, words: Sequence[str], count: int) -> float:

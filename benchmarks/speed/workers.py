@@ -28,13 +28,13 @@ def two_against_one(material: Material, scratch: Path) -> Iterator[Row]:
         "transliterate": (30_000, ["--to", f"{language}-Latn"]),
     }
     for name, (count, options) in commands.items():
-        some = posts[:count]
-        lines = [json.dumps({"text": post}) for post in some] if name == "classify" else some
+        sample = posts[:count]
+        lines = [json.dumps({"text": post}) for post in sample] if name == "classify" else sample
         (file := scratch / "posts.txt").write_text("\n".join(lines), "utf-8")
         command = [sys.executable, "-m", "lafz", name, str(file), *options, "--workers"]
         one, two = (_seconds([*command, workers]) for workers in "12")
-        figures = one, two, one / two, one / len(some) * 10**6 / 3600
-        yield [f"`{name}`", f"{len(some):,}", *(f"{figure:.2f}" for figure in figures)]
+        figures = one, two, one / two, one / len(sample) * 10**6 / 3600
+        yield [f"`{name}`", f"{len(sample):,}", *(f"{figure:.2f}" for figure in figures)]
 
 
 def _seconds(command: list[str]) -> float:

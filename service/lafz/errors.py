@@ -3,12 +3,15 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-MOST_FAULTS = 5
+MAX_FAULTS = 5
 _LONGEST_FIELD_NAME = 80
 
 
 class LafzError(Exception):
-    """Its message names the cause and the remedy, and holds none of a user's text."""
+    """The base of Lafz's errors.
+
+    A message names the cause and the remedy, and has no user's text.
+    """
 
 
 class BundleError(LafzError):
@@ -31,7 +34,7 @@ class RequestError(LafzError):
         self.code = code
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """So that it can leave a worker of a process pool."""
+        """Let pickle carry the error out of a worker process."""
         return type(self), (self.code, str(self)), self.__dict__
 
 
@@ -75,7 +78,7 @@ def invalid_request(faults: Sequence[Mapping[str, Any]]) -> RequestError:
 def describe_faults(faults: Sequence[Mapping[str, Any]]) -> str:
     """pydantic's errors on one line, by field name and without the values."""
     parts = []
-    for fault in faults[:MOST_FAULTS]:
+    for fault in faults[:MAX_FAULTS]:
         field = ".".join(map(str, fault["loc"]))[:_LONGEST_FIELD_NAME]
         unknown = fault["type"] == "extra_forbidden"
         message = "unknown field" if unknown else fault["msg"].removeprefix("Value error, ")

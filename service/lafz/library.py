@@ -58,7 +58,7 @@ Misspelling = Finding  # a finding of the spelling rule
 Folder = str | PathLike[str]
 Texts = list[str] | tuple[str, ...]
 
-_SETTINGS_REMEMBERED = 4
+_CACHED_SETTINGS = 4
 
 
 class _Model(TypedDict, total=False):
@@ -122,7 +122,7 @@ class Lafz:
         self._open(settings.model_copy(update={"models": [f.absolute() for f in settings.models]}))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Only its settings travel. A process loads the models once, however often they come."""
+        """Pickle only the settings. A process loads the models once, however often it gets them."""
         return _unpickled, (type(self), pickle.dumps(self._engine.settings))
 
     def _open(self, settings: Settings) -> None:
@@ -191,9 +191,9 @@ class Lafz:
         texts, answers, size = list(text), [], self._engine.settings.max_batch
         for first in range(0, len(texts), size):
             outcomes = self._outcomes(kind, texts[first : first + size], fields)
-            for at, outcome in enumerate(outcomes, first):
+            for index, outcome in enumerate(outcomes, first):
                 if isinstance(outcome, RequestError) and len(texts) > 1:
-                    raise type(outcome)(outcome.code, f"At index {at} of the list: {outcome}")
+                    raise type(outcome)(outcome.code, f"At index {index} of the list: {outcome}")
                 if isinstance(outcome, Exception):
                     raise outcome
                 answers.append(outcome)
@@ -211,7 +211,7 @@ class Lafz:
             return self._engine.answer(requests) + faults
 
 
-@lru_cache(_SETTINGS_REMEMBERED)
+@lru_cache(_CACHED_SETTINGS)
 def _unpickled(kind: type[Lafz], settings: bytes) -> Lafz:
     lafz = kind.__new__(kind)
     lafz._open(pickle.loads(settings))

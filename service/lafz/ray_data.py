@@ -34,14 +34,14 @@ class LafzBatches:
         **fields: Any,
     ) -> None:
         """`job` is a route's name, such as classify, and `fields` are that route's."""
-        by_name = {one.name: one for one in JOBS}
+        by_name = {known.name: known for known in JOBS}
         if job not in by_name:
             raise LafzError(f"No such job. There are: {listing(by_name)}.")
         self._job, self._fields = by_name[job], fields
         self._column, self._prefix = column, column_prefix
         device = "cuda" if ray.is_initialized() and ray.get_gpu_ids() else "cpu"
         self._engine = Engine(read_settings(models=models, device=device), defer=True)
-        # A wrong option would otherwise mark every row.
+        # Refuse a wrong option now, or every row would get that error.
         if isinstance(blank := self._request(""), RequestError):
             raise blank
         if not blank.leaves_language_open:
@@ -90,7 +90,7 @@ def _row(outcome: Outcome) -> dict[str, Any]:
 
 def _arrow_type(kind: Any) -> Any:
     if is_dataclass(kind):
-        return pa.struct({name: _arrow_type(own) for name, own in get_type_hints(kind).items()})
+        return pa.struct({name: _arrow_type(hint) for name, hint in get_type_hints(kind).items()})
     if get_origin(kind) is list:
         return pa.list_(_arrow_type(*get_args(kind)))
     if get_origin(kind) is dict:

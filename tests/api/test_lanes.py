@@ -27,8 +27,8 @@ def typed(*texts):
     return [PredictNextRequest(text=text) for text in texts]
 
 
-def busy_lane(room):
-    lane = Lane("keystrokes", gate := Gate(), room)
+def busy_lane(capacity):
+    lane = Lane("keystrokes", gate := Gate(), capacity)
     lane.submit(typed("first"))
     assert gate.entered.wait(60)
     return lane, gate
@@ -36,7 +36,7 @@ def busy_lane(room):
 
 def test_an_idle_lane_starts_at_once_and_a_busy_one_gathers_each_kind():
     async def run():
-        lane, gate = busy_lane(room=9)
+        lane, gate = busy_lane(capacity=9)
         calls = [lane.submit(typed(text)) for text in ("a", "क", "b", "ख")]
         gate.opened.set()
         await asyncio.gather(*(call.done for call in calls))
@@ -48,7 +48,7 @@ def test_an_idle_lane_starts_at_once_and_a_busy_one_gathers_each_kind():
 
 def test_a_full_lane_refuses_until_a_caller_leaves_whose_work_is_then_not_done():
     async def run():
-        lane, gate = busy_lane(room=3)
+        lane, gate = busy_lane(capacity=3)
         gone = lane.submit(typed("a" * 2000))
         with pytest.raises(OverloadedError):
             lane.submit(typed("b"))
@@ -67,7 +67,7 @@ def test_callers_are_woken_at_the_next_batchs_first_pause():
         yield from (second if requests[0].text == "क" else first)(requests)
 
     async def run():
-        lane = Lane("keystrokes", work, room=9)
+        lane = Lane("keystrokes", work, capacity=9)
         early = lane.submit(typed("a"))
         assert first.entered.wait(60)
         late = lane.submit(typed("क"))
@@ -89,7 +89,7 @@ class Endless:
 
     def __call__(self, requests):
         texts = dict(enumerate(request.text for request in requests))
-        yield {at: text for at, text in texts.items() if not text.startswith("slow")}
+        yield {index: text for index, text in texts.items() if not text.startswith("slow")}
         self.begun.release()
         try:
             while True:
@@ -103,7 +103,7 @@ class Endless:
 )
 def test_a_lane_answers_others_between_the_slices_of_a_call_and_drops_it_there(slow):
     async def run():
-        lane = Lane("long", work := Endless(), room=1000)
+        lane = Lane("long", work := Endless(), capacity=1000)
         endless = lane.submit(typed(*slow))
         assert work.begun.acquire(timeout=60)
         call = lane.submit(typed("quick" * 500))

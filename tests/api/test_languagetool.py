@@ -20,8 +20,8 @@ def check(client):
     return lambda **fields: client.post("/v2/check", data={"language": "bn", **fields})
 
 
-def cut(text, place):
-    units = text.encode("utf-16-le")[2 * place["offset"] :][: 2 * place["length"]]
+def cut(text, index):
+    units = text.encode("utf-16-le")[2 * index["offset"] :][: 2 * index["length"]]
     return units.decode("utf-16-le")
 
 
@@ -136,9 +136,9 @@ def test_the_key_is_a_field_or_a_bearer_token(engine, monkeypatch):
 )
 def test_each_letter_read_is_found_in_the_source(parts):
     document = Document.read(json.dumps({"annotation": parts}))
-    for at, letter in enumerate(document.plain):
-        start, end = document.source_span(at, at + 1)
-        assert document.has_text(at, at + 1) == (letter != " ")
+    for position, letter in enumerate(document.plain):
+        start, end = document.source_span(position, position + 1)
+        assert document.has_text(position, position + 1) == (letter != " ")
         assert document.source[start:end].strip("<>") == letter.strip()
 
 

@@ -43,7 +43,7 @@ def program():
 
 @pytest.fixture
 def page(launch, program, address):
-    """No test may raise an error in the page, or make it ask another host."""
+    """A browser page. A test fails if the page raises an error or contacts another host."""
     page, faults = launch(program).new_page(), []
     page.on("pageerror", lambda error: faults.append(error))
     page.on(
@@ -229,13 +229,13 @@ def test_a_text_that_cannot_be_read_gets_a_plain_note_and_no_scores(page, text, 
 def test_old_results_clear_while_the_server_fails_and_the_page_recovers(page, fail):
     box = begin(page, "Roman Urdu", "bohat acha mobile hai")
     expect(page.locator("#verdict")).to_have_text("No errors found.")
-    place = box.bounding_box()
+    index = box.bounding_box()
     page.route("**/*", fail)
     box.fill("bilkul bakwas")
     for panel in ("#verdict", "#tasks"):
         expect(page.locator(panel)).to_have_text("Waiting for the server…")
     expect(page.locator("#problem")).to_be_visible()
-    assert box.bounding_box() == place
+    assert box.bounding_box() == index
     page.unroute("**/*")
     expect(page.locator("#tasks .best").first).to_contain_text("negative")
     expect(page.locator("#problem")).to_be_hidden()

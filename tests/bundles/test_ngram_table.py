@@ -5,13 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lafz.bundles.ngram_table import MOST_IDS, NgramTable, entry_keys
+from lafz.bundles.ngram_table import MAX_IDS, NgramTable, entry_keys
 from lafz_training.data.files import DataError
 from lafz_training.fitting.counting import count_ngrams
 from tests.twins import ngram_count
 
 UNKNOWN, LINE = 0, 1
-streams = st.lists(st.sampled_from([5, 6, 7, 70_000, MOST_IDS - 2]), min_size=3, max_size=11)
+streams = st.lists(st.sampled_from([5, 6, 7, 70_000, MAX_IDS - 2]), min_size=3, max_size=11)
 
 
 @given(streams, st.integers(1, 2))
@@ -45,7 +45,7 @@ def test_no_ngram_has_an_unknown_word_or_reaches_into_another_line():
 
 def test_a_lexicon_that_the_ids_cannot_hold_is_refused():
     with pytest.raises(DataError, match="too large"):
-        count_ngrams(np.array([5, MOST_IDS]), [1])
+        count_ngrams(np.array([5, MAX_IDS]), [1])
 
 
 def test_the_hash_is_the_one_that_stored_tables_were_made_with():

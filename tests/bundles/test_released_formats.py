@@ -31,7 +31,10 @@ def findings_of(recorded):
 @pytest.mark.parametrize("name", FORMATS)
 def test_a_bundle_of_each_format_answers_as_it_did(name):
     rows = map(json.loads, (FOLDER / "recorded_answers.jsonl").read_text("utf-8").splitlines())
-    recorded, lafz = [given for own, given in rows if own == name], open_format(name)
+    recorded, lafz = (
+        [given for format_name, given in rows if format_name == name],
+        open_format(name),
+    )
     asked = [question for model in lafz.models() for question in questions(model)]
     for question, then in zip(asked, recorded, strict=True):
         job, fields = question

@@ -29,9 +29,11 @@ def test_every_row_is_kept_and_those_that_fail_are_marked(lafz, ask):
 
 
 def test_json_lines_keep_their_own_text(lafz):
-    own = f'{{"n": 1.10, "label": "mine", "text": "{GOOD}"'
-    first, *rest = lafz("classify", "-", stdin=f'{own}}}\n{{"text": 5}}\n[1\n').stdout.splitlines()
-    assert first.startswith(own)
+    unclosed = f'{{"n": 1.10, "label": "mine", "text": "{GOOD}"'
+    first, *rest = lafz(
+        "classify", "-", stdin=f'{unclosed}}}\n{{"text": 5}}\n[1\n'
+    ).stdout.splitlines()
+    assert first.startswith(unclosed)
     assert json.loads(first)["lafz_label"] == "positive"
     assert [json.loads(line)["lafz_error"] for line in rest] == [
         "no text under text",

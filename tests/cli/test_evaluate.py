@@ -24,13 +24,13 @@ def test_the_figures_are_scikit_learns():
     truths, scores = rng.integers(3, size=400), rng.dirichlet([1, 1, 1], 400)
     found, answers = Evaluation.of("abc", truths, scores), scores.argmax(1)
     expected = metrics.precision_recall_fscore_support(truths, answers)[:3]
-    values = [[figure.value for figure in own.values()] for own in found.labels.values()]
+    values = [[figure.value for figure in measures.values()] for measures in found.labels.values()]
     assert pytest.approx(100 * np.array(expected), abs=0.01) == np.array(values).T
     assert [list(row.values()) for row in found.confusions.values()] == metrics.confusion_matrix(
         truths, answers
     ).tolist()
     assert found.accuracy.high - found.accuracy.low == pytest.approx(9.2, abs=1)
-    half = next(at for at in found.thresholds["a"] if at.threshold == 0.5)
+    half = next(index for index in found.thresholds["a"] if index.threshold == 0.5)
     assert half.recall == pytest.approx(
         100 * metrics.recall_score(truths == 0, scores[:, 0] >= 0.5), abs=0.01
     )

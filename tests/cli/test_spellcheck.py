@@ -93,4 +93,4 @@ def test_a_file_may_be_longer_than_a_request(lafz, engine, monkeypatch):
 def test_parts_make_up_the_text(text, size):
     parts = list(parts_of(text, size))
     assert "".join(part for _, part in parts) == text
-    assert all(0 < len(part) <= size and text.startswith(part, at) for at, part in parts)
+    assert all(0 < len(part) <= size and text.startswith(part, index) for index, part in parts)

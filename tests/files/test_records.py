@@ -9,7 +9,7 @@ from lafz.files.records import read_records
 
 
 def extended(content, label=None):
-    """Each text is written back as its own label, unless `label` is given."""
+    """Add a label column to a file. Each row's label is its text, unless `label` is given."""
     records = read_records(io.StringIO(content, newline=""), "text", ["label"], "posts.csv")
     return "".join(record.written_with([label or record.text]) for record in records)
 

@@ -38,8 +38,10 @@ def test_all_prose_is_corrected_and_nothing_else(library, kind, data):
 @given(st.lists(st.text('कखa \n\t"\\=:#!', min_size=1), min_size=1, max_size=5))
 def test_the_prose_is_what_each_formats_own_writer_was_given(values):
     catalogue = polib.POFile(wrapwidth=20)
-    catalogue.extend(polib.POEntry(msgid=f"k{at}", msgstr=one) for at, one in enumerate(values))
-    keyed = {f"k {at}:": value for at, value in enumerate(values)}
+    catalogue.extend(
+        polib.POEntry(msgid=f"k{position}", msgstr=one) for position, one in enumerate(values)
+    )
+    keyed = {f"k {position}:": value for position, value in enumerate(values)}
     written = {
         "po": str(catalogue),
         "json": json.dumps(keyed),
@@ -56,8 +58,8 @@ def test_any_text_is_read_or_refused(kind, pieces):
     source = "".join(pieces)
     with contextlib.suppress(RequestError):
         read = finish(read_prose(source, kind))
-        for at, letter in enumerate(read.text):
-            if letter == "क" and (span := read.locate(at, at + 1)):
+        for position, letter in enumerate(read.text):
+            if letter == "क" and (span := read.locate(position, position + 1)):
                 assert "क" in source[span.start : span.end]
 
 

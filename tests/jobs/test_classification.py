@@ -10,7 +10,7 @@ from lafz.text.tokens import Kind, keys_of
 from tests.samples import ROMAN_URDU, tokenise
 
 
-def test_each_task_gives_every_label_a_chance_and_names_the_best(ask, shipped):
+def test_each_task_gives_every_label_a_probability_and_names_the_best(ask, shipped):
     for name, model in shipped.items():
         for task, entry in model.manifest.tasks.items():
             answer = ask("classify", text="ye acha hai", task=task, model=name)

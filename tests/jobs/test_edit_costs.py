@@ -18,12 +18,12 @@ words = st.text("abñক😀", max_size=7)
 @example("a" * 64, "ক" * 64)
 def test_the_service_costs_the_edits_that_training_counted(meant, typed):
     edits, rules = find_edits(meant, typed), {}
-    for at, (own, other) in enumerate(rule for edit in edits for rule in edit.rules()):
-        rules.setdefault(own, {})[other] = 1 / (2 + at)
+    for index, (source, other) in enumerate(rule for edit in edits for rule in edit.rules()):
+        rules.setdefault(source, {})[other] = 1 / (2 + index)
     seen = unseen = 0
     for edit in edits:
         least = math.exp(-9 - 3 * (max(len(edit.meant), len(edit.typed)) - 1))
-        seen -= math.log(sum(rules[own][other] for own, other in edit.rules()) / 4 + least)
+        seen -= math.log(sum(rules[source][other] for source, other in edit.rules()) / 4 + least)
         unseen -= math.log(least)
     slips = EditCosts(edit_rule_arrays({"seen": rules, "unseen": {}}))([meant], [typed])
     assert slips.edits.tolist() == [len(edits)]

@@ -21,9 +21,9 @@ def test_answers_are_whole_words_best_first(ask, before, after):
     answer = ask("fill-mask", text=f"{before}[MASK]{after}", language="ur-Latn", top_k=50)
     assert len(set(words(answer))) == 50
     assert all(is_word_in(word, "Latin") for word in words(answer))
-    chances = [prediction["probability"] for prediction in answer["predictions"]]
-    assert chances == sorted(chances, reverse=True)
-    assert 0 < sum(chances) <= 1
+    probabilities = [prediction["probability"] for prediction in answer["predictions"]]
+    assert probabilities == sorted(probabilities, reverse=True)
+    assert 0 < sum(probabilities) <= 1
 
 
 def test_a_long_text_is_cut_to_a_window_round_the_mask(ask):

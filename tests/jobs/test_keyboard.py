@@ -41,7 +41,7 @@ def test_a_right_prefix_keeps_its_first_offer(offers, text, prefix):
 
 @settings(max_examples=60)
 @given(prefix=st.text("aeikmnshz'कािे्ंD ", max_size=30), language=st.sampled_from(["hi", "ur-Latn"]))
-def test_any_prefix_has_ordered_chances_under_every_option(library, prefix, language):
+def test_any_prefix_has_ordered_probabilities_under_every_option(library, prefix, language):
     options = {
         "fuzzy": True,
         "english": True,
@@ -51,9 +51,9 @@ def test_any_prefix_has_ordered_chances_under_every_option(library, prefix, lang
     found = library.predict_next(
         "", prefix=prefix, language=language, top_k=10, **options
     ).predictions
-    chances = [offer.probability for offer in found]
-    assert chances == sorted(chances, reverse=True)
-    assert sum(chances) <= 1 + 1e-6
+    probabilities = [offer.probability for offer in found]
+    assert probabilities == sorted(probabilities, reverse=True)
+    assert sum(probabilities) <= 1 + 1e-6
     assert len({offer.word for offer in found}) == len(found)
 
 

@@ -37,10 +37,10 @@ def test_what_is_remembered_of_a_text_changes_no_answer(library):
 
 def test_predictions_are_words_best_first(ask):
     predictions = ask("predict-next", text="यह सही है", top_k=50)["predictions"]
-    chances = [p["probability"] for p in predictions]
-    assert len(chances) == 50
-    assert chances == sorted(chances, reverse=True)
-    assert 0 < sum(chances) <= 1
+    probabilities = [p["probability"] for p in predictions]
+    assert len(probabilities) == 50
+    assert probabilities == sorted(probabilities, reverse=True)
+    assert 0 < sum(probabilities) <= 1
     assert all(is_word_in(p["word"], "Devanagari") for p in predictions)
 
 
@@ -65,7 +65,7 @@ def test_a_rare_name_in_the_text_is_offered_again(words, top_words, top_k):
     assert words(text=f"{earlier} zila", prefix="ch")[0] == "chkwal"
 
 
-def test_chances_stay_within_one_however_often_a_word_repeats(ask):
+def test_probabilities_stay_within_one_however_often_a_word_repeats(ask):
     predictions = ask("predict-next", text="wah " * 500, top_k=50)["predictions"]
     assert sum(p["probability"] for p in predictions) <= 1
 

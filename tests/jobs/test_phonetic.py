@@ -19,5 +19,5 @@ def reach(word):
 
 @given(st.lists(words, max_size=30), words)
 def test_the_index_finds_the_keys_that_meet_within_one_deletion_each(keys, typed):
-    expected = [place for place, key in enumerate(keys) if reach(key) & reach(typed)]
+    expected = [index for index, key in enumerate(keys) if reach(key) & reach(typed)]
     assert PhoneticIndex(phonetic_arrays(keys, ENCODER), ENCODER).near(typed) == expected

@@ -47,19 +47,19 @@ def test_each_word_has_the_greatest_weight_of_the_keys_that_it_fits(rerank, word
 
 
 @given(st.data())
-def test_the_candidates_fit_the_prefix_and_share_its_chance(rerank, words, data):
+def test_the_candidates_fit_the_prefix_and_share_its_probability(rerank, words, data):
     text = data.draw(st.lists(st.sampled_from([*words[:9], ".", "?!"]), max_size=120))
     prefix = data.draw(st.sampled_from(words))[: data.draw(st.integers(1, 3))]
     queries = [Query(text, rerank.shortlister.completer({prefix: 1}, {})), Query(text, top_k=50)]
     completed, predicted = finish(rerank(queries))
     for found in (completed, predicted):
         assert len(set(found.rows)) == len(found.rows)
-        assert found.chances == sorted(found.chances, reverse=True)
-        assert sum(found.chances) < 1 + 1e-6
+        assert found.probabilities == sorted(found.probabilities, reverse=True)
+        assert sum(found.probabilities) < 1 + 1e-6
     fitting = {row for row, word in enumerate(words) if word.startswith(prefix)}
     assert set(completed.rows) <= fitting
     assert len(completed.rows) >= min(len(fitting), 30)
-    assert len(completed.rows) < len(fitting) or sum(completed.chances) == pytest.approx(1)
+    assert len(completed.rows) < len(fitting) or sum(completed.probabilities) == pytest.approx(1)
 
 
 def test_a_words_features_are_its_uses_and_its_counts(components, rerank, words):
@@ -68,9 +68,11 @@ def test_a_words_features_are_its_uses_and_its_counts(components, rerank, words)
     (shortlists,) = finish(rerank.shortlister([Query(text)]))
     (found,) = shortlists.candidates()
     columns = dict(zip(rerank.shortlister.names, shortlists.features.T, strict=True))
-    own = found.rows.index(words.index(c))
-    uses = [math.expm1(columns[name][own]) for name in ("uses", "uses_after_1", "uses_after_2")]
-    assert [*uses, columns["recency"][own]] == pytest.approx([2, 2, 1, 3**-0.5])
+    matching_row = found.rows.index(words.index(c))
+    uses = [
+        math.expm1(columns[name][matching_row]) for name in ("uses", "uses_after_1", "uses_after_2")
+    ]
+    assert [*uses, columns["recency"][matching_row]] == pytest.approx([2, 2, 1, 3**-0.5])
 
     pairs = [components.vocabulary.ids([b, words[row]]) for row in found.rows[: found.listed]]
     counts = np.array([ngram_count(components.ngrams.table, pair) for pair in pairs])

@@ -42,7 +42,7 @@ def test_neighbours_change_the_scores_unless_context_is_off(check):
     assert offers(texts[0], False) == offers(texts[1], False)
 
 
-def test_a_words_scores_are_chances_of_one_choice(check):
+def test_a_words_scores_are_probabilities_of_one_choice(check):
     (error,) = check("meri tabiyyat theek nahi", top_k=50)["errors"]
     scores = [suggestion["score"] for suggestion in error["suggestions"]]
     assert scores == sorted(scores, reverse=True)
@@ -55,7 +55,7 @@ def test_flags_never_overlap():
         return Suspect(position, candidates, log_softmax(np.log([1, 1e-9, odds])), suspicion)
 
     singles = [suspect(position, 99, Suspicion.RARE_WORD) for position in range(5)]
-    pairs = [suspect(at, odds, Suspicion.SPLIT) for at, odds in ((0, 2), (1, 3), (3, 0.9))]
+    pairs = [suspect(index, odds, Suspicion.SPLIT) for index, odds in ((0, 2), (1, 3), (3, 0.9))]
     spans = sorted(
         (d.position, d.end) for d in finish(flagged(singles + pairs, Limits(0.2, 0.1, 0.75)))
     )

@@ -117,7 +117,7 @@ def test_an_option_to_decode_answers_changes_nothing(tiny, redis_server):
 
 def test_an_entry_is_stored_over_a_slow_link(redis_server):
     cnnvecs = np.ones((32_000, 128), np.float32)
-    with slow_link(redis_server.port, bytes_a_second=5e6) as port:
+    with slow_link(redis_server.port, bytes_per_second=5e6) as port:
         cache = RedisCache(f"redis://127.0.0.1:{port}")
         cache.keep("digest", cnnvecs)
     assert cache.is_filled

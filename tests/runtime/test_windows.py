@@ -9,7 +9,7 @@ stages = st.builds(Stages, count=st.integers(1, 3), width=st.integers(1, 4))
 
 
 def computed(words, windows):
-    """By a network whose state is all that it has read."""
+    """Compute the states of a stand-in network, whose state is the list of all that it has read."""
     states = words
     for cells in windows.values():
         states = [tuple([None, *states][cell] for cell in window) for window in cells.tolist()]
@@ -19,7 +19,7 @@ def computed(words, windows):
 def every_state(row, stages):
     for _ in range(stages.count):
         padded = [None] * (stages.width - 1) + row
-        row = [tuple(padded[at : at + stages.width]) for at in range(len(row))]
+        row = [tuple(padded[index : index + stages.width]) for index in range(len(row))]
     return row
 
 
@@ -32,7 +32,8 @@ def test_the_windows_give_each_rows_last_state(rows, stages):
 def test_the_windows_give_every_state_of_each_row(rows, stages):
     states, (members, present) = computed(*throughout(rows, stages)), row_members(rows).values()
     pooled = [
-        [states[at] for at in own[mask > 0]] for own, mask in zip(members, present, strict=True)
+        [states[index] for index in indices[mask > 0]]
+        for indices, mask in zip(members, present, strict=True)
     ]
     assert pooled == [every_state(row, stages) for row in rows]
 

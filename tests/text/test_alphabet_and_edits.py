@@ -20,9 +20,9 @@ def test_an_edit_knows_its_neighbours():
 
 
 @given(st.permutations("abcdef"), st.integers(0, 4))
-def test_a_swap_of_neighbours_is_one_edit(letters, at):
+def test_a_swap_of_neighbours_is_one_edit(letters, index):
     meant = "".join(letters)
-    pair = meant[at : at + 2]
+    pair = meant[index : index + 2]
     (edit,) = find_edits(meant, meant.replace(pair, pair[::-1]))
     assert (edit.meant, edit.typed) == (pair, pair[::-1])
 

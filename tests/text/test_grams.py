@@ -20,9 +20,9 @@ def test_words_and_characters_each_have_unit_length(text):
 def test_a_text_has_the_same_grams_beside_another(first, second):
     rows = [keys_to_read(tokenise(text))[0] for text in (first, second)]
     together, alone = count_grams(rows), count_grams(rows[1:])
-    own = together.owners == 1
-    assert together.buckets[own].tolist() == alone.buckets.tolist()
-    assert tf_idf(together, EVEN)[own] == pytest.approx(tf_idf(alone, EVEN))
+    is_second = together.owners == 1
+    assert together.buckets[is_second].tolist() == alone.buckets.tolist()
+    assert tf_idf(together, EVEN)[is_second] == pytest.approx(tf_idf(alone, EVEN))
 
 
 def test_a_misspelt_word_keeps_most_of_its_buckets():

@@ -39,7 +39,9 @@ def test_a_new_fold_leaves_an_old_bundles_words_alone():
 def test_the_first_normal_form_never_changes():
     rules = rules_for("bn", 1)
     assert rules == rules_for("xx", 1)
-    sizes = [(len(some.typed), len(some.folds), *some.marks.values()) for some in rules]
+    sizes = [
+        (len(rule_set.typed), len(rule_set.folds), *rule_set.marks.values()) for rule_set in rules
+    ]
     assert sizes == [(1, 2, "।॥৷|"), (0, 8, "।॥|")]
 
 
@@ -66,6 +68,6 @@ def test_no_word_of_a_languages_own_chat_is_withheld(tag):
     withheld = Withheld(tag, tokeniser.normalise)
     for line in listed_lines(tag, "chat.txt") + listed_lines(tag, "chat.ngrams.txt"):
         keys = keys_of(tokeniser(line))
-        for at, key in enumerate(keys):
+        for index, key in enumerate(keys):
             assert withheld.standing(key) is Standing.ORDINARY, line
-            assert not follows_any(keys[:at], withheld.ill_matches(key)), line
+            assert not follows_any(keys[:index], withheld.ill_matches(key)), line

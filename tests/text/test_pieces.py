@@ -26,11 +26,11 @@ def test_no_text_spells_a_control_token(pieces, text):
 @given(st.integers(0, 30), st.integers(0, 30), st.integers(8, 20))
 def test_the_window_is_full_and_keeps_what_is_nearest_the_mask(pieces, before, after, window):
     (far,), (left,), (right,) = map(pieces.split, "!(?")
-    row, place = pieces.round_mask(["!"] * before + ["("], ["?"] + ["!"] * after, window)
+    row, index = pieces.round_mask(["!"] * before + ["("], ["?"] + ["!"] * after, window)
     first, separator, mask = pieces.controls
     assert len(row) == min(window, before + after + 5)
-    assert row == [first, *[far] * (place - 2), left, mask, right, *row[place + 2 : -1], separator]
-    assert min(before + 1, (window - 3) // 2) <= place - 1 <= before + 1
+    assert row == [first, *[far] * (index - 2), left, mask, right, *row[index + 2 : -1], separator]
+    assert min(before + 1, (window - 3) // 2) <= index - 1 <= before + 1
 
 
 @given(st.lists(st.sampled_from(["show", "ab", "."]), max_size=40), st.integers(8, 20))

@@ -138,5 +138,7 @@ def test_a_trailing_space_changes_nothing(text):
 
 @given(any_text)
 def test_tokens_with_no_places_are_the_same_tokens(text):
-    for own in (text, f"{text} {'a' * 65}", text * 99):
-        assert [t[:2] for t in tokenise.unplaced(own)] == [t[:2] for t in tokenise.scan(own)]
+    for variant in (text, f"{text} {'a' * 65}", text * 99):
+        assert [t[:2] for t in tokenise.scan_without_spans(variant)] == [
+            t[:2] for t in tokenise.scan(variant)
+        ]

@@ -27,7 +27,7 @@ def test_calibration_error_is_the_mean_gap_in_each_bin():
     assert calibration_error([1.0, 1.0, 0.25, 0.25], [1, 0, 1, 0]) == pytest.approx(0.375)
 
 
-def test_where_the_budget_leaves_room_the_recipe_sets_the_least_chance_to_flag():
+def test_where_the_budget_leaves_room_the_recipe_sets_the_least_probability_to_flag():
     limits = thresholds([], 1000, SpellingRecipe(least_to_flag=0.3))
     assert limits == {
         "apply_above": 0.75,
@@ -40,7 +40,7 @@ def test_where_the_budget_leaves_room_the_recipe_sets_the_least_chance_to_flag()
 def test_a_blend_tempers_an_overconfident_branch_and_drops_a_useless_one():
     rng = np.random.default_rng(0)
     honest = rng.normal(size=(4000, 3))
-    truths = np.array([rng.choice(3, p=chances) for chances in softmax(honest, 1)])
+    truths = np.array([rng.choice(3, p=probabilities) for probabilities in softmax(honest, 1)])
     logits = np.stack([4 * honest, rng.normal(size=honest.shape)], 1)
     assert blend_weights(logits, truths) == pytest.approx([0.25, 0], abs=0.04)
 

@@ -9,7 +9,7 @@ from lafz_training.toolkit import Components
 from tests.samples import FIRST_FORMAT_BUNDLE
 
 
-def test_a_restored_network_gives_its_bundles_chances():
+def test_a_restored_network_gives_its_bundles_probabilities():
     bundle = read_bundle(FIRST_FORMAT_BUNDLE)
     _, vocabulary, model = restore_language_model(bundle)
     keys = [*vocabulary.top_words[:12], "unheard"]
@@ -17,6 +17,6 @@ def test_a_restored_network_gives_its_bundles_chances():
     served = Components(bundle).language_model
     expected = ops.convert_to_numpy(model.log_probabilities(states))[0]
     owners, ids = np.indices(expected.shape).reshape(2, -1)
-    rows = [keys[: at + 1] for at in range(len(keys))]
+    rows = [keys[: index + 1] for index in range(len(keys))]
     read = served.read_out(finish(served.states(rows)), owners, ids.astype(np.int32))
     np.testing.assert_allclose(read.asked, expected.ravel(), atol=1e-3)

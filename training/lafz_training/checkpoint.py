@@ -28,7 +28,10 @@ class Checkpoint:
     settings: dict[str, Any]  # all that decides the run's result, as JSON values
 
     def save(self, model: keras.Model) -> None:
-        """A kill during the write leaves the previous checkpoint whole."""
+        """Save the model and its optimiser.
+
+        A kill during the write leaves the last checkpoint whole.
+        """
         arrays = {name: variable.numpy() for name, variable in _variables(model).items()}
         header = json.dumps({"format_version": FORMAT_VERSION, "settings": self.settings})
         self.path.parent.mkdir(parents=True, exist_ok=True)

@@ -22,7 +22,7 @@ Encode = Callable[[Sequence[Keys]], Batch]
 EncodeWithNoise = Callable[[Sequence[Keys], np.random.Generator], Batch]
 
 _BATCHES_SORTED_TOGETHER = 16  # by length, so that little of a batch is padding
-_DEV_ROWS_A_BATCH = 128
+_DEV_ROWS_PER_BATCH = 128
 
 
 def train_classifier(
@@ -61,8 +61,8 @@ def train_classifier(
 def label_scores(model: keras.Model, dev: Examples, encode: Encode) -> Scores:
     order = np.argsort([len(row) for row in dev.rows])
     logits = []
-    for first in range(0, len(order), _DEV_ROWS_A_BATCH):
-        batch = encode([dev.rows[i] for i in order[first : first + _DEV_ROWS_A_BATCH]])
+    for first in range(0, len(order), _DEV_ROWS_PER_BATCH):
+        batch = encode([dev.rows[i] for i in order[first : first + _DEV_ROWS_PER_BATCH]])
         logits.append(ops.convert_to_numpy(model.logits(batch)))
     answers, labels = np.concatenate(logits).argmax(1), dev.labels[order]
     return {
@@ -72,7 +72,7 @@ def label_scores(model: keras.Model, dev: Examples, encode: Encode) -> Scores:
 
 
 class _Batches:
-    """Each batch is a function of the seed and the step alone."""
+    """A task's batches. Each depends only on the seed and the step, so a run can be resumed."""
 
     def __init__(self, examples: Examples, encode: EncodeWithNoise, recipe: CommonRecipe) -> None:
         self._examples, self._encode, self._recipe = examples, encode, recipe

@@ -48,7 +48,10 @@ class Dataset:
 
 
 def read_dataset(recipe: Recipe, data: Path, normal_form: int | None = None) -> Dataset:
-    """By default in the newest normal form. To go on with a bundle, give that bundle's."""
+    """Read a recipe's data, by default in the newest normal form.
+
+    For a refit, pass the bundle's.
+    """
     normal_form = normal_form or newest_version(recipe.language)
     files, tokeniser = recipe.data, tokeniser_for(recipe.language, normal_form)
     pairs, dev_pairs = (

@@ -63,11 +63,11 @@ def _encode_with_noise(
     vocabulary: Vocabulary, recipe: Recipe, rows: Sequence[Keys], rng: np.random.Generator
 ) -> Batch:
     batch = encode_texts(vocabulary, rows)
-    groups, place = group_by_length(batch["spellings"][0], recipe.learner)
+    groups, index = group_by_length(batch["spellings"][0], recipe.learner)
     unlisted = rng.random(batch["words"].shape) < recipe.fine_tuning.word_dropout
     return {
         "spellings": groups,
-        "words": place[batch["words"]],
+        "words": index[batch["words"]],
         "word_ids": np.where(unlisted, np.int32(UNKNOWN_ID), batch["word_ids"]),
         "present": batch["present"],
     }

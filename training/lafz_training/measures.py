@@ -12,14 +12,14 @@ def macro_f1(labels: NDArray[np.integer], answers: NDArray[np.integer]) -> float
     return float(statistics.macro_f1(statistics.confusion_matrix(labels, answers)))
 
 
-def calibration_error(chances: ArrayLike, came_true: ArrayLike) -> float:
-    """The mean gap between stated chance and outcome, over ten bins of equal width."""
-    gaps = calibration_gaps(chances, came_true)
+def calibration_error(probabilities: ArrayLike, came_true: ArrayLike) -> float:
+    """The mean gap between stated probability and outcome, over ten bins of equal width."""
+    gaps = calibration_gaps(probabilities, came_true)
     return float(np.abs(gaps.sum(0)).sum() / max(len(gaps), 1))
 
 
-def calibration_gaps(chances: ArrayLike, came_true: ArrayLike) -> NDArray[np.float64]:
+def calibration_gaps(probabilities: ArrayLike, came_true: ArrayLike) -> NDArray[np.float64]:
     """A row for each item, with its gap in the column of its bin."""
-    stated = np.asarray(chances, float)
+    stated = np.asarray(probabilities, float)
     bins = np.minimum(stated * _BINS, _BINS - 1).astype(int)
     return np.asarray(np.eye(_BINS)[bins] * (stated - np.asarray(came_true))[:, None])

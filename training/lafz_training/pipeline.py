@@ -23,7 +23,7 @@ from lafz_training.recipe import Recipe
 def build_bundle(
     recipe: Recipe, dataset: Dataset, work: Path, destination: Path, start: Weights = ()
 ) -> Manifest:
-    """Whatever `work` holds of an earlier run is resumed."""
+    """Train and export a CoCNN. A run whose checkpoints are in `work` is resumed."""
     check_destination(destination)
     vocabulary = dataset.vocabulary
     pretrained = pretrain(recipe, dataset, work, start)

@@ -26,7 +26,7 @@ Weights = Sequence[NDArray[np.float32]]
 UNDER_JAX = keras.backend.backend() == "jax"
 
 _DEV_ROWS = 256
-_DEV_ROWS_A_BATCH = 16
+_DEV_ROWS_PER_BATCH = 16
 
 
 def pretrain(recipe: Recipe, dataset: Dataset, work: Path, start: Weights = ()) -> LanguageModel:
@@ -48,7 +48,8 @@ def pretrain(recipe: Recipe, dataset: Dataset, work: Path, start: Weights = ()) 
         settings["start"] = weights_digest(start)
         model.set_weights(start)
         if recipe.training.self_normalising:
-            # This changes no chance, and spares the run most of its pull.
+            # Centre the logits. No probability changes, and self-normalising then has less to
+            # correct.
             model.word_bias.assign_sub(ops.mean(model.log_sums(model.read(batches[0])[1])))
     with feeding(batches) as batch_at:
         train(
@@ -81,8 +82,8 @@ def dev_scores(model: LanguageModel, dev: EncodedCorpus, row_length: int) -> Sco
     offered[dev.word_ids[dev.is_native]] = True
     offered[UNKNOWN_ID] = False
     losses, hits, log_sums = [], [], []
-    for first in range(0, len(starts), _DEV_ROWS_A_BATCH):
-        read, targets = dev.runs(starts[first : first + _DEV_ROWS_A_BATCH], row_length)
+    for first in range(0, len(starts), _DEV_ROWS_PER_BATCH):
+        read, targets = dev.runs(starts[first : first + _DEV_ROWS_PER_BATCH], row_length)
         batch = dev.clean_batch(read, targets)
         _, states = model.read(in_one_shape(batch, dev.spellings.shape[1]) if UNDER_JAX else batch)
         scores = ops.convert_to_numpy(model.log_probabilities(states)).reshape(targets.size, -1)

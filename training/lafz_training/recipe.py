@@ -18,7 +18,7 @@ Convolution = tuple[PositiveInt, PositiveInt]  # filters, kernel size
 
 
 class Part(StrEnum):
-    """Of a CoCNN's bundle, beside its language model."""
+    """A part of a CoCNN's bundle that can be trained again without the language model."""
 
     WORDS = "words"  # the lexicon, the n-grams, and what ranks predictions and corrections
     TRANSLITERATOR = "transliterator"
@@ -33,7 +33,7 @@ class VocabularyRecipe(Section):
 
 
 class LearnerRecipe(Section):
-    """The Vocabulary Learner."""
+    """The word encoder, which the paper calls the Vocabulary Learner."""
 
     character_size: PositiveInt = 40
     convolutions: list[Convolution] = Field(min_length=1)
@@ -49,7 +49,7 @@ class LearnerRecipe(Section):
 
 
 class CoordinatorRecipe(Section):
-    """The Terminal Coordinator."""
+    """The sequence model, which the paper calls the Terminal Coordinator."""
 
     branches: list[list[Convolution]] = Field(min_length=1)  # one for CoCNN, three for CoCNN+
     merge: Convolution | None = None  # reads the concatenated branches
@@ -93,7 +93,7 @@ class TrainingRecipe(Section):
     noise: float = Field(0.0, ge=0, le=1)  # share of their occurrences that are read misspelt
     contrastive_weight: float = Field(0.0, ge=0)  # pulls an error's CNNvec to its word's
     word_dropout: float = Field(0.0, ge=0, lt=1)  # share of words read by their letters alone
-    # Pulls the log of the softmax's sum to 0, so that one word's logit is near its log chance.
+    # Pulls the log of the softmax's sum to 0, so that one word's logit is near its log probability.
     self_normalising: float = Field(0.0, ge=0)
     bfloat16: bool = False  # faster only on processors that have it
     checkpoint_every: PositiveInt = 500  # steps
@@ -108,7 +108,7 @@ class TrainingRecipe(Section):
 class NgramRecipe(Section):
     # How often a pair, a triple and so on must occur to be kept.
     least_counts: list[PositiveInt] = Field([2, 2, 2, 2], min_length=1, max_length=7)
-    # The same for everyday text, from single words on.
+    # The least counts for everyday text. This list starts with single words.
     everyday_least_counts: list[PositiveInt] = Field([1, 1, 2, 2], min_length=2, max_length=7)
     chat_weight: NonNegativeInt = 0  # how often each of the language's own messages counts in it
     examples: PositiveInt = 30_000  # positions of dev text, for the next-word ranker
@@ -119,17 +119,20 @@ class SpellingRecipe(Section):
     """The rates are shares of the words of running text."""
 
     error_rate: float = Field(0.05, gt=0, lt=1)  # that the ranker expects to be misspelt
-    most_flagged: float = Field(0.03, gt=0, lt=1)  # of the dev text
+    # The largest share of the dev text's words that may be flagged.
+    most_flagged: float = Field(0.03, gt=0, lt=1)
     most_changed: float = Field(0.007, gt=0, lt=1)
-    least_to_flag: float = Field(0.2, gt=0, lt=1)  # a chance, however much room the budget leaves
+    # The lowest probability that is flagged, even if `most_flagged` allows more.
+    least_to_flag: float = Field(0.2, gt=0, lt=1)
     least_to_suggest: float = Field(0.1, gt=0, lt=1)  # the same, for the first suggestion
-    least_to_flag_confused: float = Field(0.5, gt=0, lt=1)  # for the language's `confused` words
+    # The same, for the language's `confused` words.
+    least_to_flag_confused: float = Field(0.5, gt=0, lt=1)
     # A wrong change is taken to cost three times what a right one gains, so one pays above 3 in 4.
     least_to_apply: float = Field(0.75, gt=0, lt=1)
     # From this length, a rare word of dev text is taken for a typo if a common one is an edit away.
     shortest_slip: NonNegativeInt = 0
     trusted_per_million: PositiveFloat = 10  # a commoner word is no suspect by itself
-    examples: PositiveInt = 6000  # of each kind, for the ranker
+    examples: PositiveInt = 6000  # how many of each kind the ranker learns from
     steps: PositiveInt = 1500
     tuning_words: PositiveInt = 100_000  # of dev text, for the context reranker and thresholds
 
@@ -161,22 +164,22 @@ class TransliterationRecipe(Section):
     most_labels: int = Field(400, ge=2)
     to_native: TransducerRecipe = TransducerRecipe(unfinished_share=0.12)
     to_roman: TransducerRecipe = TransducerRecipe(epochs=2)
-    steps: PositiveInt = 1500  # of the ranker
+    steps: PositiveInt = 1500  # the ranker's training steps
 
 
 class DataRecipe(TextRecipe):
     # The network alone reads these, each so many times in a pass. They add no word to the model.
     extra_text: dict[str, PositiveInt] = {}
-    chat_repeats: NonNegativeInt = 0  # of the language's own chat.txt
-    everyday_text: list[str] = []  # for n-grams of their own
+    chat_repeats: NonNegativeInt = 0  # how often a pass reads the language's chat.txt
+    everyday_text: list[str] = []  # posts and dialogue, which get a separate table of n-grams
     everyday_dev: list[str] = []  # text files, or tables with a `text` column
     spelling_pairs: str | None = None
     error_sentences: list[str] = []  # tables of whole sentences, wrong and right, to learn from
     calibration_sentences: str | None = None  # another, which sets three numbers and no weight
-    edited_text: str | None = None  # sets the thresholds, in the place of `dev`
+    edited_text: str | None = None  # if given, the thresholds are set on this and not on `dev`
     spacing_pairs: str | None = None  # a table of wrong and right, which differ in a space
     dictionaries: list[str] = []
-    validated_dictionaries: list[str] = []  # that hold no misspelling
+    validated_dictionaries: list[str] = []  # dictionaries that hold no misspelling
     # Counts of words in edited text. From the count given, a word is as good as validated.
     validated_counts: dict[str, PositiveInt] = {}
     names: list[str] = []
@@ -185,7 +188,7 @@ class DataRecipe(TextRecipe):
 
 
 class Recipe(CommonRecipe):
-    """For a CoCNN or a CoCNN+."""
+    """The recipe of a CoCNN or a CoCNN+."""
 
     data: DataRecipe
     vocabulary: VocabularyRecipe = VocabularyRecipe()

@@ -12,4 +12,6 @@ def migrated(recipe: dict[str, Any]) -> dict[str, Any]:
         return recipe
     if ngrams["lone_ngrams"]:
         logger.warning("lone_ngrams has no effect now. A 1 in least_counts keeps all such n-grams.")
-    return recipe | {"ngrams": {name: own for name, own in ngrams.items() if name != "lone_ngrams"}}
+    return recipe | {
+        "ngrams": {name: value for name, value in ngrams.items() if name != "lone_ngrams"}
+    }

@@ -63,15 +63,15 @@ class TaskRecipe(Section):
     train: str
     dev: str
     source: Source | None = None
-    times: PositiveFloat = 1  # that a pass reads `train`
+    times: PositiveFloat = 1  # how often each pass reads `train`
     more: list[MoreTexts] = []
     more_dev: list[str] = []  # tables that count beside `dev`, where the two branches are weighed
-    epochs: PositiveFloat | None = None  # if not those of `fine_tuning`
+    epochs: PositiveFloat | None = None  # by default, the epochs of `fine_tuning`
     harmless: str | None = None  # a label; then the passage least like it decides for a long text
 
 
 class TextRecipe(Section):
-    """Paths within the data folder."""
+    """The text that a model learns from. Paths are relative to the data folder."""
 
     corpus: list[str] = Field(min_length=1)  # text files, or folders of them
     dev: str

@@ -45,11 +45,12 @@ def create_app(engine: Engine) -> FastAPI:
     add_languagetool_routes(app, engine, dispatcher, Key(key) if key else None)
     add_playground(app)
 
-    # Each wraps those before it.
+    # Each middleware wraps the ones added before it, so the last one sees a request first.
     app.add_middleware(BodyLimit, limit=settings.max_body_bytes, seconds=settings.patience_seconds)
     if key:
         app.add_middleware(RequireKey, key=key)
-        document = app.openapi()  # FastAPI keeps it, so /docs then has a place for the key
+        # FastAPI caches this dict, so the change makes /docs ask for the key.
+        document = app.openapi()
         document["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
         document["security"] = [{"key": []}]
     app.add_middleware(Observer, access_log=settings.access_log)

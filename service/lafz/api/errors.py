@@ -64,7 +64,7 @@ def is_languagetool(scope: Scope) -> bool:
 
 
 def refusal(scope: Scope, cause: BaseException) -> Response:
-    """In the form of the protocol that the caller speaks."""
+    """Turn an error into a response, in the protocol that the caller uses."""
     error, headers = as_error(cause), getattr(cause, "headers", None)
     if not is_languagetool(scope):
         return error_response(error, headers)
@@ -75,7 +75,7 @@ def refusal(scope: Scope, cause: BaseException) -> Response:
 
 
 def as_error(error: BaseException) -> Error:
-    """An error that was not raised on purpose is logged."""
+    """Turn an exception into the API's error. One that was not raised on purpose is also logged."""
     match error:
         case RequestError():
             status = _STATUSES.get(type(error), HTTPStatus.UNPROCESSABLE_ENTITY)

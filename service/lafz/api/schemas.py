@@ -18,7 +18,7 @@ class Error(BaseModel):
 
 
 class Batch(Body):
-    """Its requests are validated one by one later, so that a bad one fails alone."""
+    """A batch. Its requests are validated one by one later, so that a bad one fails alone."""
 
     requests: list[Any]
 

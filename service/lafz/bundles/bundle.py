@@ -27,7 +27,7 @@ SHIPPED = _PACKAGE / "models" if (_PACKAGE / "models").is_dir() else _PACKAGE.pa
 
 @dataclass(frozen=True)
 class Bundle:
-    """Always in today's format."""
+    """A model's folder. An older format has been migrated, so it always looks like today's."""
 
     folder: Path
     manifest: Manifest
@@ -67,7 +67,7 @@ class Bundle:
 
 
 def find_bundles(folders: Iterable[Path]) -> list[Path]:
-    """Each folder is a bundle or holds bundles. One that is reached twice is listed once."""
+    """List the bundles in `folders`, once each. A folder may be a bundle, or hold several."""
     found: dict[Path, Path] = {}
     for folder in folders:
         if not folder.is_dir():
@@ -115,7 +115,7 @@ def _check_age(folder: Path, what: str, version: int, newest: int) -> None:
 
 
 def verify(bundle: Bundle) -> None:
-    """A file that has passed is not read again."""
+    """Check each file against its SHA-256 in the manifest. A file is checked only once."""
     for name, expected in bundle.manifest.files.items():
         if name in bundle.verified:
             continue

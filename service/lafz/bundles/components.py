@@ -5,7 +5,7 @@ from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt
 from lafz.bundles.manifest import Config, Stages
 
 WORD_TABLE = "word-table.bin"  # external data of every graph that reads it
-OFFENSIVE_WORDS = "offensive-words.txt.xz"  # with either kind of vocabulary
+OFFENSIVE_WORDS = "offensive-words.txt.xz"  # part of both kinds of vocabulary
 
 TOP_WORDS = "top-words.tsv.xz"
 LEXICON = "lexicon.tsv.xz"
@@ -39,7 +39,7 @@ class LanguageModelConfig(Config):
     key = "language_model"
 
     stages: Stages
-    self_normalised: bool = False  # then a word's logit is near to the log of its chance
+    self_normalised: bool = False  # if so, a word's logit is close to its log probability
 
 
 NGRAMS = "ngrams.npz"
@@ -48,8 +48,8 @@ NGRAMS = "ngrams.npz"
 class NgramsConfig(Config):
     key = "ngrams"
 
-    order: int = Field(ge=2)  # of the longest n-grams
-    # A context seen n times leaves n ** -back_off of its chance to words that the table lacks.
+    order: int = Field(ge=2)  # the length of the longest n-grams
+    # A context seen n times leaves n ** -back_off of its probability to words that the table lacks.
     back_off: float = Field(0.15, ge=0)
 
 
@@ -66,11 +66,14 @@ class TransliterationConfig(Config):
     key = "transliteration"
 
     features: list[str]  # the ranker's inputs, in order
-    context_weight: float = Field(ge=0)  # of the n-grams, against the ranker
+    context_weight: float = Field(ge=0)  # the weight of the n-grams, where the ranker's is 1
 
 
 class Symbols(BaseModel):
-    """Of one direction. The network writes one label, which may be empty, for each letter."""
+    """The alphabets of one direction.
+
+    The network writes one label, maybe empty, for each letter.
+    """
 
     letters: str
     labels: list[str]
@@ -82,7 +85,7 @@ class TransliterationTables(BaseModel):
     chat: dict[str, list[str]]  # the same from a list, with no counts
     usual: dict[str, str]  # from that list, the Roman spelling of each word that most people type
     joins: list[str]  # two Roman words that are one in the script; * is any word
-    letter_names: list[str]  # of a to z, for abbreviations
+    letter_names: list[str]  # the names of a to z, to spell out abbreviations
 
 
 WORD_COUNTS = "word-counts.npz"
@@ -90,7 +93,7 @@ ENGLISH_WORDS = "english-words.tsv.xz"
 
 
 class DetectorConfig(Config):
-    """It tells apart the languages that are written in Latin letters."""
+    """The model that tells apart English and the romanised languages."""
 
     key = "detector"
 

@@ -43,9 +43,9 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True)
 class Lexicon:
-    """Sorted, so that the words with one prefix are neighbours.
+    """All the words that a model knows, sorted so that words with one prefix are neighbours.
 
-    Each array ends with one more row, of zeros, which is the row of `ABSENT`.
+    Each array ends with an extra row of zeros, which the index `ABSENT` selects.
     """
 
     words: WordList
@@ -54,15 +54,19 @@ class Lexicon:
     marks: NDArray[np.uint8]
     display_forms: dict[str, str]
     offensive: frozenset[str]
-    default_form: Callable[[str], str]  # of a word that has no display form of its own
+    # Gives the display form of a word that is not in `display_forms`.
+    default_form: Callable[[str], str]
 
     @classmethod
     def read(cls, bundle: Bundle, arrays: Arrays | None = None) -> Self:
-        """`arrays` are those of `lexicon_arrays`, if they are at hand."""
-        own = arrays or lexicon_arrays(bundle)
-        numbers = own["counts"], own["per_billion"], own["marks"]
-        forms, offensive = json.loads(own["display_forms"].tobytes()), read_offensive_words(bundle)
-        return cls(WordList(own), *numbers, forms, offensive, bundle.tokeniser.show_key)
+        """Read a bundle's lexicon. Pass `arrays` if `lexicon_arrays` has already built them."""
+        lexicon = arrays or lexicon_arrays(bundle)
+        numbers = lexicon["counts"], lexicon["per_billion"], lexicon["marks"]
+        forms, offensive = (
+            json.loads(lexicon["display_forms"].tobytes()),
+            read_offensive_words(bundle),
+        )
+        return cls(WordList(lexicon), *numbers, forms, offensive, bundle.tokeniser.show_key)
 
     def row(self, key: str) -> int:
         return self.words.row(key)
@@ -74,7 +78,7 @@ class Lexicon:
         return self.counts.item(self.words.row(key))
 
     def marked(self, marks: int) -> NDArray[np.bool_]:
-        """For each row, whether it has any of them."""
+        """Return a mask of the rows that have any of these marks."""
         return self.marks & marks > 0
 
     def has(self, key: str, marks: int) -> bool:
@@ -88,10 +92,12 @@ def lexicon_arrays(bundle: Bundle) -> Arrays:
     words: list[str] = []
     display_forms: dict[str, str] = {}
     numbers = []
-    for own, *counts, displays in map(_columns, _blocks(bundle.text(LEXICON))):
-        words += own
+    for block_words, *counts, displays in map(_columns, _blocks(bundle.text(LEXICON))):
+        words += block_words
         numbers.append(np.array(list(map(_numbers, counts)), np.int32))
-        display_forms |= {word: form for word, form in zip(own, displays, strict=True) if form}
+        display_forms |= {
+            word: form for word, form in zip(block_words, displays, strict=True) if form
+        }
     in_corpus, per_billion, marks = np.hstack([*numbers, np.zeros((3, 1), np.int32)])
     return {
         **word_arrays(words),
@@ -113,7 +119,7 @@ def read_top_words(bundle: Bundle) -> tuple[list[str], NDArray[np.int64]]:
 
 
 def read_english_words(bundle: Bundle) -> tuple[list[str], NDArray[np.int64]]:
-    """A detector's, in order, and their counts."""
+    """Return a detector's English words, sorted, and their counts."""
     words, counts = _columns(bundle.text(ENGLISH_WORDS))
     return words, _numbers(counts)
 
@@ -125,7 +131,7 @@ def read_whole_words(bundle: Bundle) -> tuple[list[str], NDArray[np.int64], NDAr
 
 
 def _blocks(table: str) -> Iterator[str]:
-    """Each with the header. The cells of a whole table would take too much memory at once."""
+    """Cut a table into blocks, each with the header, so that parsing needs little memory."""
     start = table.index("\n") + 1
     header = table[:start]
     while start < len(table):

@@ -29,14 +29,14 @@ class Blend(_Record):
     file: Name  # the sparse branch
     network: float  # the weights of the two branches' logits, which also calibrate them
     sparse: float
-    bias: list[float] = [0]  # for each label
+    bias: list[float] = [0]  # one for each label
 
 
 class Stages(_Record):
-    """Of a Terminal Coordinator. Each reads windows of the states that the one before gave."""
+    """The stages of a sequence model. Each reads windows of the states of the stage before."""
 
     count: PositiveInt
-    width: PositiveInt  # of a window
+    width: PositiveInt  # the number of tokens in a window
 
     @property
     def context_words(self) -> int:
@@ -61,7 +61,7 @@ class Manifest(_Record):
     language: LanguageTag
     script: str
     normal_form: PositiveInt  # the version of the rules that made its words' keys
-    architecture: str  # for the listing alone
+    architecture: str  # shown by GET /models, and used for nothing else
     precedence: int = 0  # a lower one is listed first, and so answers by default
     components: dict[str, dict[str, Any]] = {}  # each one's `Config`, under its key
     tasks: dict[Name, Task] = {}

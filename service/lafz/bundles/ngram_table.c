@@ -7,7 +7,7 @@ static const uint64_t BELOW_HASH = (1ull << HASH_SHIFT) - 1;
 // The bits that its followers' entries share.
 static uint64_t context_hash(const int64_t *context, int length) {
     uint64_t hash = 0;
-    for (int at = 0; at < length; at++) hash = (hash ^ hash >> 32 ^ (context[at] + 1)) * MIXER;
+    for (int i = 0; i < length; i++) hash = (hash ^ hash >> 32 ^ (context[i] + 1)) * MIXER;
     return hash & ~BELOW_HASH;
 }
 
@@ -16,13 +16,13 @@ static uint64_t ngram_key(const int64_t *ngram, int length) {
 }
 
 static double count_of_key(const NgramTable *table, uint64_t key) {
-    int64_t at = search_entries(table->entries, table->size, key);
-    if (at == table->size || (table->entries[at] ^ key) > COUNT_MASK) return 0;
-    return table->counts[table->entries[at] & COUNT_MASK];
+    int64_t i = search_entries(table->entries, table->size, key);
+    if (i == table->size || (table->entries[i] ^ key) > COUNT_MASK) return 0;
+    return table->counts[table->entries[i] & COUNT_MASK];
 }
 
 void ngram_keys(const int64_t *ngrams, int64_t count, int length, uint64_t *keys) {
-    for (int64_t at = 0; at < count; at++) keys[at] = ngram_key(ngrams + at * length, length);
+    for (int64_t i = 0; i < count; i++) keys[i] = ngram_key(ngrams + i * length, length);
 }
 
 double ngram_count(const NgramTable *table, const int64_t *ngram, int length) {
@@ -47,8 +47,8 @@ double follower_count(const NgramTable *followers, int64_t id) {
 
 double count_followers(const NgramTable *followers) {
     double totals[4] = {0};  // one would wait for each addition
-    for (int64_t at = 0; at < followers->size; at++) {
-        totals[at % 4] += followers->counts[followers->entries[at] & COUNT_MASK];
+    for (int64_t i = 0; i < followers->size; i++) {
+        totals[i % 4] += followers->counts[followers->entries[i] & COUNT_MASK];
     }
     return totals[0] + totals[1] + totals[2] + totals[3];
 }

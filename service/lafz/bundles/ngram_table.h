@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 // Each further bit of hash adds a bit an entry to the file.
-enum { HASH_SHIFT = 34, ID_SHIFT = 8, MOST_IDS = 1 << 24, COUNT_MASK = (1 << ID_SHIFT) - 1 };
+enum { HASH_SHIFT = 34, ID_SHIFT = 8, MAX_IDS = 1 << 24, COUNT_MASK = (1 << ID_SHIFT) - 1 };
 
 typedef struct {
     const uint64_t *entries;
@@ -24,7 +24,7 @@ double ngram_count(const NgramTable *table, const int64_t *ngram, int length);
 // The part of the table that holds one context's.
 NgramTable find_followers(const NgramTable *table, const int64_t *context, int length);
 
-// `followers` is what `find_followers` gave.
+// Returns how often `id` follows a context. `followers` comes from `find_followers`.
 double follower_count(const NgramTable *followers, int64_t id);
 
 double count_followers(const NgramTable *followers);

@@ -13,16 +13,16 @@ from lafz.kernels import Struct, constant, kernel, struct
 
 Entries = NDArray[np.uint64]
 
-MOST_IDS = constant("MOST_IDS")
+MAX_IDS = constant("MAX_IDS")
 
 _COUNT_MASK = constant("COUNT_MASK")
-_STEPS_A_DOUBLING = 8
-_COUNTS = np.rint(2 ** (np.arange(_COUNT_MASK + 1) / _STEPS_A_DOUBLING))
+_STEPS_PER_DOUBLING = 8
+_COUNTS = np.rint(2 ** (np.arange(_COUNT_MASK + 1) / _STEPS_PER_DOUBLING))
 _keys, _total = kernel("ngram_keys"), kernel("count_unigrams")
 
 
 def entry_keys(ngrams: Ids) -> Entries:
-    """For each row, its entry with no count."""
+    """Return the table entry of each row of token ids, with the count's bits left at 0."""
     keys = np.empty(len(ngrams), np.uint64)
     _keys(np.ascontiguousarray(ngrams, np.intp), *ngrams.shape, keys)
     return keys
@@ -34,21 +34,24 @@ class NgramTable:
 
     @classmethod
     def of(cls, keys: Entries, counts: NDArray[np.integer]) -> Self:
-        steps = np.rint(_STEPS_A_DOUBLING * np.log2(counts)).clip(max=_COUNT_MASK)
+        steps = np.rint(_STEPS_PER_DOUBLING * np.log2(counts)).clip(max=_COUNT_MASK)
         return cls(np.sort(keys | steps.astype(np.uint64)))
 
     @classmethod
     def read(cls, file: Path | BinaryIO) -> Self:
         with np.load(file) as planes:
             entries = np.zeros(len(planes["0"]), "<u8")
-            for place, column in enumerate(entries.view(np.uint8).reshape(-1, 8).T):
-                column[:] = planes[str(place)]
+            for index, column in enumerate(entries.view(np.uint8).reshape(-1, 8).T):
+                column[:] = planes[str(index)]
         hashes = entries.view("<u4")[1::2]
         np.cumsum(hashes, dtype=np.uint32, out=hashes)
         return cls(entries)
 
     def write(self, path: Path) -> None:
-        """Each hash as its step from the last, and each byte in its own plane, so that it packs."""
+        """Save the table.
+
+        Hashes are stored as differences, and bytes by plane, so that it compresses.
+        """
         entries = self.entries.astype("<u8")
         hashes = entries.view("<u4")[1::2]
         hashes[1:] = np.diff(hashes)

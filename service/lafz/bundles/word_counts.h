@@ -24,4 +24,5 @@ void pair_shares(const WordCounts *table, Key first, Key second, double *shares)
 double new_word_probability(double by_letters);
 
 // For each word, a row for the word and a row for its letters alone.
-void word_log_chances(const WordCounts *table, const char *words, int count, double *log_chances);
+void word_log_probabilities(const WordCounts *table, const char *words, int count,
+                            double *log_probabilities);

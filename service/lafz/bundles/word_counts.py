@@ -14,11 +14,11 @@ from lafz.kernels import constant, kernel, packed, struct
 
 _ORDER = constant("LONGEST_RUN")
 _START, _END, _WHOLE = "^", "$", "="
-_log_chances = kernel("word_log_chances")
+_log_probabilities = kernel("word_log_probabilities")
 
 
 def _windows(word: str) -> list[str]:
-    """For each letter, and for the word's end, the longest run that ends with it."""
+    """Return the longest n-gram that ends with each letter, and with the word's end."""
     padded = _START * (_ORDER - 1) + word + _END
     return [padded[start : start + _ORDER] for start in range(len(word) + 1)]
 
@@ -38,7 +38,7 @@ class WordCounts:
 
     @classmethod
     def of(cls, shares: Sequence[Mapping[str, float]], own_words: Sequence[Sequence[str]]) -> Self:
-        """For each language, its words' shares, and the words that show how it is spelt."""
+        """Build the table from each language's word shares and its example spellings."""
         columns = []
         for own_shares, words in zip(shares, own_words, strict=True):
             column = {_WHOLE + word: share for word, share in own_shares.items()}
@@ -47,10 +47,10 @@ class WordCounts:
                 for entry in (run, _context(run)):
                     column[entry] = column.get(entry, 0) + 1
             columns.append((_hashes(list(column)), np.log(list(column.values()))))
-        hashes = np.unique(np.concatenate([own for own, _ in columns]))
+        hashes = np.unique(np.concatenate([column_hashes for column_hashes, _ in columns]))
         values = np.full((len(hashes), len(columns)), -np.inf, np.float16)
-        for at, (own, logs) in enumerate(columns):
-            values[hashes.searchsorted(own), at] = logs
+        for index, (column_hashes, logs) in enumerate(columns):
+            values[hashes.searchsorted(column_hashes), index] = logs
         return cls(hashes, values)
 
     @classmethod
@@ -63,20 +63,20 @@ class WordCounts:
         np.savez_compressed(path, steps=steps, values=np.asfortranarray(self.values))
 
     def arrays(self) -> Arrays:
-        """For `WordChances`."""
+        """Return the arrays that the kernels read."""
         firsts = np.arange(0, 2**32 + 1, 2 ** constant("DIRECTORY_SHIFT"))
         directory = self.hashes.searchsorted(firsts).astype(np.int32)
         counts = np.exp(self.values, dtype=np.float32, order="C")
         return {"hashes": self.hashes, "directory": directory, "counts": counts}
 
 
-class WordChances:
+class WordProbabilities:
     def __init__(self, arrays: Arrays) -> None:
         self._languages = arrays["counts"].shape[1]
         self._struct = struct("WordCounts", **arrays, languages=self._languages)
 
     def __call__(self, words: Sequence[str]) -> NDArray[np.float64]:
-        """For each word and language: the log chance of the word, and that of its letters alone."""
+        """Return each word's log probability in each language, and that of its letters alone."""
         found = np.empty((len(words), 2, self._languages))
-        _log_chances(self._struct, packed(words), len(words), found)
+        _log_probabilities(self._struct, packed(words), len(words), found)
         return found

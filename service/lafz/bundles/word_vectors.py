@@ -22,7 +22,7 @@ class WordVectors(NamedTuple):
 
 
 def read_word_vectors(bundle: Bundle) -> WordVectors | None:
-    """None if only its graphs can read the table."""
+    """Map the word table. Return None if the bundle has no weights to read it with."""
     if WORD_WEIGHTS not in bundle.manifest.files:
         return None
     steps = np.asarray(np.memmap(bundle.path(WORD_TABLE), np.int8, "r"))

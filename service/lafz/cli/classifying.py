@@ -56,7 +56,7 @@ def classify(
         requests = [ClassifyRequest(text="", task=t, language=language, model=model) for t in tasks]
         for request in requests:
             check_choice(engine, request)
-        # Entered first, so that the input is closed before an output takes its place.
+        # The output is opened first, so that it replaces the input only after that is closed.
         sink = stack.enter_context(replacing(output)) if output else sys.stdout.buffer
         lines = stack.enter_context(opening_table(file))
         rows = read_records(lines, column, _headings(tasks, details), name_of(file))
@@ -78,7 +78,7 @@ def classify(
                 )
                 sink.write(row.written_with(values).encode(errors=KEEP_BYTES))
                 done, failed = done + bool(values), failed + bool(values and values[-1])
-                warned += any(getattr(one, "warnings", None) for one in outcomes)
+                warned += any(getattr(outcome, "warnings", None) for outcome in outcomes)
             sink.flush()
             progress.update(bar, completed=lines.buffer.tell() if size else 0)
     marked = f"; the error column says why {failed:,} could not be" if failed else ""
@@ -90,8 +90,8 @@ def classify(
 
 def _headings(tasks: Sequence[str], details: bool) -> list[str]:
     starts = [f"{task}_" for task in tasks] if len(tasks) > 1 else [""]
-    own = [start + heading for start in starts for heading in ("label", "score")]
-    return [*own, *(["language", "warnings"] if details else []), "error"]
+    answer_headings = [start + heading for start in starts for heading in ("label", "score")]
+    return [*answer_headings, *(["language", "warnings"] if details else []), "error"]
 
 
 def _values(outcomes: Sequence[Outcome], detection: Outcome | None = None) -> Values:
@@ -105,5 +105,6 @@ def _values(outcomes: Sequence[Outcome], detection: Outcome | None = None) -> Va
         values += answers[0].language if answers else None, " ".join(warnings) or None
     return [
         *values,
-        " ".join(dict.fromkeys(one for one in outcomes if isinstance(one, str))) or None,
+        " ".join(dict.fromkeys(outcome for outcome in outcomes if isinstance(outcome, str)))
+        or None,
     ]

@@ -47,8 +47,8 @@ def evaluate(
         request = ClassifyRequest(text="", task=task, language=language, model=model)
         check_choice(engine, request)
         texts, labels = (
-            read_records(own, heading, (), name)
-            for own, heading in zip(tee(lines), (column, label_column), strict=True)
+            read_records(copy, heading, (), name)
+            for copy, heading in zip(tee(lines), (column, label_column), strict=True)
         )
         truths, scores, left_out = [], [], Counter[str]()
         answered = chain.from_iterable(ask_rows(engine, [request], texts))
@@ -75,5 +75,5 @@ def _evaluation(
             f"{name} has labels that the task {task} lacks: {listing(unknown[:_LABELS_NAMED])}. "
             f"Its labels are {listing(labels)}. Rename yours, or check --task and --label-column."
         )
-    table = np.array([[own.get(label, 0) for label in labels] for own in scores])
+    table = np.array([[score.get(label, 0) for label in labels] for score in scores])
     return Evaluation.of(labels, list(map(labels.index, truths)), table)

@@ -30,7 +30,7 @@ def opening_table(file: Path) -> Iterator[TextIO]:
 
 
 def check_choice(engine: Engine, request: ClassifyRequest) -> None:
-    """A wrong option would otherwise mark every row."""
+    """Refuse a wrong language, model or task now, or every row would get that error."""
     if not request.leaves_language_open:
         engine.model_for(request)
     elif request.task not in (tasks := {task for m in engine.models for task in m.manifest.tasks}):
@@ -40,18 +40,20 @@ def check_choice(engine: Engine, request: ClassifyRequest) -> None:
 def ask_rows(
     engine: Engine, blanks: Sequence[Request], rows: Iterator[Row], workers: int = 1
 ) -> Iterator[list[tuple[Row, list[Outcome]]]]:
-    """In batches. For each blank, a row has an answer or a string that says why it has none."""
+    """Answer each row with each template in `blanks`. A failure gives a string with its cause."""
     batches = iter(lambda: list(islice(rows, engine.settings.max_batch)), [])
     asked = (
         [(row, [_request(blank, row) for blank in blanks]) for row in batch] for batch in batches
     )
     work = (
-        (batch, [r for _, own in batch for r in own if not isinstance(r, str)]) for batch in asked
+        (batch, [r for _, requests in batch for r in requests if not isinstance(r, str)])
+        for batch in asked
     )
     for batch, outcomes in answer_in_order(engine, work, workers):
         answers = map(_answer, outcomes)
         yield [
-            (row, [r if isinstance(r, str) else next(answers) for r in own]) for row, own in batch
+            (row, [r if isinstance(r, str) else next(answers) for r in requests])
+            for row, requests in batch
         ]
 
 

@@ -57,7 +57,7 @@ def transliterate(
             text="", to=to, known_words=known, keep_english=keep_english, model=model
         )
         engine.ask(TRANSLITERATE, options)  # a wrong option is refused before any input is read
-        # Entered first, so that the input is closed before an output takes its place.
+        # The output is opened first, so that it replaces the input only after that is closed.
         sink = stack.enter_context(replacing(output)) if output else sys.stdout.buffer
         source = (
             sys.stdin.buffer if file == STANDARD_INPUT else stack.enter_context(file.open("rb"))
@@ -97,12 +97,18 @@ def _converted(as_json: bool, answer: Transliteration) -> _Converted:
     return _Converted(
         json.dumps(asdict(answer), ensure_ascii=False) + "\n" if as_json else answer.transliterated,
         [span.language for span in answer.skipped],
-        next((one.detail for one in answer.warnings if one.code == "other_language"), None),
+        next(
+            (warning.detail for warning in answer.warnings if warning.code == "other_language"),
+            None,
+        ),
     )
 
 
 def _parts(source: TextIO, size: int, name: str) -> Iterator[str]:
-    """A pipe or a terminal gets each line's answer at once."""
+    """Read the input in parts.
+
+    A pipe or a terminal is read by line, so that answers come at once.
+    """
     read, rest = source.read if source.seekable() else source.readline, ""
     try:
         while block := read(size):

@@ -13,15 +13,15 @@ Key = TypeVar("Key", bound=Hashable)
 _QUICK_TO_SORT = 128
 
 
-def places_by(keys: Iterable[Key]) -> dict[Key, list[int]]:
-    places: dict[Key, list[int]] = {}
-    for at, key in enumerate(keys):
-        places.setdefault(key, []).append(at)
-    return places
+def indices_by(keys: Iterable[Key]) -> dict[Key, list[int]]:
+    indices: dict[Key, list[int]] = {}
+    for index, key in enumerate(keys):
+        indices.setdefault(key, []).append(index)
+    return indices
 
 
 def best_first(scores: NDArray[Any], count: int) -> NDArray[np.intp]:
-    """Indexes of the `count` highest scores. Ties go to the earlier, so a longer list only adds."""
+    """Return the indices of the `count` highest scores, best first. A tie goes to the earlier."""
     if len(scores) <= max(count, _QUICK_TO_SORT):
         return np.asarray((-scores).argsort(kind="stable")[:count])
     (kept,) = (scores >= np.partition(scores, -count)[-count]).nonzero()
@@ -41,5 +41,5 @@ def log_softmax(logits: NDArray[Any]) -> NDArray[np.float64]:
 
 def softmax(logits: NDArray[Any]) -> NDArray[np.float64]:
     weights = np.exp(logits - logits.max(), dtype=np.float64)
-    chances: NDArray[np.float64] = weights / weights.sum()
-    return chances
+    probabilities: NDArray[np.float64] = weights / weights.sum()
+    return probabilities

@@ -49,7 +49,7 @@ REDIS_READS = Counter(
 
 
 def exposition() -> bytes:
-    """Of all the server's workers."""
+    """Return the metrics in Prometheus's text format, summed over all workers."""
     if not (folder := os.environ.get(SHARED_FOLDER)):
         return generate_latest(_OWN)
     registry = CollectorRegistry()
@@ -58,5 +58,5 @@ def exposition() -> bytes:
 
 
 def forget_worker(pid: int, folder: Path) -> None:
-    """Its counts stay in the totals, but its queue is gone."""
+    """Drop a dead worker's queue depth from the metrics. Its counters stay in the totals."""
     multiprocess.mark_process_dead(pid, str(folder))

@@ -8,12 +8,12 @@ _KILLED = 128 + signal.SIGTERM
 
 
 def unwind_on_sigterm() -> None:
-    """So that a command removes its unfinished files."""
+    """Turn SIGTERM into an exception, so that a command removes its unfinished files."""
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(_KILLED))
 
 
 def end_at_once_on_sigterm() -> None:
-    """With no wait for other threads."""
+    """Make SIGTERM end the process at once, with no wait for other threads."""
 
     def end(*_: object) -> None:
         signal.signal(signal.SIGTERM, signal.SIG_DFL)

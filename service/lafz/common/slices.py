@@ -11,17 +11,17 @@ Item = TypeVar("Item")
 
 Steps = Generator[None, None, Item]  # `item = yield from steps` passes the pauses on
 
-_CHEAP_ITEMS_A_SLICE = 512
+_CHEAP_ITEMS_PER_SLICE = 512
 
 
-def gather(items: Iterable[Item], size: int = _CHEAP_ITEMS_A_SLICE) -> Steps[list[Item]]:
+def gather(items: Iterable[Item], size: int = _CHEAP_ITEMS_PER_SLICE) -> Steps[list[Item]]:
     """`list(items)`, with a pause after each `size` of them."""
     gathered: list[Item] = []
     waiting = iter(items)
-    while len(some := list(islice(waiting, size))) == size:
-        gathered += some
+    while len(chunk := list(islice(waiting, size))) == size:
+        gathered += chunk
         yield
-    return gathered + some
+    return gathered + chunk
 
 
 def select(items: Iterable[Item], is_wanted: Callable[[Item], bool]) -> Steps[list[Item]]:
@@ -35,7 +35,7 @@ def runs_of(items: Sequence[Item], size: int) -> Iterator[Sequence[Item]]:
 
 
 def finish(steps: Steps[Item]) -> Item:
-    """The result, with no pause."""
+    """Run the steps to their end with no pause, and return their result."""
     while True:
         try:
             next(steps)

@@ -23,7 +23,7 @@ class Catalogue:
         self.models = models
         self._of_one_language = [m for m in models if m.language != SEVERAL_LANGUAGES]
         served = served_tags(model.language for model in models)
-        self._served = {tag.lower(): own.lower() for tag, own in served.items()}
+        self._served = {tag.lower(): served_by.lower() for tag, served_by in served.items()}
         self._romanised = {
             f"{model.language}-latn".lower(): model.language.lower()
             for model in models
@@ -79,7 +79,9 @@ class Catalogue:
                 roman = serving_tag(f"{model.language}-Latn")
                 by_script.setdefault(LATIN, roman)
                 tags.setdefault(roman, roman)
-        return Served(by_script, {tag.lower(): own for tag, own in tags.items()}, bool(named))
+        return Served(
+            by_script, {tag.lower(): served_by for tag, served_by in tags.items()}, bool(named)
+        )
 
     def _named(self, name: str, language: str, reads_romanised: bool) -> Model:
         model = next((model for model in self.models if model.name == name), None)
@@ -97,8 +99,8 @@ class Catalogue:
 
     def _resolve(self, language: str, reads_romanised: bool) -> str:
         for tag in (language.lower(), _REGION.sub("", language.lower())):
-            if own := self._served.get(tag) or (reads_romanised and self._romanised.get(tag)):
-                return own
+            if served_by := self._served.get(tag) or (reads_romanised and self._romanised.get(tag)):
+                return served_by
         raise RequestError("unsupported_language", f"No model has that language. {self.offer()}")
 
     def offer(self) -> str:

@@ -20,7 +20,7 @@ from lafz.runtime.sessions.devices import choose_runtime, share_gpu_memory
 from lafz.runtime.sessions.graphs import CUDA
 from lafz.runtime.storage.cnnvec_cache import CnnvecCache
 
-Outcome = Any  # a job's answer, or the exception that takes its place
+Outcome = Any  # a job's answer, or the exception that it failed with
 _PartKey = tuple[int, int]  # the index of a request, and that of a part in its plan
 
 
@@ -51,7 +51,10 @@ class Engine:
         return outcome
 
     def answer(self, requests: Sequence[Request | Part]) -> list[Outcome]:
-        """In order. One that fails has its error in its place."""
+        """Answer the requests in order.
+
+        A request that fails gives its exception, which is not raised.
+        """
         return outcomes_of(self.slices(requests))
 
     def slices(self, requests: Sequence[Request | Part]) -> Slices[Outcome]:
@@ -74,8 +77,10 @@ class Engine:
                 finished = {}
                 for (index, number), outcome in done.items():
                     outcomes[index][number] = outcome
-                    if len(own := outcomes[index]) == len(plans[index].parts):
-                        finished[index] = merged(plans.pop(index), [own[i] for i in sorted(own)])
+                    if len(part_outcomes := outcomes[index]) == len(plans[index].parts):
+                        finished[index] = merged(
+                            plans.pop(index), [part_outcomes[i] for i in sorted(part_outcomes)]
+                        )
                         del outcomes[index]
                 yield finished
 
@@ -115,7 +120,7 @@ def _open_cache(settings: Settings) -> CnnvecCache:
 
 
 def _weight_bytes(model: Model) -> int:
-    """At most: a weight is stored in one byte, and a graph may hold it in four."""
+    """Return an upper bound on a model's weights in memory. A stored byte may become four."""
     bundle = model.components.bundle
     graphs = (name for name in bundle.manifest.files if name.endswith((".onnx", ".bin")))
     return 4 * sum(bundle.path(name).stat().st_size for name in graphs)
@@ -135,8 +140,8 @@ def _run(
 ) -> Iterator[dict[_PartKey, Outcome]]:
     keys, waiting = list(requests), dict(requests)
     try:
-        for some in model.answerer(job)(list(requests.values())):
-            done = {keys[i]: outcome for i, outcome in (some or {}).items()}
+        for finished in model.answerer(job)(list(requests.values())):
+            done = {keys[i]: outcome for i, outcome in (finished or {}).items()}
             for key in done:
                 del waiting[key]
             yield done

@@ -26,9 +26,9 @@ def open_models(
     cache: CnnvecCache,
     cache_dir: Path | None = None,
 ) -> list[Model]:
-    """By precedence, then in the order of `folders`.
+    """Open the bundles, sorted by precedence and then by the order of `folders`.
 
-    `exclude` holds names of models and `model:task` pairs.
+    `exclude` holds names of models, and `model:task` pairs.
     """
     bundles = _without_replaced([read_bundle(folder) for folder in find_bundles(folders)])
     _check_names(bundles, exclude)
@@ -48,9 +48,9 @@ def open_models(
 
 
 def _without_replaced(bundles: Sequence[Bundle]) -> list[Bundle]:
-    """A release may add a model under a name that a user's own already has. The user's stays."""
-    own = {b.manifest.name for b in bundles if b.folder.parent != SHIPPED}
-    return [b for b in bundles if b.folder.parent != SHIPPED or b.manifest.name not in own]
+    """Drop each shipped bundle whose name one of the user's bundles has too."""
+    users_names = {b.manifest.name for b in bundles if b.folder.parent != SHIPPED}
+    return [b for b in bundles if b.folder.parent != SHIPPED or b.manifest.name not in users_names]
 
 
 def _detector(bundles: Sequence[Bundle], cache_dir: Path | None) -> Detector:

@@ -34,9 +34,7 @@ class Router:
             return None
         return self._catalogue.choose(JOB_OF[type(request)], request, request.wanted_language)
 
-    def __call__(
-        self, request: Request, path_tags: Tags, most_characters: int
-    ) -> Steps[Assignment]:
+    def __call__(self, request: Request, path_tags: Tags, max_characters: int) -> Steps[Assignment]:
         """`path_tags` are the languages that the path of the text's file names."""
         job, named = JOB_OF[type(request)], self._named_model(request)
         has_language = named is not None and named.language != SEVERAL_LANGUAGES
@@ -56,7 +54,7 @@ class Router:
             model = at_caret or self._main_model(job, request, text, assigned, served)
             refusal = None if at_caret else self._refusal(assigned)
         warnings = _warnings(assigned, served, has_language) if has_language or not named else []
-        return Assignment(model, assigned, prose, warnings, refusal, most_characters)
+        return Assignment(model, assigned, prose, warnings, refusal, max_characters)
 
     def _by_language(
         self, job: AnyJob, request: Request, passages: Sequence[Passage], served: Served
@@ -101,7 +99,7 @@ class Router:
                 max(weights, key=lambda name: (weights[name], models[name].script != LATIN))
             ]
         scripts = (passage.script for passage in passages if passage.script in served.by_script)
-        by_letters = main_script(text, tokeniser_for().unplaced(text))
+        by_letters = main_script(text, tokeniser_for().scan_without_spans(text))
         script = by_letters if by_letters in served.by_script else next(scripts, by_letters)
         language = served.by_script.get(script or "") or self._catalogue.language_of(script)
         return self._catalogue.choose(job, request, language).manifest
@@ -164,7 +162,7 @@ def _most_of(
     weights = zip(weights_of(passages), is_chosen, strict=True)
     if sum(weight if chosen else -weight for weight, chosen in weights) < margin:
         return []
-    chosen = (passage for passage, own in zip(passages, is_chosen, strict=True) if own)
+    chosen = (passage for passage, is_wanted in zip(passages, is_chosen, strict=True) if is_wanted)
     return sorted(chosen, key=lambda passage: -passage.word_count)
 
 

@@ -54,7 +54,7 @@ class Settings(BaseSettings):
     @field_validator("api_key")
     @classmethod
     def _as_a_header_holds_it(cls, key: SecretStr | None) -> SecretStr | None:
-        """A key that was read from a file often ends in a line break."""
+        """Strip the key, since one that was read from a file often ends in a line break."""
         if key is None:
             return None
         if not (bare := key.get_secret_value().strip()):
@@ -68,7 +68,7 @@ class Settings(BaseSettings):
 
 
 def read_settings(**options: Any) -> Settings:
-    """An option that is not None wins over its variable."""
+    """Read the settings. An option that is not None wins over its environment variable."""
     try:
         return Settings(**{name: value for name, value in options.items() if value is not None})
     except ValidationError as error:

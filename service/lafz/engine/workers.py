@@ -20,9 +20,9 @@ from lafz.jobs.request import Request
 Item = TypeVar("Item")
 Pack = Callable[[Outcome], Outcome]
 
-_BATCHES_A_WORKER = 3  # that may be under way, so that none waits and memory stays bounded
+_BATCHES_PER_WORKER = 3  # that may be under way, so that none waits and memory stays bounded
 
-_engine: Engine  # a worker's own
+_engine: Engine  # set in each worker process
 
 
 def _whole(outcome: Outcome) -> Outcome:
@@ -35,16 +35,20 @@ def answer_in_order(
     workers: int = 1,
     pack: Pack = _whole,
 ) -> Iterator[tuple[Item, list[Outcome]]]:
-    """Each item with the outcomes of its requests. The items stay in this process.
+    """Yield each item with the outcomes of its requests, in order.
 
-    A worker runs `pack` on each answer, so that only what is needed of it travels.
+    Only the requests go to the workers. A worker runs `pack` on each answer, so that less has to
+    travel back.
     """
     if workers == 1:
         yield from ((item, _answer(requests, pack, engine)) for item, requests in work)
         return
     items, batches = tee(work)
     outcomes = _in_a_pool(engine, (requests for _, requests in batches), workers, pack)
-    yield from ((item, own) for own, (item, _) in zip(outcomes, items, strict=True))
+    yield from (
+        (item, outcomes_of_item)
+        for outcomes_of_item, (item, _) in zip(outcomes, items, strict=True)
+    )
 
 
 def _in_a_pool(
@@ -58,7 +62,7 @@ def _in_a_pool(
     try:
         for requests in batches:
             under_way.append(pool.submit(_answer, requests, pack))
-            if len(under_way) >= _BATCHES_A_WORKER * workers:
+            if len(under_way) >= _BATCHES_PER_WORKER * workers:
                 yield under_way.popleft().result()
         while under_way:
             yield under_way.popleft().result()
@@ -80,4 +84,4 @@ def _answer(
     requests: Sequence[Request | Part], pack: Pack, engine: Engine | None = None
 ) -> list[Outcome]:
     outcomes = (engine or _engine).answer(requests)
-    return [one if isinstance(one, Exception) else pack(one) for one in outcomes]
+    return [outcome if isinstance(outcome, Exception) else pack(outcome) for outcome in outcomes]

@@ -27,11 +27,11 @@ def path_tags(path: Path) -> Tags:
     names += [(folder, _FOLDER.fullmatch(folder.name)) for folder in path.parents]
     return tuple(
         found[1]
-        for own, found in names
+        for named_path, found in names
         if found
         and (
-            own.parent.name.lower() in _FOLDERS_OF_LOCALES
-            or (own.parent.is_relative_to(top) and _is_plainly_a_language(found[1]))
+            named_path.parent.name.lower() in _FOLDERS_OF_LOCALES
+            or (named_path.parent.is_relative_to(top) and _is_plainly_a_language(found[1]))
         )
     )
 

@@ -14,14 +14,17 @@ from lafz.errors import FileError
 
 
 def print_in_utf8() -> None:
-    """A pipe on Windows would get a legacy code page, which has no Indic letters."""
+    """Write standard output as UTF-8.
+
+    On Windows a pipe would get a code page with no Indic letters.
+    """
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A reader, or a kill, finds the old file or the whole new one.
+    """Open a file that replaces `path` whole once the block succeeds.
 
     A link is followed, and an existing file keeps its permissions.
     """

@@ -19,7 +19,7 @@ class ProjectSettings(BaseModel):
 
     language: str | None = None
     words: list[str] = []
-    word_files: list[Path] = []  # from the settings' own folder
+    word_files: list[Path] = []  # relative to the folder of the settings file
     exclude: list[str] = []  # as in .gitignore
 
     @field_validator("exclude")

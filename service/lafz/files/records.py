@@ -45,8 +45,8 @@ def read_records(
 def _table_records(table: Table, added: Sequence[str]) -> Iterator[Record]:
     *titles, header = table.head
     yield _unchanged("".join(titles))
-    own, end = _parted(header)
-    yield _unchanged(table.separator.join([own, *_unused(added, table.header)]) + end)
+    content, end = _parted(header)
+    yield _unchanged(table.separator.join([content, *_unused(added, table.header)]) + end)
     for row in table:
         if any(cell.strip() for cell in row.cells):
             yield Record(table.values(row)[0], row.fault, partial(_extend_row, table, row))
@@ -55,15 +55,15 @@ def _table_records(table: Table, added: Sequence[str]) -> Iterator[Record]:
 
 
 def _extend_row(table: Table, row: Row, values: Values) -> str:
-    own, end = _parted(row.text)
+    content, end = _parted(row.text)
     width, separator = len(table.header), table.separator
     cells = ["" if value is None else str(value) for value in values]
     cells = [f"'{cell}" if _FORMULA.match(cell) else cell for cell in cells]
     before, after = [*row.cells, *[""] * width][:width], row.cells[width:]
     # As it stands, such a row would put the new cells under another heading.
-    if row.fault or after or (width == 1 and separator in own):
+    if row.fault or after or (width == 1 and separator in content):
         return _joined([*before, *cells, *after], separator) + end
-    return own + separator * (1 + width - len(row.cells)) + _joined(cells, separator) + end
+    return content + separator * (1 + width - len(row.cells)) + _joined(cells, separator) + end
 
 
 def _joined(cells: Sequence[str], separator: str) -> str:
@@ -75,21 +75,21 @@ def _joined(cells: Sequence[str], separator: str) -> str:
 def _json_record(column: str, added: Sequence[str], line: str) -> Record:
     if not line.lstrip(BOM).strip():
         return _unchanged(line)
-    own, end = _parted(line)
+    content, end = _parted(line)
     if (fields := _object(line)) is None:
-        wrapped = _dumps({"line": own})
+        wrapped = _dumps({"line": content})
         return Record("", "not a JSON object", partial(_extend_object, wrapped, end, added))
     alike = (value for key, value in fields.items() if key.lower() == column.lower())
     text = fields.get(column, next(alike, None))
-    write = partial(_extend_object, own, end, _unused(added, fields))
+    write = partial(_extend_object, content, end, _unused(added, fields))
     if isinstance(text, str):
         return Record(text, None, write)
     return Record("", f"no text under {column}", write)
 
 
-def _extend_object(own: str, end: str, names: Sequence[str], values: Values) -> str:
-    """By its text, since parsing and writing would round numbers and merge repeated keys."""
-    opened = own.rstrip().removesuffix("}")
+def _extend_object(content: str, end: str, names: Sequence[str], values: Values) -> str:
+    """Add keys by editing the text, since parsing would round numbers and merge repeated keys."""
+    opened = content.rstrip().removesuffix("}")
     comma = "" if opened.rstrip().endswith("{") else ", "
     return opened + comma + _dumps(dict(zip(names, values, strict=True)))[1:] + end
 
@@ -113,8 +113,8 @@ def _unused(names: Sequence[str], taken: Collection[str]) -> Sequence[str]:
 
 
 def _parted(line: str) -> tuple[str, str]:
-    own = line.rstrip(LINE_ENDS)
-    return own, line[len(own) :] or "\n"
+    content = line.rstrip(LINE_ENDS)
+    return content, line[len(content) :] or "\n"
 
 
 def _unchanged(text: str) -> Record:

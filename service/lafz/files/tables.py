@@ -11,12 +11,12 @@ from lafz.errors import FileError
 
 BOM = "\ufeff"
 LINE_ENDS = "\r\n"
-LINES_SEARCHED = 1000  # for the header
+LINES_SEARCHED = 1000  # the header must be among these first lines
 
 _SEPARATORS = "\t,;|"
 _LONGEST_CELL = 2**24  # also how far a quotation mark that is never closed is followed
 _LONGEST_HINT = 200
-_MOST_HEADER_LINES = 50
+_MAX_HEADER_LINES = 50
 _SPREADSHEETS = (".xlsx", ".xlsm", ".xls", ".ods", ".numbers")
 
 
@@ -28,7 +28,10 @@ class Row(NamedTuple):
 
 
 class Table:
-    """What stands above the header is passed over, and letter case in the header is ignored."""
+    """Reads a table's rows.
+
+    Lines above the header are skipped, and the header's case is ignored.
+    """
 
     def __init__(self, lines: Iterable[str], names: Sequence[str], source: str) -> None:
         """`lines` keep their line ends. `source` names the file in messages."""
@@ -55,14 +58,16 @@ class Table:
             number += len(lines)
 
     def values(self, row: Row) -> tuple[str, ...]:
-        """Of the named columns."""
-        return tuple(row.cells[at].strip() if at < len(row.cells) else "" for at in self.columns)
+        """Return the row's cells in the columns that were asked for."""
+        return tuple(
+            row.cells[index].strip() if index < len(row.cells) else "" for index in self.columns
+        )
 
     def _find_header(self, names: Sequence[str], source: str) -> tuple[str, list[str]]:
         while len(self.head) < LINES_SEARCHED and (line := self._next_line()) is not None:
             lines = [line]
             # A quoted heading may hold line breaks.
-            while '"' in line and len(lines) < _MOST_HEADER_LINES and (more := self._next_line()):
+            while '"' in line and len(lines) < _MAX_HEADER_LINES and (more := self._next_line()):
                 lines.append(more)
             for separator in _SEPARATORS:
                 cells, used = _first_record(lines, separator)
@@ -112,7 +117,9 @@ class Table:
         return [line], self._split(line), fault
 
     def _needed_quoting(self, lines: Sequence[str], cells: Sequence[str]) -> bool:
-        """Whether a spreadsheet wrote these marks, round a tab, a line break or another mark."""
+        """Whether a spreadsheet added these quotes, because a cell has a tab, a line break or a
+        quote.
+        """
         width = len(self.header)
         if len(cells) != width:
             return False
@@ -132,7 +139,7 @@ def _heading(cell: str) -> str:
 
 
 def _first_record(lines: Sequence[str], separator: str) -> tuple[list[str], int]:
-    """Its cells, and how many lines it takes."""
+    """Return the first record's cells, and the number of lines that it takes."""
     first = lines[0][:_LONGEST_CELL].lstrip(BOM)
     read = partial(csv.reader, delimiter=separator, skipinitialspace=True)
     try:

@@ -16,7 +16,7 @@ _IMPLIED_ENDS = {
     "tr": ("p", "td", "th", "tr"),
     "option": ("option",),
 }
-_MOST_LANGUAGES = 4  # of the elements around a text
+_MAX_LANGUAGES = 4  # of the elements around a text
 
 
 class _Element(NamedTuple):
@@ -70,7 +70,7 @@ def _within(parent: _Element, tag: str, attributes: Attributes) -> _Element:
     context, wanted = parent.context, wants_checking(attributes)
     if language := attributes.get("xml:lang") or attributes.get("lang"):
         languages = dict.fromkeys((language, *context.languages))
-        context = context._replace(languages=tuple(languages)[:_MOST_LANGUAGES])
+        context = context._replace(languages=tuple(languages)[:_MAX_LANGUAGES])
     if wanted is False and tag in ("html", "body"):
         # On a whole page this is meant for browsers, so its errors are still reported.
         context, wanted = context._replace(may_change=False), True

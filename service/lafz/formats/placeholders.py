@@ -7,7 +7,7 @@ import regex
 
 from lafz.formats.elements import BREAKS, NOT_PROSE, wants_checking
 
-# In the place of code or a placeholder. It reads as a number, so an ending after it is left alone.
+# This replaces code or a placeholder. It reads as a number, so an ending after it is left alone.
 THING = "0"
 _GAP = "\n"  # not a space, which the checker may close up
 
@@ -83,7 +83,9 @@ def _tags_and_code(text: str) -> Iterator[_Hidden]:
         yield start, end, THING if is_in_a_word and name not in BREAKS else _GAP
         starts = open_tags.setdefault(name, [])
         if not tag[1] and not tag[3].endswith("/"):
-            attributes = {key.lower(): "".join(own) for key, *own in _ATTRIBUTE.findall(tag[3])}
+            attributes = {
+                key.lower(): "".join(values) for key, *values in _ATTRIBUTE.findall(tag[3])
+            }
             is_code = name in NOT_PROSE or wants_checking(attributes) is False
             starts.append(start if is_code else None)
         elif tag[1] and starts and (opening := starts.pop()) is not None:

@@ -18,7 +18,7 @@ _ENTRY = re.compile(
 
 
 def read(source: str) -> Iterator[Span]:
-    """By the grammar of java.util.Properties.load."""
+    """Yield the spans of the values, by the grammar of java.util.Properties.load."""
     for entry in _ENTRY.finditer(source):
         if entry["value"]:
             yield from read_escaped(source, *entry.span("value"))

@@ -19,7 +19,7 @@ class Context(NamedTuple):
 
 
 class Span(NamedTuple):
-    """A stretch of the source, and how it reads. Any other stretch reads as nothing."""
+    """A part of the source, and the prose that it stands for. Source in no span is not read."""
 
     start: int
     end: int

@@ -33,12 +33,12 @@ class Assignment(NamedTuple):
     prose: Prose | None  # of a document; the passages' positions are then in its text
     warnings: list[AnswerWarning]
     refusal: RequestError | None  # if most of the text is surely in a language that no model reads
-    most_characters: int  # that one request may have
+    max_characters: int  # that one request may have
 
     @property
     def models(self) -> list[Manifest]:
         """Those that have a passage, the main one first."""
-        models = {one.model.name: one.model for one in self.passages if one.model}
+        models = {passage.model.name: passage.model for passage in self.passages if passage.model}
         return sorted(models.values(), key=lambda model: model is not self.model)
 
 

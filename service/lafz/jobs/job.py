@@ -1,4 +1,4 @@
-"""The declaration of a job. Its routes, its command and its place in the listing follow from it."""
+"""The declaration of a job. Its routes, its command and its entry in /models follow from it."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from lafz.runtime.components import Components
 Asked = TypeVar("Asked", bound=Request)
 Answer = TypeVar("Answer")
 
-# Work on a list of requests. At each pause it gives the outcomes that are newly done, by place.
+# Work on a list of requests. At each pause it yields the newly finished outcomes, by index.
 Slices = Iterator[Mapping[int, Answer | Exception] | None]
 Answerer = Callable[[Sequence[Asked]], Slices[Answer]]
 
@@ -31,15 +31,18 @@ class Job(Generic[Asked, Answer]):
     warm_up: Callable[[Components], Sequence[Asked]] = lambda _: ()
     # Where the first model that offers the job will not do. It also gets what to call them.
     choose: Callable[[Sequence[Manifest], Asked, str], Manifest] | None = None
-    per_keystroke: bool = False  # then other work waits for it
-    reads_romanised: bool = False  # in a model with a transliterator
+    per_keystroke: bool = False  # if so, other work waits for it
+    reads_romanised: bool = False  # whether a model with a transliterator may read Roman letters
     reads_close_languages: bool = False  # those of a language's `also_classifies`
     reads_english: bool = False  # with a warning, in the model of Latin letters
-    command: str = ""  # if not `name`
-    lines: Callable[[Answer], Iterable[str]] | None = None  # that it prints; by default JSON
+    command: str = ""  # the command's name, if it is not `name`
+    # What the command prints for an answer; by default it prints JSON.
+    lines: Callable[[Answer], Iterable[str]] | None = None
 
 
 def outcomes_of(slices: Slices[Answer]) -> list[Answer | Exception]:
-    """In the order of the requests, with no pause."""
-    done = {at: outcome for some in slices if some for at, outcome in some.items()}
-    return [done[at] for at in range(len(done))]
+    """Run the slices to their end, and return the outcomes in the order of the requests."""
+    done = {
+        index: outcome for finished in slices if finished for index, outcome in finished.items()
+    }
+    return [done[index] for index in range(len(done))]

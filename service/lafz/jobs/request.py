@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from lafz.common.slices import Steps
-from lafz.errors import MOST_FAULTS
+from lafz.errors import MAX_FAULTS
 from lafz.formats.prose import Prose
 
 AUTO = "auto"
@@ -28,7 +28,7 @@ def _whole_words(words: list[str]) -> list[str]:
 
 
 def size_of(words: list[str]) -> int:
-    """In characters. An empty word costs work too, so it counts as one."""
+    """Count a word list's characters. An empty word costs work too, so it counts as one."""
     return sum(map(len, words)) + words.count("")
 
 
@@ -46,9 +46,9 @@ class Body(BaseModel):
     def _with_few_unknown_fields(cls, given: Any) -> Any:
         """pydantic would word an error for each of thousands, and a refusal names only a few."""
         known = cls.model_fields
-        if not isinstance(given, dict) or len(given) <= len(known) + MOST_FAULTS:
+        if not isinstance(given, dict) or len(given) <= len(known) + MAX_FAULTS:
             return given
-        unknown = islice((name for name in given if name not in known), MOST_FAULTS)
+        unknown = islice((name for name in given if name not in known), MAX_FAULTS)
         return {name: given[name] for name in (*known, *unknown) if name in given}
 
 
@@ -58,7 +58,7 @@ class Request(Body):
 
     @property
     def wanted_language(self) -> str:
-        """Of the model that should answer."""
+        """The language of the model that should answer."""
         raise NotImplementedError
 
     @property

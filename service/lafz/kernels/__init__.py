@@ -19,8 +19,8 @@ _library = ffi.dlopen(str(Path(__file__).with_name("_compiled.so")))
 _NUMBERS = {"bool": "?", "float": "f", "double": "d"} | {
     f"{sign}int{bits}_t": f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)
 }
-_ITEMS = {ffi.typeof(name): np.dtype(own) for name, own in _NUMBERS.items()}
-_ARRAYS = {own: ffi.typeof(ffi.getctype(item, "[]")) for item, own in _ITEMS.items()}
+_ITEMS = {ffi.typeof(name): np.dtype(dtype) for name, dtype in _NUMBERS.items()}
+_ARRAYS = {dtype: ffi.typeof(ffi.getctype(item, "[]")) for item, dtype in _ITEMS.items()}
 _END_OF_KEY = "\udcff"  # it becomes the byte 255, which UTF-8 never has
 
 
@@ -34,13 +34,13 @@ def constant(name: str) -> int:
 
 
 def struct(name: str, **fields: Any) -> Struct:
-    """It keeps alive all that it points to."""
+    """Make a C struct, which keeps alive the arrays that it points to."""
     held = dict(zip(fields, _passed(fields.values()), strict=True))
     return ffi.gc(ffi.new(f"{name} *", held), lambda _: held)
 
 
 def array_of(name: str, items: Sequence[tuple[Any, ...]]) -> Struct:
-    """Of structs. The caller keeps alive what they point to."""
+    """Make a C array of structs. The caller must keep alive what they point to."""
     return ffi.new(f"{name}[]", items)
 
 
@@ -50,9 +50,9 @@ def record(name: str) -> np.dtype[np.void]:
     names, fields = zip(*ffi.typeof(name).fields, strict=True)
     formats, offsets = [_ITEMS[f.type] for f in fields], [f.offset for f in fields]
     layout = {"names": names, "formats": formats, "offsets": offsets, "itemsize": ffi.sizeof(name)}
-    own: np.dtype[np.void] = np.dtype(layout)  # type: ignore[call-overload]
-    _ARRAYS[own] = ffi.typeof(f"{name}[]")
-    return own
+    dtype: np.dtype[np.void] = np.dtype(layout)  # type: ignore[call-overload]
+    _ARRAYS[dtype] = ffi.typeof(f"{name}[]")
+    return dtype
 
 
 def field_names(name: str) -> list[str]:
@@ -60,13 +60,17 @@ def field_names(name: str) -> list[str]:
 
 
 def packed(keys: Iterable[str]) -> bytes:
-    """As `next_key` reads them."""
+    """Join keys into the bytes that a kernel reads with `next_key`."""
     return _END_OF_KEY.join([*keys, ""]).encode("utf-8", "surrogateescape")
 
 
 def _passed(values: Iterable[Any]) -> list[Any]:
     point, array = ffi.from_buffer, np.ndarray
     return [
-        point(_ARRAYS[one.dtype], one) if type(one) is array else ffi.NULL if one is None else one
-        for one in values
+        point(_ARRAYS[value.dtype], value)
+        if type(value) is array
+        else ffi.NULL
+        if value is None
+        else value
+        for value in values
     ]

@@ -21,20 +21,20 @@ Key next_key(const char **keys) {
 
 void decode_key(Key key, Letters *letters) {
     letters->size = 0;
-    for (int at = 0; at < key.size && letters->size < MOST_LETTERS;) {
-        uint32_t letter = (uint8_t)key.bytes[at++];
+    for (int i = 0; i < key.size && letters->size < MAX_LETTERS;) {
+        uint32_t letter = (uint8_t)key.bytes[i++];
         letter &= letter >= 0xF0 ? 0x07 : letter >= 0xE0 ? 0x0F : letter >= 0xC0 ? 0x1F : 0x7F;
-        while (at < key.size && continues_letter(key.bytes[at])) {
-            letter = letter << 6 | (key.bytes[at++] & 0x3F);
+        while (i < key.size && continues_letter(key.bytes[i])) {
+            letter = letter << 6 | (key.bytes[i++] & 0x3F);
         }
-        letters->at[letters->size++] = letter;
+        letters->items[letters->size++] = letter;
     }
 }
 
 char *encode_letters(const uint32_t *letters, int count, char *bytes) {
     static const uint8_t leads[] = {0, 0xC0, 0xE0, 0xF0};
-    for (int at = 0; at < count; at++) {
-        uint32_t letter = letters[at];
+    for (int i = 0; i < count; i++) {
+        uint32_t letter = letters[i];
         int more = (letter >= 0x80) + (letter >= 0x800) + (letter >= 0x10000);
         *bytes++ = (char)(leads[more] | letter >> 6 * more);
         while (more--) *bytes++ = (char)(0x80 | (letter >> 6 * more & 0x3F));
@@ -44,14 +44,14 @@ char *encode_letters(const uint32_t *letters, int count, char *bytes) {
 
 int count_letters(Key key) {
     int count = 0;
-    for (int at = 0; at < key.size; at++) count += !continues_letter(key.bytes[at]);
+    for (int i = 0; i < key.size; i++) count += !continues_letter(key.bytes[i]);
     return count;
 }
 
 uint32_t continue_crc(uint32_t crc, Key key) {
     crc = ~crc;
-    for (int at = 0; at < key.size; at++) {
-        crc = crc >> 8 ^ crc_of_byte[(crc ^ key.bytes[at]) & 255];
+    for (int i = 0; i < key.size; i++) {
+        crc = crc >> 8 ^ crc_of_byte[(crc ^ key.bytes[i]) & 255];
     }
     return ~crc;
 }

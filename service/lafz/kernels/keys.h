@@ -10,17 +10,17 @@ typedef struct {
 } Key;
 
 // A key may outgrow LONGEST_WORD when it is normalised, but then it is no word.
-enum { MOST_LETTERS = 128, MOST_BYTES = 4 * MOST_LETTERS };
+enum { MAX_LETTERS = 128, MAX_BYTES = 4 * MAX_LETTERS };
 
 typedef struct {
-    uint32_t at[MOST_LETTERS];
+    uint32_t items[MAX_LETTERS];
     int size;
 } Letters;
 
 // Reads one of the keys that `packed` has joined, and moves on.
 Key next_key(const char **keys);
 
-// Those past MOST_LETTERS are left out.
+// Decodes UTF-8. Letters past MAX_LETTERS are left out.
 void decode_key(Key key, Letters *letters);
 
 // Gives the end of what it wrote.

@@ -5,14 +5,14 @@
 #include <stdint.h>
 
 #define INLINE static inline __attribute__((always_inline))
-#define NO_CHANCE 1e-30  // it still has a log
+#define NO_PROBABILITY 1e-30  // it still has a log
 #define MIXER 0x9E3779B97F4A7C15u
 
 static inline int lesser(int a, int b) { return a < b ? a : b; }
 
 static inline int greater(int a, int b) { return a > b ? a : b; }
 
-// Most counts are 0.
+// Returns log(1 + count), with a shortcut for 0, which most counts are.
 static inline double log_count(double count) { return count ? log(1 + count) : 0; }
 
 // Defines a search for the first of `size` sorted numbers that is at least `wanted`.
@@ -39,24 +39,24 @@ typedef float Lanes __attribute__((ext_vector_type(LANES), aligned(sizeof(float)
 
 INLINE float highest_of(const float *values, int size) {
     Lanes lanes = -INFINITY;
-    int at = 0;
-    for (; at + LANES <= size; at += LANES) {
-        Lanes own = *(const Lanes *)(values + at);
-        lanes = lanes > own ? lanes : own;
+    int i = 0;
+    for (; i + LANES <= size; i += LANES) {
+        Lanes next = *(const Lanes *)(values + i);
+        lanes = lanes > next ? lanes : next;
     }
     float highest = -INFINITY;
     for (int lane = 0; lane < LANES; lane++)
         highest = highest > lanes[lane] ? highest : lanes[lane];
-    for (; at < size; at++) highest = highest > values[at] ? highest : values[at];
+    for (; i < size; i++) highest = highest > values[i] ? highest : values[i];
     return highest;
 }
 
 INLINE float sum_of(const float *values, int size) {
     Lanes lanes = 0;
-    int at = 0;
-    for (; at + LANES <= size; at += LANES) lanes += *(const Lanes *)(values + at);
+    int i = 0;
+    for (; i + LANES <= size; i += LANES) lanes += *(const Lanes *)(values + i);
     float sum = 0;
     for (int lane = 0; lane < LANES; lane++) sum += lanes[lane];
-    for (; at < size; at++) sum += values[at];
+    for (; i < size; i++) sum += values[i];
     return sum;
 }

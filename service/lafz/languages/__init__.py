@@ -34,20 +34,22 @@ def language_file(tag: str, name: str) -> Path | None:
 
 
 def served_tags(tags: Iterable[str]) -> dict[str, str]:
-    """Each tag that models of `tags` can answer for, and the one of `tags` that does."""
-    own = {tag: tag for tag in tags}
+    """Map each tag that the models of `tags` can answer for to the tag of the model that does."""
+    own_tags = {tag: tag for tag in tags}
     served = {
         other: tag
-        for tag in own
+        for tag in own_tags
         if (known := known_tag(tag))
         for other in LANGUAGES[known].also_serves
     }
-    return served | own
+    return served | own_tags
 
 
 def serving_tag(tag: str) -> str:
     """The language whose models serve this one, as those of ur-Latn serve hi-Latn."""
-    return next((known for known, own in LANGUAGES.items() if tag in own.also_serves), tag)
+    return next(
+        (known for known, language in LANGUAGES.items() if tag in language.also_serves), tag
+    )
 
 
 def close_languages(tag: str) -> list[str]:
@@ -82,14 +84,14 @@ def spelling_rules(tag: str) -> SpellingRules:
 
 
 def withheld_words(tag: str) -> list[WithheldWords]:
-    """The language's own, and those of English, which its writers mix in."""
+    """Return the language's withheld words, and those of English, which its writers mix in."""
     path = language_file(tag, "withheld.toml")
     paths = [path, _FOLDER / "english_withheld.toml"] if path else []
-    return [WithheldWords.model_validate(_table(one)) for one in paths]
+    return [WithheldWords.model_validate(_table(listed)) for listed in paths]
 
 
 def listed_lines(tag: str, name: str) -> list[str]:
-    """Of a file in the language's folder, less its comments. None if there is no such file."""
+    """Return the lines of a file in the language's folder, without comments. It may be absent."""
     path = language_file(tag, name)
     lines = path.read_text("utf-8").splitlines() if path else ()
     return list(filter(None, (line.partition("#")[0].strip() for line in lines)))
@@ -100,7 +102,7 @@ def _table(path: Path | None) -> dict[str, Any]:
 
 
 def typing_errors(script: str) -> TypingErrors:
-    """Languages that share a script are mistyped alike, so a user's own borrows these."""
+    """Return a script's typing errors. A user's new language borrows those of its script."""
     for tag, language in LANGUAGES.items():
         if language.script == script and (path := language_file(tag, "typing_errors.toml")):
             return TypingErrors.model_validate(tomllib.loads(path.read_text("utf-8")))

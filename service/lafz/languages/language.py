@@ -21,7 +21,7 @@ class NormalFormRules(_Data):
 
 
 class Language(_Data):
-    """language.toml"""
+    """The schema of language.toml."""
 
     name: str
     own_name: str
@@ -29,11 +29,12 @@ class Language(_Data):
     sentence_marks: str = ""  # beside . ! and ?
     right_to_left: bool = False
     letter_names: str = ""  # of a to z, as abbreviations are written; "_" is a space
-    also_serves: dict[str, str] = {}  # tags that have no model of their own, with their names
+    # From each other tag that this language's models serve to its name.
+    also_serves: dict[str, str] = {}
     # Close languages that its classifiers may read. No other job takes them for this one.
     also_classifies: list[str] = []
     normal_form: list[NormalFormRules] = []
-    samples: dict[str, str] = {}  # for the playground
+    samples: dict[str, str] = {}  # example texts for the playground, by title
     masked_sample: str = ""
 
 
@@ -53,7 +54,7 @@ class Inflection(_Data):
 
 
 class SpellingRules(_Data):
-    """spelling.toml. A bundle keeps its own copy, so a change takes effect with `refit`."""
+    """The schema of spelling.toml. A bundle keeps a copy, so a change takes effect with `refit`."""
 
     inflections: list[Inflection] = []
     noun_markers: list[str] = []  # endings that show a noun; two nouns may be written as one word
@@ -75,7 +76,7 @@ class SpellingRules(_Data):
 
 
 class IllMatched(_Data):
-    """Words that are harmless apart."""
+    """Two words that are harmless apart, and offensive together."""
 
     first: str
     then: str
@@ -86,7 +87,7 @@ class WithheldWords(_Data):
     """withheld.toml. White space parts regular expressions for whole keys; `*` is any letters."""
 
     offensive: str = ""  # spellings and endings of the words in offensive.txt
-    sensitive: str = ""  # of sexual violence, killing and self-harm
-    innocent: str = ""  # that those two match by chance
+    sensitive: str = ""  # words of sexual violence, killing and self-harm
+    innocent: str = ""  # harmless words that the two patterns above match by accident
     debris: str = ""
     pairs: list[IllMatched] = []

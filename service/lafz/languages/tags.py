@@ -23,7 +23,7 @@ _SCRIPTS = {
 }
 _SCRIPT_CODES = {name.lower(): code for code, name in reversed(_SCRIPTS.items())}
 _NO_LANGUAGE = (None, "mis", "mul", "zxx")
-_TAGS_REMEMBERED = 256
+_CACHED_TAGS = 256
 
 
 class Declared(NamedTuple):
@@ -31,7 +31,7 @@ class Declared(NamedTuple):
     script: str  # as Unicode's character names spell it, or else its four-letter code
 
 
-@lru_cache(_TAGS_REMEMBERED)
+@lru_cache(_CACHED_TAGS)
 def read_tag(written: str) -> Declared | None:
     """None if it is no language's tag, such as a template's `{{ lang }}`."""
     if not (found := _TAG.fullmatch(written.strip())):

@@ -34,15 +34,15 @@ from lafz.text.withheld import Withheld
 
 
 class TextEncoder(Protocol):
-    """What either kind of vocabulary can do."""
+    """The interface that both kinds of vocabulary share: whole words, and subword pieces."""
 
     def count(self, key: str) -> int:
-        """In the corpus."""
+        """Return how often the corpus has the word."""
 
     def classifier_inputs(self, rows: Sequence[Keys]) -> ClassifierInputs: ...
 
     def sample_text(self) -> str:
-        """One that takes every path of a network."""
+        """Return a text that takes every path of a network, to warm it up."""
 
 
 class Components:
@@ -118,9 +118,9 @@ class Components:
         return Ranker(self.graphs.open(name), inputs, columns, self.runtime)
 
     def keys(self, text: str) -> Steps[list[str]]:
-        """Of its tokens."""
+        """Return the keys of a text's tokens. This is faster than `tokens`."""
         if len(text) <= SHORT_TEXT:
-            keys = [token.key for token in self.tokeniser.unplaced(text)]
+            keys = [token.key for token in self.tokeniser.scan_without_spans(text)]
             if not needs_resolving(keys):
                 return keys
         return keys_of((yield from self.tokens(text)))

@@ -29,7 +29,7 @@ class Alphabet:
         return _RESERVED + len(self._ids)
 
     def encode(self, keys: Sequence[str]) -> NDArray[np.int32]:
-        """One row a key: its characters, an end mark, then padding."""
+        """Return a row for each key: its characters, an end mark, and then padding."""
         ids: list[int] = []
         for key in keys:
             symbols = [key] if key in CLASS_KEYS else self._shorten(key)
@@ -38,6 +38,10 @@ class Alphabet:
         return np.array(ids, np.int32).reshape(len(keys), self.width)
 
     def _shorten(self, key: str) -> str:
-        """Inflection is in the ending, so a word that does not fit loses its middle."""
-        room = self.width - 1
-        return key if len(key) <= room else key[: room - room // 2] + key[-(room // 2) :]
+        """Drop the middle of a word that is too long, since its ending carries the inflection."""
+        capacity = self.width - 1
+        return (
+            key
+            if len(key) <= capacity
+            else key[: capacity - capacity // 2] + key[-(capacity // 2) :]
+        )

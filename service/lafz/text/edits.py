@@ -6,11 +6,11 @@ from rapidfuzz.distance import Levenshtein
 
 WORD_EDGE = " "
 
-EditRules = dict[str, dict[str, float]]  # meant, then typed, then the chance of typing it so
+EditRules = dict[str, dict[str, float]]  # meant, then typed, then the probability of typing it so
 
 
 class Edit(NamedTuple):
-    """One stretch of difference, with the character (or word edge) on either side of it."""
+    """One difference between two words, with the character or word edge on each side of it."""
 
     before: str
     meant: str
@@ -29,7 +29,7 @@ class Edit(NamedTuple):
 
 
 def find_edits(meant: str, typed: str) -> list[Edit]:
-    """Two neighbours that changed places are one edit."""
+    """Find the differences between two words. A swap of two neighbouring letters is one edit."""
     framed = WORD_EDGE + meant + WORD_EDGE
     edits = []
     in_meant = in_typed = 0

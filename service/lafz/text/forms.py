@@ -6,7 +6,7 @@ import unicodedata
 import regex
 
 _STRETCH = regex.compile(r"(\p{L}|\p{M})\1{2,}")
-_MOST_STRETCHES = 4  # each one doubles the spellings to try
+_MAX_STRETCHES = 4  # each one doubles the spellings to try
 
 
 def decompose(key: str) -> str:
@@ -20,7 +20,7 @@ def unstretched(key: str) -> list[str]:
     if len(pieces) == 1:
         return []
     options = [
-        (piece,) if i % 2 == 0 else (piece * 2, piece) if i < 2 * _MOST_STRETCHES else (piece,)
+        (piece,) if i % 2 == 0 else (piece * 2, piece) if i < 2 * _MAX_STRETCHES else (piece,)
         for i, piece in enumerate(pieces)
     ]
     return ["".join(choice) for choice in itertools.product(*options)]

@@ -21,7 +21,7 @@ _Hashes = NDArray[np.uint64]
 
 
 class Grams(NamedTuple):
-    """An entry for each bucket that each text has, in order."""
+    """Hashed n-grams of several texts: a sorted entry for each bucket that each text has."""
 
     owners: Ids
     buckets: Ids
@@ -32,9 +32,9 @@ def count_grams(rows: Sequence[Keys]) -> Grams:
     words = np.array([zlib.crc32(key.encode()) for keys in rows for key in keys], np.uint64)
     texts = [f" {' '.join(keys)} " for keys in rows]
     letters = np.frombuffer("".join(texts).encode("utf-32-le"), "<u4").astype(np.uint64)
-    places = np.arange(len(rows)) * BUCKETS
+    indices = np.arange(len(rows)) * BUCKETS
     words *= _MIXER
-    of_words, of_letters = (places.repeat(list(map(len, some))) for some in (rows, texts))
+    of_words, of_letters = (indices.repeat(list(map(len, group))) for group in (rows, texts))
     cells = [
         _cells(words, of_words, 1, _WORD_BITS),
         _cells(_extend(words[:-1], words[1:]), of_words, 2, _WORD_BITS),
@@ -48,18 +48,18 @@ def count_grams(rows: Sequence[Keys]) -> Grams:
 
 
 def tf_idf(grams: Grams, rarities: NDArray[np.uint8]) -> NDArray[np.float64]:
-    """A value for each entry. A text's words and its characters each have unit length."""
+    """Return each entry's TF-IDF. A text's word part and its character part each have length 1."""
     values = (1 + np.log(grams.counts)) * rarities[grams.buckets]
     parts = 2 * grams.owners + (grams.buckets >= _WORD_BUCKETS)
     lengths = np.sqrt(np.bincount(parts, values * values))
     return np.asarray(values / np.where(lengths, lengths, 1)[parts])
 
 
-def _cells(runs: _Hashes, places: Ids, length: int, bits: int) -> Ids:
-    """Of the runs that lie within one text."""
-    firsts = places[: len(runs)]
+def _cells(runs: _Hashes, indices: Ids, length: int, bits: int) -> Ids:
+    """Hash the n-grams of one length into buckets, leaving out those that span two texts."""
+    firsts = indices[: len(runs)]
     cells: Ids = firsts + (runs >> 64 - bits).astype(np.intp)
-    return np.asarray(cells[firsts == places[length - 1 :]])
+    return np.asarray(cells[firsts == indices[length - 1 :]])
 
 
 def _extend(hashes: _Hashes, symbols: _Hashes) -> _Hashes:

@@ -10,7 +10,7 @@ from lafz.text.tokens import Keys
 
 UNFINISHED = "-"  # ends a word that is still being typed; no key has it
 GAP = 0  # after each word
-LABELS_REMEMBERED = 4  # by each step
+LABEL_HISTORY = 4  # how many of its last labels each step reads
 
 _OTHER_LETTER = 1
 _STRETCH = re.compile(r"(.)\1{2,}")
@@ -18,7 +18,7 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
 def roman_key(key: str) -> str:
-    """Without accents, and with a stretched letter cut to two."""
+    """Remove a key's accents, and cut a stretched letter to two."""
     plain = key if key.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFD", key))
     return _STRETCH.sub(r"\1\1", plain)
 

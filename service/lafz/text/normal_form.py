@@ -17,17 +17,21 @@ INVISIBLE = "\u200c\u200d\u00ad\u2060\ufe0e\ufe0f"
 _WITHOUT_INVISIBLE = str.maketrans("\u2019", "'", INVISIBLE)
 _JOINERS = "[\u200c\u200d]+"
 _NOTHING = "(?!)"
-_FORMS_REMEMBERED = 2**13
+_CACHED_FORMS = 2**13
 
 
 def rules_for(language: str | None, version: int | None = None) -> list[NormalFormRules]:
-    """By default the newest. With no language, only those that hold for every one."""
-    own = known_tag(language or "")
+    """Return a language's rules, by default the newest.
+
+    With no language, return the shared ones.
+    """
+    language_tag = known_tag(language or "")
     return [
         rules
         for tag, known in LANGUAGES.items()
         for rules in known.normal_form
-        if (rules.for_every_language or tag == own) and rules.since <= (version or rules.since)
+        if (rules.for_every_language or tag == language_tag)
+        and rules.since <= (version or rules.since)
     ]
 
 
@@ -38,15 +42,17 @@ def newest_version(language: str) -> int:
 class NormalForm:
     def __init__(self, rules: Sequence[NormalFormRules]) -> None:
         self._rules = rules
-        self._typed = [pair for some in rules for pair in some.typed.items()]
-        self._folds = [pair for some in rules for pair in some.folds.items()]
-        self._joined = {form.replace(ZWJ, ""): form for some in rules for form in some.joined}
+        self._typed = [pair for rule_set in rules for pair in rule_set.typed.items()]
+        self._folds = [pair for rule_set in rules for pair in rule_set.folds.items()]
+        self._joined = {
+            form.replace(ZWJ, ""): form for rule_set in rules for form in rule_set.joined
+        }
         typed = (_JOINERS.join(map(regex.escape, f.split(ZWJ))) for f in self._joined.values())
         self._typed_with_joiner = regex.compile(f"({'|'.join(typed) or _NOTHING})")
-        self.display = lru_cache(_FORMS_REMEMBERED)(self._display)
+        self.display = lru_cache(_CACHED_FORMS)(self._display)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Its cache cannot go to another process."""
+        """Pickle the rules only, since the cache cannot go to another process."""
         return type(self), (self._rules,)
 
     def key(self, word: str) -> str:
@@ -68,7 +74,10 @@ class NormalForm:
         return self.show_key("".join(keys))
 
     def show_key(self, key: str) -> str:
-        """At a word's start the joiner belongs there even when the source lost it."""
+        """Return a key as it is shown.
+
+        A joiner at a word's start is restored, since it belongs there.
+        """
         for plain, joined in self._joined.items():
             if key.startswith(plain):
                 return joined + key.removeprefix(plain)

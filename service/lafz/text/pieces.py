@@ -13,11 +13,14 @@ from lafz.text.tokens import HANDLE, LINE_START, LINK, NUMBER, UNKNOWN, Keys
 
 _STAND_INS = {NUMBER: "0", LINK: "http", HANDLE: "@user", LINE_START: "", UNKNOWN: ""}
 _PIECES_OF_A_KEY = 8  # more spell only noise, and would crowd out the words that follow
-_PIECES_OF_A_TEXT = 4096  # that a classifier reads
+_PIECES_OF_A_TEXT = 4096  # the most pieces that a classifier reads
 
 
 class Controls(NamedTuple):
-    """Ids that code places round and among a text's pieces. No text can spell one."""
+    """The ids of the control tokens.
+
+    Code adds them to a text's pieces, and no text can spell one.
+    """
 
     first: int
     separator: int
@@ -25,7 +28,7 @@ class Controls(NamedTuple):
 
 
 def piece_text(key: str) -> str:
-    """What a tokenizer is given for a key. Byte-level BPE knows a word's start by its space."""
+    """Return the text to tokenise for a key. Byte-level BPE knows a word's start by its space."""
     text = _STAND_INS.get(key, key)
     return f" {text}" if text[:1].isalnum() else text
 
@@ -35,7 +38,7 @@ class Pieces:
         """`definition` is the content of a tokenizer.json."""
         self.controls = controls
         self._tokenizer = Tokenizer.from_str(definition)
-        self._tokenizer.encode_special_tokens = True  # that is, as ordinary text
+        self._tokenizer.encode_special_tokens = True  # this reads a typed "[SEP]" as ordinary text
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
 
@@ -50,17 +53,28 @@ class Pieces:
         return [piece for key in keys for piece in splits[key]]
 
     def round_mask(self, before: Keys, after: Keys, window: int) -> tuple[list[int], int]:
-        """A row of at most `window` ids with a mask between the two texts, and the mask's place.
+        """Return a row of at most `window` ids with a mask between the two texts, and the mask's
+        index.
 
-        Room that one side does not need goes to the other.
+        If one side is short, the other may use its share.
         """
         first, separator, mask = self.controls
-        left, right, room = self.encode(before[-window:]), self.encode(after[:window]), window - 3
-        kept = min(len(left), max(room // 2, room - len(right)))
-        return [first, *left[len(left) - kept :], mask, *right[: room - kept], separator], kept + 1
+        left, right, capacity = (
+            self.encode(before[-window:]),
+            self.encode(after[:window]),
+            window - 3,
+        )
+        kept = min(len(left), max(capacity // 2, capacity - len(right)))
+        return [
+            first,
+            *left[len(left) - kept :],
+            mask,
+            *right[: capacity - kept],
+            separator,
+        ], kept + 1
 
     def windows(self, keys: Keys, window: int) -> tuple[list[list[int]], bool]:
-        """A text as rows of equal length, and whether that leaves some of it unread."""
+        """Cut a text into rows of equal length. Also return whether some of it was left out."""
         first, separator, _ = self.controls
         ids = self.encode(keys)
         read = np.array(ids[:_PIECES_OF_A_TEXT], int)
@@ -73,7 +87,10 @@ class Pieces:
 
 
 def encoder_inputs(rows: Sequence[Sequence[int]]) -> dict[str, NDArray[np.int32]]:
-    """One text a row, padded on the right. Padding is a text of its own, which no other sees."""
+    """Pad the rows on the right.
+
+    The padding counts as a separate text, so no piece attends to it.
+    """
     ids, present = padded_rows(np.concatenate(rows), list(map(len, rows)))
     return {
         "ids": ids,
@@ -84,7 +101,10 @@ def encoder_inputs(rows: Sequence[Sequence[int]]) -> dict[str, NDArray[np.int32]
 
 
 def window_inputs(texts: Sequence[Sequence[Sequence[int]]]) -> dict[str, NDArray[Any]]:
-    """Each text is its windows. `owners` has a line for each text, which marks its rows."""
+    """Return the inputs for texts of several windows.
+
+    Each row of `owners` marks a text's windows.
+    """
     owner = np.repeat(np.arange(len(texts)), [len(windows) for windows in texts])
     owners = (np.arange(len(texts))[:, None] == owner).astype(np.float32)
     return {**encoder_inputs([row for windows in texts for row in windows]), "owners": owners}

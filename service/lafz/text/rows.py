@@ -10,15 +10,15 @@ from lafz.common.arrays import Floats
 from lafz.text.alphabet import Alphabet, trim_padding
 from lafz.text.tokens import LINE_START, Keys, Kind, Token
 
-WORDS_READ = 512  # by a classifier, at once
+WORDS_READ = 512  # the most words that a classifier reads at once
 _LONGEST_RUN_OF_OTHERS = 8  # or a wall of emoji would cost more than all the words
 
 
 def index_distinct(keys: Keys) -> tuple[list[str], NDArray[np.int32]]:
-    """The distinct keys, and the place of each key among them."""
-    places: dict[str, int] = {}
-    indexes = [places.setdefault(key, len(places)) for key in keys]
-    return list(places), np.array(indexes, np.int32)
+    """Return the distinct keys, and each key's index among them."""
+    indices: dict[str, int] = {}
+    indexes = [indices.setdefault(key, len(indices)) for key in keys]
+    return list(indices), np.array(indexes, np.int32)
 
 
 def padded_rows(
@@ -32,24 +32,27 @@ def padded_rows(
 
 
 def runs_of_like_length(
-    lengths: Sequence[int], room: int, spread: float = 2
+    lengths: Sequence[int], capacity: int, spread: float = 2
 ) -> Iterator[list[int]]:
-    """The places of rows to run together. Padded, they take at most `room`, or are one row.
+    """Group rows of similar length, and yield each group's indices.
 
-    The longest is at most `spread` times the shortest.
+    A padded group has at most `capacity` cells, unless it is one row. Its longest row is at most
+    `spread` times its shortest.
     """
     run: list[int] = []
-    for at in sorted(range(len(lengths)), key=lengths.__getitem__):
-        if run and ((len(run) + 1) * lengths[at] > room or lengths[at] > spread * lengths[run[0]]):
+    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if run and (
+            (len(run) + 1) * lengths[index] > capacity or lengths[index] > spread * lengths[run[0]]
+        ):
             yield run
             run = []
-        run.append(at)
+        run.append(index)
     if run:
         yield run
 
 
 def keys_to_read(tokens: Sequence[Token]) -> tuple[list[str], bool]:
-    """What a classifier reads of a text, and whether that leaves words unread."""
+    """Return the keys that a classifier reads of a text, and whether any words were left out."""
     keys, words, others = [LINE_START], 0, 0
     for token in tokens:
         words, others = (words + 1, 0) if token.kind is Kind.WORD else (words, others + 1)
@@ -63,9 +66,9 @@ def keys_to_read(tokens: Sequence[Token]) -> tuple[list[str], bool]:
 def classifier_inputs(
     rows: Sequence[Keys], alphabet: Alphabet, word_ids: Callable[[Keys], NDArray[np.int32]]
 ) -> dict[str, NDArray[Any]]:
-    """A classifier has its own fine-tuned Vocabulary Learner, so it takes letters, not CNNvecs."""
-    distinct, places = index_distinct([key for row in rows for key in row])
-    words, present = padded_rows(places, list(map(len, rows)))
+    """Encode rows as letters. A classifier has its own word encoder, so it cannot take CNNvecs."""
+    distinct, indices = index_distinct([key for row in rows for key in row])
+    words, present = padded_rows(indices, list(map(len, rows)))
     return {
         "words": words,
         "present": present,

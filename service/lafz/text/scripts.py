@@ -28,7 +28,7 @@ def is_word_in(key: str, script: str) -> bool:
 
 
 def word_script(key: str) -> str | None:
-    """That of its last letter, since a loan takes the endings of the text's own language."""
+    """Return the script of a word's last letter, since a loan takes the endings of its host."""
     return _script_of(key[-1]) or next(filter(None, map(_script_of, reversed(key))), None)
 
 

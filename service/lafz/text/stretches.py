@@ -50,7 +50,9 @@ def stretches_of(
 
 
 def _words(sentence: str) -> list[str]:
-    return [token.key for token in _TOKENISER.unplaced(sentence) if token.kind is Kind.WORD]
+    return [
+        token.key for token in _TOKENISER.scan_without_spans(sentence) if token.kind is Kind.WORD
+    ]
 
 
 def _sentences(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:

@@ -33,8 +33,8 @@ _THRICE = re.compile(r"(.)\1\1")
 _DIGIT = regex.compile(r"\p{Nd}")
 _PLAIN_SIGNS = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014\u2026", "''\"\"--.")
 _CLASS_OF = {"link": LINK, "handle": HANDLE, "line_break": LINE_START}
-_CHUNKS_REMEMBERED = 2**14
-_new_token = partial(tuple.__new__, Token)  # twice as fast as its own constructor
+_CACHED_CHUNKS = 2**14
+_new_token = partial(tuple.__new__, Token)  # this is twice as fast as calling Token()
 
 
 def _token_pattern(marks: dict[str, str]) -> regex.Pattern[str]:
@@ -67,13 +67,13 @@ class Tokeniser:
         form = NormalForm(rules)
         self.normalise, self.display_form, self.show_key = form.key, form.display, form.show_key
         # A word may be found with either of two; this order is part of the normal form.
-        self.visargas = sorted(some.visarga for some in rules if some.visarga)
+        self.visargas = sorted(rule_set.visarga for rule_set in rules if rule_set.visarga)
         marks: dict[str, str] = {}
-        for key, typed in (pair for some in rules for pair in some.marks.items()):
+        for key, typed in (pair for rule_set in rules for pair in rule_set.marks.items()):
             marks[key] = marks.get(key, "") + typed
         self._mark_keys = {character: key for key in marks for character in marks[key]}
         self._pattern = _token_pattern(marks)
-        self._remembered = lru_cache(_CHUNKS_REMEMBERED)(lambda chunk: tuple(self._split(chunk)))
+        self._cached_split = lru_cache(_CACHED_CHUNKS)(lambda chunk: tuple(self._split(chunk)))
 
     def __call__(self, text: str, count: WordCount | None = None) -> list[Token]:
         """The text's tokens, resolved if there are word counts."""
@@ -81,19 +81,22 @@ class Tokeniser:
         return list(self.resolve(tokens, count)) if count else tokens
 
     def scan(self, text: str) -> Iterator[Token]:
-        """Tokens in order. Spaces and invisible characters between them belong to none."""
+        """Yield the tokens in order.
+
+        Spaces and invisible characters between them belong to none.
+        """
         for match in _CHUNK.finditer(text):
             chunk, offset = match[0], match.start()
-            tokens = self._remembered(chunk) if len(chunk) <= LONGEST_WORD else self._split(chunk)
+            tokens = self._cached_split(chunk) if len(chunk) <= LONGEST_WORD else self._split(chunk)
             for kind, key, start, end in tokens:
                 yield _new_token((kind, key, offset + start, offset + end))
 
-    def unplaced(self, text: str) -> Iterator[Token]:
-        """The same for a short text, several times as fast, but with spans that mean nothing."""
+    def scan_without_spans(self, text: str) -> Iterator[Token]:
+        """Like `scan`, and much faster for a short text, but the tokens' spans are wrong."""
         chunks = _CHUNK.findall(text) if len(text) <= SHORT_TEXT else ()
         if not chunks or max(map(len, chunks)) > LONGEST_WORD:
             return self.scan(text)
-        return chain.from_iterable(map(self._remembered, chunks))
+        return chain.from_iterable(map(self._cached_split, chunks))
 
     def resolve(self, tokens: list[Token], count: WordCount) -> Iterable[Token]:
         """Decide what only word counts can: whether a colon is typed for a visarga, and which
@@ -152,7 +155,10 @@ _TOKENISERS: dict[str, Tokeniser] = {}
 
 
 def tokeniser_for(language: str | None = None, version: int | None = None) -> Tokeniser:
-    """By default of the newest normal form. Equal rules share one tokeniser, and its cache."""
+    """Return a language's tokeniser, by default of the newest normal form.
+
+    Equal rules share one.
+    """
     rules = rules_for(language, version)
     if (name := repr(rules)) not in _TOKENISERS:
         _TOKENISERS[name] = Tokeniser(rules)

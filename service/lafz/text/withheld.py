@@ -9,7 +9,7 @@ from lafz.languages import listed_lines, withheld_words
 from lafz.text.tokens import Keys
 
 _WORDS_BEFORE = 4
-_WORDS_REMEMBERED = 2**12
+_CACHED_WORDS = 2**12
 _NOTHING = "(?!)"
 
 
@@ -33,17 +33,19 @@ class Withheld:
         In an entry, as in offensive.txt, `*` stands for any letters, and one that starts with `-`
         is an exception, which wins over every other.
         """
-        own = " ".join(listed_lines(language, "offensive.txt")).split()
-        entries, lists = list(map(normalise, [*entries, *own])), withheld_words(language)
+        language_words = " ".join(listed_lines(language, "offensive.txt")).split()
+        entries, lists = list(map(normalise, [*entries, *language_words])), withheld_words(language)
         patterns = [re.escape(entry).replace(r"\*", "*") for entry in entries]
-        innocent = [one.removeprefix(r"\-") for one in patterns if one.startswith(r"\-")]
-        offensive = [one for one in patterns if not one.startswith(r"\-")]
+        innocent = [
+            pattern.removeprefix(r"\-") for pattern in patterns if pattern.startswith(r"\-")
+        ]
+        offensive = [pattern for pattern in patterns if not pattern.startswith(r"\-")]
         self._listed = listed
-        self._innocent = _any_of(*innocent, *(some.innocent for some in lists))
-        self._offensive = _any_of(*offensive, *(some.offensive for some in lists))
-        self._sensitive = _any_of(*(some.sensitive for some in lists))
-        self._harmless = _any_of(*(some.innocent for some in lists))
-        self._debris = _any_of(*(some.debris for some in lists))
+        self._innocent = _any_of(*innocent, *(word_list.innocent for word_list in lists))
+        self._offensive = _any_of(*offensive, *(word_list.offensive for word_list in lists))
+        self._sensitive = _any_of(*(word_list.sensitive for word_list in lists))
+        self._harmless = _any_of(*(word_list.innocent for word_list in lists))
+        self._debris = _any_of(*(word_list.debris for word_list in lists))
         self._pairs = [
             (
                 re.compile(
@@ -51,16 +53,16 @@ class Withheld:
                 ),
                 _any_of(pair.then),
             )
-            for some in lists
-            for pair in some.pairs
+            for word_list in lists
+            for pair in word_list.pairs
         ]
-        self.standing = lru_cache(_WORDS_REMEMBERED)(self._standing)
+        self.standing = lru_cache(_CACHED_WORDS)(self._standing)
 
     def is_offensive(self, key: str) -> bool:
         return bool(self._offensive.fullmatch(key) and not self._innocent.fullmatch(key))
 
     def ill_matches(self, key: str) -> tuple[re.Pattern[str], ...]:
-        """For `follows_any`: the words after which this one, harmless elsewhere, is not."""
+        """Return the words after which this harmless word is offensive, for `follows_any`."""
         return tuple(first for first, then in self._pairs if then.fullmatch(key))
 
     def _standing(self, key: str) -> Standing:

@@ -93,10 +93,10 @@ def test_masks_fall_on_text_at_the_stated_rate(pieces, whole_words):
 
 
 def test_each_pass_masks_anew_and_a_step_is_repeatable(pieces):
-    some, again = (batches(pieces, [THIRD, ""] * 128) for _ in range(2))
-    assert some.steps_an_epoch == 1
-    assert not np.array_equal(some[0]["masked"], some[1]["masked"])
-    np.testing.assert_equal(some[1], again[1])
+    first, again = (batches(pieces, [THIRD, ""] * 128) for _ in range(2))
+    assert first.steps_an_epoch == 1
+    assert not np.array_equal(first[0]["masked"], first[1]["masked"])
+    np.testing.assert_equal(first[1], again[1])
 
 
 @given(st.lists(st.integers(1, 18)))

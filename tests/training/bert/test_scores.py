@@ -22,7 +22,7 @@ def source(tmp_path_factory):
 
 
 def scores_of_a_model_that_favours(piece, source, tokenizer):
-    """It gives `piece` a chance of a half everywhere, and shares the rest evenly."""
+    """It gives `piece` a probability of a half everywhere, and shares the rest evenly."""
     model = MaskedModel(encoder_shape(source))
     model.word_table.assign(np.zeros(model.word_table.shape))
     model.word_bias.assign(

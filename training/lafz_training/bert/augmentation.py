@@ -1,4 +1,4 @@
-"""Vocabulary augmentation: a new language's pieces take the places of a checkpoint's."""
+"""Vocabulary augmentation: a new language's pieces replace those of a checkpoint."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -10,10 +10,10 @@ from lafz.text.pieces import piece_text
 
 
 def augment(old: Sequence[str], new: Sequence[str]) -> list[str]:
-    """Both lists, and the result, are in the order of their ids.
+    """Merge two vocabularies, each in the order of its ids.
 
-    A shared piece keeps its old id. Any other keeps its new id or, where a shared piece holds
-    that, takes the first that is free. An id that no new piece needs keeps its old piece.
+    A shared piece keeps its old id. Any other keeps its new id or, if a shared piece has that,
+    takes the first free one. An id that no new piece needs keeps its old piece.
     """
     if len(new) > len(old):
         raise ValueError("The new vocabulary is larger than the one that it joins.")
@@ -28,7 +28,7 @@ def augment(old: Sequence[str], new: Sequence[str]) -> list[str]:
 
 
 def augmented_tokenizer(original: Tokenizer, counts: Mapping[str, int]) -> Tokenizer:
-    """`original`, with a vocabulary of its own kind and size learned from the keys in `counts`."""
+    """Return `original` with a vocabulary of the same kind and size, learned from `counts`."""
     definition = json.loads(original.to_str())
     learned = _learn(original, counts)
     old = _in_order(original.get_vocab())
@@ -40,7 +40,7 @@ def augmented_tokenizer(original: Tokenizer, counts: Mapping[str, int]) -> Token
 
 
 def old_pieces(original: Tokenizer, augmented: Tokenizer) -> dict[int, list[int]]:
-    """For each id that changed hands, the ids into which `original` cuts its new piece."""
+    """For each id whose piece changed, return the ids into which `original` cuts the new piece."""
     old = original.get_vocab()
     return {
         i: [part.id for part in original.model.tokenize(piece)]
@@ -75,7 +75,7 @@ def _learn(original: Tokenizer, counts: Mapping[str, int]) -> dict[str, Any]:
 
 
 def _words(tokenizer: Tokenizer, key: str) -> list[str]:
-    """A key as the tokenizer's model meets it."""
+    """Return the words that the tokenizer's model gets for a key, after its own preprocessing."""
     text = piece_text(key)
     if tokenizer.normalizer:
         text = tokenizer.normalizer.normalize_str(text)

@@ -42,8 +42,8 @@ class MaskedBatches:
         count = self._recipe.rows
         rows = [self._rows[(index * count + i) % len(self._rows)] for i in range(count)]
         rng = np.random.default_rng([self._seed, 1, step, attempt])
-        batch, places = self._lay_out(rows)
-        return batch | self._mask(batch["ids"], places, rng) | self._negatives.draw(rng)
+        batch, positions = self._lay_out(rows)
+        return batch | self._mask(batch["ids"], positions, rng) | self._negatives.draw(rng)
 
     def _plan(self, epoch: int) -> list[Row]:
         rng = np.random.default_rng([self._seed, 0, epoch])
@@ -55,36 +55,36 @@ class MaskedBatches:
         """The unmasked rows, and where in the corpus each piece came from; -1 if it did not."""
         length, controls = self._recipe.row_length, self._pieces.controls
         ids, positions, segments, texts = np.zeros((4, len(rows) * length), np.int32)
-        places = np.full(len(ids), -1)
+        indices = np.full(len(ids), -1)
         pairs, swapped = [], []
         for number, row in enumerate(rows):
-            at = number * length
+            index = number * length
             for text, example in enumerate(row, 1):
-                whole = slice(at, at + example.length)
-                ids[whole], ids[at] = controls.separator, controls.first
+                whole = slice(index, index + example.length)
+                ids[whole], ids[index] = controls.separator, controls.first
                 positions[whole], texts[whole] = np.arange(example.length), text
-                middle = at + 1 + example.first[1] - example.first[0]
-                places[at + 1 : middle] = np.arange(*example.first)
+                middle = index + 1 + example.first[1] - example.first[0]
+                indices[index + 1 : middle] = np.arange(*example.first)
                 if example.second:
-                    places[middle + 1 : whole.stop - 1] = np.arange(*example.second)
+                    indices[middle + 1 : whole.stop - 1] = np.arange(*example.second)
                     segments[middle + 1 : whole.stop] = 1
-                    pairs.append(at)
+                    pairs.append(index)
                     swapped.append(example.is_swapped)
-                at = whole.stop
-        ids = np.where(places < 0, ids, self._passages.ids[places])
+                index = whole.stop
+        ids = np.where(indices < 0, ids, self._passages.ids[indices])
         grids = {"ids": ids, "positions": positions, "segments": segments, "texts": texts}
         size = len(ids) // _SHORTEST_PAIR
         return {name: grid.reshape(len(rows), length) for name, grid in grids.items()} | {
             "pairs": _padded(pairs, size),
             "swapped": _padded(swapped, size),
             "pair_weights": self._recipe.pair_weight * _mean_weights(len(pairs), size),
-        }, places
+        }, indices
 
     def _mask(
-        self, ids: NDArray[np.int32], places: NDArray[np.intp], rng: np.random.Generator
+        self, ids: NDArray[np.int32], positions: NDArray[np.intp], rng: np.random.Generator
     ) -> Batch:
-        inside = np.flatnonzero(places >= 0)
-        joined = (np.diff(inside, prepend=-2) == 1) & ~self._passages.starts_word[places[inside]]
+        inside = np.flatnonzero(positions >= 0)
+        joined = (np.diff(inside, prepend=-2) == 1) & ~self._passages.starts_word[positions[inside]]
         units = np.cumsum(~(joined & self._recipe.whole_words)) - 1
         order = rng.permutation(units[-1] + 1)
         budget = math.ceil(self._recipe.masked * len(inside))
@@ -106,14 +106,16 @@ class MaskedBatches:
 
 
 def pack(examples: Sequence[Example], length: int) -> list[Row]:
-    """Each example joins the fullest row that has room for it."""
-    by_room: list[list[Row]] = [[] for _ in range(length + 1)]
+    """Pack examples into rows. Each joins the fullest row in which it fits."""
+    by_capacity: list[list[Row]] = [[] for _ in range(length + 1)]
     for example in examples:
         needed = example.length
-        room = next((room for room in range(needed, length) if by_room[room]), length)
-        row = by_room[room].pop() if room < length else []
-        by_room[room - needed].append([*row, example])
-    return [row for rows in by_room for row in rows]
+        capacity = next(
+            (capacity for capacity in range(needed, length) if by_capacity[capacity]), length
+        )
+        row = by_capacity[capacity].pop() if capacity < length else []
+        by_capacity[capacity - needed].append([*row, example])
+    return [row for rows in by_capacity for row in rows]
 
 
 def _padded(values: Any, size: int) -> NDArray[np.int32]:

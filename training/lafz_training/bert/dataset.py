@@ -41,7 +41,7 @@ class BertDataset:
 def read_bert_dataset(
     recipe: BertRecipe, data: Path, normal_form: int | None = None
 ) -> BertDataset:
-    """By default in the newest normal form. To go on with a bundle, give that bundle's."""
+    """Read a BERT's data, by default in the newest normal form. For a refit, pass the bundle's."""
     normal_form = normal_form or newest_version(recipe.language)
     into_keys = tokeniser_for(recipe.language, normal_form)
     source = read_source(recipe.encoder.checkpoint)

@@ -11,7 +11,7 @@ from lafz.text.pieces import Pieces
 from lafz.text.tokens import LINE_START
 from lafz_training.data.corpus import Corpus
 
-Span = tuple[int, int]  # of a corpus's pieces
+Span = tuple[int, int]  # a start and an end in a corpus's pieces
 
 _SHORTEST_SENTENCE = 4  # tokens; a stop that comes sooner mostly follows a title or an initial
 
@@ -22,7 +22,7 @@ class Example(NamedTuple):
 
     @property
     def length(self) -> int:
-        """With the control tokens."""
+        """The number of pieces, control tokens included."""
         return 1 + sum(span[1] - span[0] + 1 for span in self if span)
 
     @property
@@ -38,8 +38,8 @@ class Passages:
             chain.from_iterable(map(splits.__getitem__, corpus.stream)), np.int32
         )
         self.starts_word = np.isin(np.arange(len(self.ids)), offsets)
-        self._room = row_length - 3  # a pair has three control tokens
-        self._bounds: list[list[int]] = []  # of each passage's sentences
+        self._capacity = row_length - 3  # a pair has three control tokens
+        self._bounds: list[list[int]] = []  # for each passage, where its sentences start and end
         for start, end, continues in _sentences(corpus):
             self._add(int(offsets[start]), int(offsets[end]), continues)
 
@@ -64,14 +64,14 @@ class Passages:
 
     def _add(self, start: int, end: int, continues: bool) -> None:
         last = self._bounds[-1] if self._bounds else None
-        if continues and last and start < end <= last[0] + self._room and last[-1] == start:
+        if continues and last and start < end <= last[0] + self._capacity and last[-1] == start:
             last.append(end)
         else:
-            self._bounds += map(list, pairwise([*range(start, end, self._room), end]))
+            self._bounds += map(list, pairwise([*range(start, end, self._capacity), end]))
 
 
 def _sentences(corpus: Corpus) -> list[tuple[int, int, bool]]:
-    """Each one's span of the stream, and whether it follows the one before in a document."""
+    """Yield each sentence's span, and whether it follows the one before in the same document."""
 
     def where(*keys: str) -> NDArray[np.bool_]:
         return np.array([key in keys for key in corpus.keys])[corpus.stream]
@@ -79,9 +79,9 @@ def _sentences(corpus: Corpus) -> list[tuple[int, int, bool]]:
     is_line, is_stop = where(LINE_START), where(*SENTENCE_MARKS)
     is_word = np.array([key[0].isalpha() for key in corpus.keys])[corpus.stream]
     starts: list[int] = []
-    for place in np.flatnonzero(is_line | (np.roll(is_stop, 1) & is_word)).tolist():
-        if is_line[place] or place - starts[-1] > _SHORTEST_SENTENCE:
-            starts.append(place)
+    for index in np.flatnonzero(is_line | (np.roll(is_stop, 1) & is_word)).tolist():
+        if is_line[index] or index - starts[-1] > _SHORTEST_SENTENCE:
+            starts.append(index)
     continues = np.ones(len(corpus.stream), bool)
     continues[is_line] = corpus.continues
     return [(start, end, continues[start]) for start, end in pairwise([*starts, len(is_line)])]

@@ -25,7 +25,7 @@ from lafz_training.toolkit import MASK_FILLER, MaskedModelConfig
 def build_bert_bundle(
     recipe: BertRecipe, dataset: BertDataset, work: Path, destination: Path
 ) -> Manifest:
-    """Whatever `work` holds of an earlier run is resumed."""
+    """Train and export a BERT. A run whose checkpoints are in `work` is resumed."""
     check_destination(destination)
     pretrained = pretrain_encoder(recipe, dataset, work)
 
@@ -62,15 +62,15 @@ def _add_subwords(draft: Draft, recipe: BertRecipe, dataset: BertDataset) -> Non
 def _export_filler(
     model: MaskedModel, recipe: BertRecipe, dataset: BertDataset, path: Path
 ) -> None:
-    def log_probabilities(places: Tensor, **batch: Tensor) -> Tensor:
-        return ops.log_softmax(model.piece_logits(model.states(batch), places))
+    def log_probabilities(positions: Tensor, **batch: Tensor) -> Tensor:
+        return ops.log_softmax(model.piece_logits(model.states(batch), positions))
 
     samples: list[Inputs] = []
     for texts in _sample_texts(recipe, dataset):
         masked = [dataset.pieces.round_mask(t, t, recipe.training.row_length) for t in texts]
         batch = encoder_inputs([row for row, _ in masked])
-        places = [i * batch["ids"].shape[1] + place for i, (_, place) in enumerate(masked)]
-        samples.append({**batch, "places": np.array(places, np.int32)})
+        positions = [i * batch["ids"].shape[1] + index for i, (_, index) in enumerate(masked)]
+        samples.append({**batch, "places": np.array(positions, np.int32)})
     export_graph(model, log_probabilities, samples, path)
 
 

@@ -17,7 +17,7 @@ from lafz_training.data.corpus import Corpus
 from lafz_training.loop import precision, train
 from lafz_training.networks.masked_model import MaskedModel
 
-_SCORED_ROWS = 8  # in a batch
+_SCORED_ROWS = 8  # the batch size for scoring
 _PIECES_FOR_PROGRESS = 4096
 _PIECES_FOR_TRAIN_SCORES = 16_384
 _PIECES_FOR_DEV_SCORES = 65_536
@@ -76,7 +76,7 @@ def pretraining_scores(model: MaskedModel, recipe: BertRecipe, dataset: BertData
 def _dev_piece_scores(
     model: MaskedModel, dataset: BertDataset, training: MaskedTrainingRecipe, pieces: int
 ) -> Scores:
-    """At BERT's own rate of masking, with every passage paired that can be."""
+    """Score dev text at BERT's rate of masking, with every passage paired that can be."""
     scoring = {"rows": _SCORED_ROWS, "masked": 0.15, "paired": float(training.paired > 0)}
     batches = _batches(dataset.dev, dataset, training.model_copy(update=scoring), seed=0)
     count = min(batches.steps_an_epoch, max(1, pieces // (_SCORED_ROWS * training.row_length)))

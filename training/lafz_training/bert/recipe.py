@@ -28,7 +28,8 @@ class MaskedTrainingRecipe(Section):
     masked: float = Field(0.15, gt=0, lt=1)  # share of the pieces
     whole_words: bool = False  # a word's pieces are masked together
     paired: float = Field(1.0, ge=0, le=1)  # share of the passages that can be, for NSP
-    pair_weight: float = Field(1.0, ge=0)  # of NSP's loss beside MLM's
+    # The weight of the next-sentence loss, where the masked-word loss has 1.
+    pair_weight: float = Field(1.0, ge=0)
     sampled_pieces: NonNegativeInt = 0  # negatives of a sampled softmax; 0 is the full softmax
     dropout: float = Field(0.1, ge=0, lt=1)
     bfloat16: bool = False  # faster only on processors that have it

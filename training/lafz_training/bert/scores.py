@@ -20,12 +20,12 @@ from lafz_training.networks.masked_model import MaskedModel
 _WORDS_SCORED = 2000
 _MASK_EVERY = 7  # tokens: BERT's 15%, with no two side by side
 _LONGEST_STRETCH = 35  # tokens
-_ROWS_A_BATCH = 16
+_ROWS_PER_BATCH = 16
 
 
 class _Question(NamedTuple):
     ids: list[int]
-    places: list[int]
+    positions: list[int]
     targets: list[int]
     words: list[int]  # the number of the word that each target is a piece of
 
@@ -53,14 +53,14 @@ def piece_scores(model: MaskedModel, batches: Iterable[Batch], prefix: str) -> S
 def word_scores(model: MaskedModel, dev: Corpus, pieces: Pieces, script: str) -> Scores:
     """Every vocabulary is asked for the same words in the same contexts.
 
-    A word's pieces are all masked, then revealed from left to right, so that its chance is the
+    A word's pieces are all masked, then revealed from left to right, so that its probability is the
     product of theirs. It is right if each is the model's first choice.
     """
     words: list[str] = []
     questions: list[_Question] = []
     for number, keys in enumerate(_stretches(dev)):
-        places = range(number % _MASK_EVERY, len(keys), _MASK_EVERY)
-        asked = [i for i in places if is_word_in(keys[i], script) and pieces.split(keys[i])]
+        positions = range(number % _MASK_EVERY, len(keys), _MASK_EVERY)
+        asked = [i for i in positions if is_word_in(keys[i], script) and pieces.split(keys[i])]
         splits = [pieces.split(key) for key in keys]
         questions += _questions(splits, asked, len(words), pieces)
         words += [keys[i] for i in asked]
@@ -70,12 +70,12 @@ def word_scores(model: MaskedModel, dev: Corpus, pieces: Pieces, script: str) ->
     questions.sort(key=lambda question: len(question.ids))
     nats, missed, seen = 0.0, set(), set()
     waiting = iter(questions)
-    while some := list(islice(waiting, _ROWS_A_BATCH)):
-        batch = encoder_inputs([question.ids for question in some])
+    while chunk := list(islice(waiting, _ROWS_PER_BATCH)):
+        batch = encoder_inputs([question.ids for question in chunk])
         length = batch["ids"].shape[1]
-        masked = [row * length + place for row, q in enumerate(some) for place in q.places]
-        targets = [target for question in some for target in question.targets]
-        numbers = np.concatenate([question.words for question in some])
+        masked = [row * length + index for row, q in enumerate(chunk) for index in q.positions]
+        targets = [target for question in chunk for target in question.targets]
+        numbers = np.concatenate([question.words for question in chunk])
         losses, hits = _judge(model, model.states(batch), np.array(masked), np.array(targets))
         nats += float(losses.sum())
         missed.update(numbers[~hits].tolist())
@@ -104,7 +104,7 @@ def _stretches(dev: Corpus) -> Iterator[list[str]]:
 def _questions(
     splits: Sequence[list[int]], asked: Sequence[int], first_word: int, pieces: Pieces
 ) -> Iterator[_Question]:
-    """One for each count of revealed pieces. A word that is done is masked again."""
+    """Make a question for each number of revealed pieces. A word that is done is masked again."""
     first, separator, mask = pieces.controls
     starts = np.cumsum([1, *map(len, splits)]).tolist()
     for revealed in range(max((len(splits[i]) for i in asked), default=0)):
@@ -122,8 +122,8 @@ def _questions(
 
 
 def _judge(
-    model: MaskedModel, states: Any, places: NDArray[Any], targets: NDArray[Any]
+    model: MaskedModel, states: Any, positions: NDArray[Any], targets: NDArray[Any]
 ) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
-    """Each target's loss, and whether it was the first choice."""
-    scores = ops.convert_to_numpy(ops.log_softmax(model.piece_logits(states, places)))
+    """Return each target's loss, and whether it was the model's first choice."""
+    scores = ops.convert_to_numpy(ops.log_softmax(model.piece_logits(states, positions)))
     return -scores[np.arange(len(targets)), targets], scores.argmax(1) == targets

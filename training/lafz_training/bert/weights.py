@@ -60,7 +60,7 @@ def encoder_shape(source: EncoderSource, layers: int | None = None) -> EncoderSh
 
 
 def load_weights(model: MaskedModel, source: EncoderSource) -> None:
-    """A head that the checkpoint lacks keeps its random start."""
+    """Load a checkpoint's weights. A head that the checkpoint lacks stays random."""
     heads = tuple(_HEADS[source.architecture].values())
     try:
         with safe_open(source.weights(), "numpy") as file:

@@ -24,7 +24,8 @@ for _command in (run, refit, pretrain, compare, recipes):
 
 def main() -> None:
     os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
-    os.environ.setdefault("TRANSFORMERS_NO_ADVISORY_WARNINGS", "1")  # that PyTorch is absent
+    # Transformers would warn that PyTorch is absent.
+    os.environ.setdefault("TRANSFORMERS_NO_ADVISORY_WARNINGS", "1")
     print_in_utf8()
     unwind_on_sigterm()
     try:

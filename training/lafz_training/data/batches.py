@@ -80,7 +80,7 @@ class TrainingBatches:
         typing = random.Random(int(rng.integers(2**63)))
         errors = [self._misspeller.misspell(self._corpus.keys[key], typing) for key in meant]
         spellings = np.vstack([self._corpus.spellings[distinct], self._alphabet.encode(errors)])
-        groups, place = group_by_length(spellings, self._learner)
+        groups, index = group_by_length(spellings, self._learner)
 
         words = np.searchsorted(distinct, read)
         error_of = np.full(len(distinct), -1)
@@ -89,14 +89,14 @@ class TrainingBatches:
         unlisted = noisy | (rng.random(read.shape) < self._recipe.word_dropout)
         batch: Batch = {
             "spellings": groups,
-            "words": place[np.where(noisy, error_of[words], words)],
+            "words": index[np.where(noisy, error_of[words], words)],
             "word_ids": np.where(unlisted, np.int32(UNKNOWN_ID), self._corpus.word_ids[read]),
             "targets": self._corpus.word_ids[targets],
         }
         if self._recipe.contrastive_weight:
             rivals = np.intersect1d(distinct, self._alphabetical)
-            batch["rivals"] = place[np.searchsorted(distinct, rivals)]
-            batch["misspelt"] = place[len(distinct) :]
+            batch["rivals"] = index[np.searchsorted(distinct, rivals)]
+            batch["misspelt"] = index[len(distinct) :]
             batch["meant"] = np.searchsorted(rivals, meant).astype(np.int32)
         return batch | self._negatives.draw(rng)
 

@@ -46,7 +46,7 @@ def text_files(paths: Iterable[Path]) -> list[Path]:
 
 
 def corpus_lines(paths: Iterable[Path]) -> Iterator[str]:
-    """An empty line ends a document, and so does a file's end."""
+    """Yield the lines of all files, with an empty line after each file to end its last document."""
     for path in text_files(paths):
         yield from read_lines(path)
         yield ""
@@ -68,7 +68,10 @@ def read_dev(path: Path, tokeniser: Tokeniser, script: str, count: WordCount) ->
 def build_corpus(
     lines: Iterable[str], tokeniser: Tokeniser, count: WordCount | None = None
 ) -> Corpus:
-    """`count` resolves stretched letters and visargas; by default the corpus's own counts do."""
+    """Tokenise lines into a corpus.
+
+    `count` resolves stretched letters and visargas; by default the corpus's own counts do.
+    """
     # No token spans a space, so each distinct chunk between spaces is tokenised only once.
     chunk_ids: dict[str, int] = {"\n": 0}
     chunks = array("i")
@@ -94,12 +97,12 @@ def build_corpus(
 
 
 def joined(parts: Iterable[tuple[Corpus, int]]) -> Corpus:
-    """One stream, in which each corpus comes so many times."""
+    """Join corpora into one, repeating each as often as its number says."""
     ids: dict[str, int] = {}
     streams = []
     for corpus, times in parts:
-        own = np.array([ids.setdefault(key, len(ids)) for key in corpus.keys], np.int32)
-        streams += [own[corpus.stream]] * times
+        new_ids = np.array([ids.setdefault(key, len(ids)) for key in corpus.keys], np.int32)
+        streams += [new_ids[corpus.stream]] * times
     stream = np.concatenate(streams)
     return Corpus(
         list(ids), stream, Counter(dict(zip(ids, np.bincount(stream).tolist(), strict=True))), {}

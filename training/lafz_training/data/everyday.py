@@ -48,5 +48,5 @@ def read_everyday(
     ]
     return Everyday(
         build_corpus(lines, tokeniser, count),
-        [build_corpus(some, tokeniser, count) for some in dev if any(some)],
+        [build_corpus(part, tokeniser, count) for part in dev if any(part)],
     )

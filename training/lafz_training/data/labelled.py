@@ -41,7 +41,7 @@ def read_labelled(path: Path) -> list[tuple[str, str]]:
 def read_task(
     recipe: TaskRecipe, data: Path, tokeniser: Tokeniser, count: WordCount
 ) -> LabelledTask:
-    """Without its further texts."""
+    """Read a task's own train and dev files. `with_more_texts` adds its further sources."""
     train, dev = read_labelled(data / recipe.train), read_labelled(data / recipe.dev)
     labels = {label for _, label in train}
     if len(labels) < 2:
@@ -58,7 +58,7 @@ def read_task(
 def encode_task(
     train: list[tuple[str, str]], dev: list[tuple[str, str]], tokeniser: Tokeniser, count: WordCount
 ) -> LabelledTask:
-    """Each row is a text and its label."""
+    """Tokenise a task's rows, each of which is a text and its label."""
     labels = sorted({label for _, label in train})
     encoded = [encode(rows, labels, tokeniser, count) for rows in (train, dev)]
     return LabelledTask(labels, encoded[0], encoded[1])

@@ -17,7 +17,7 @@ from lafz_training.toolkit import Components, transliterate
 
 WRITTEN = "written"
 
-_SENTENCES_A_TIME = 1000
+_SENTENCES_PER_TIME = 1000
 _SENTENCE = re.compile(f"[^{SENTENCE_MARKS}]+.?")
 _WORDS_OF_A_MENTION = range(4, 20)
 _SHARE_WITH_A_STOP = 0.4
@@ -31,15 +31,17 @@ def with_more_texts(
 
 
 def _whole(task: LabelledTask, name: str, recipe: CommonRecipe, model: Components) -> LabelledTask:
-    own, rng, data = recipe.tasks[name], random.Random(recipe.seed), task.folder
+    task_recipe, rng, data = recipe.tasks[name], random.Random(recipe.seed), task.folder
     tokeniser, count = model.tokeniser, model.text_encoder.count
-    if not (own.more or own.more_dev or own.times != 1):
-        return replace(task, epochs=own.epochs)
-    train = _repeated(read_labelled(data / own.train), own.times, rng)
-    harmless = [text for text, label in train if label == own.harmless]
-    dev = {Path(path).name.split(".")[0]: read_labelled(data / path) for path in own.more_dev}
-    for more in own.more:
-        size = round(_SENTENCES_A_TIME * more.times)
+    if not (task_recipe.more or task_recipe.more_dev or task_recipe.times != 1):
+        return replace(task, epochs=task_recipe.epochs)
+    train = _repeated(read_labelled(data / task_recipe.train), task_recipe.times, rng)
+    harmless = [text for text, label in train if label == task_recipe.harmless]
+    dev = {
+        Path(path).name.split(".")[0]: read_labelled(data / path) for path in task_recipe.more_dev
+    }
+    for more in task_recipe.more:
+        size = round(_SENTENCES_PER_TIME * more.times)
         if not more.templates:
             rows = _relabelled(read_labelled(data / str(more.train)), more.labels)
             train += _in_script(_repeated(rows, more.times, rng), more, model)
@@ -47,7 +49,7 @@ def _whole(task: LabelledTask, name: str, recipe: CommonRecipe, model: Component
         templates = Templates(more.templates, "labelled.txt", name)
         if more.mentions_in:
             texts = _mentions(data / more.mentions_in, templates.choices["mentioned"], size, rng)
-            train += _in_script([(text, str(own.harmless)) for text in texts], more, model)
+            train += _in_script([(text, str(task_recipe.harmless)) for text in texts], more, model)
             continue
         for text, label in _in_script(list(templates.sample(size, rng)), more, model):
             train.append((_set_among(text, harmless, recipe.language, rng), label))
@@ -60,7 +62,7 @@ def _whole(task: LabelledTask, name: str, recipe: CommonRecipe, model: Component
         source: encode(rows, task.labels, tokeniser, count) for source, rows in dev.items() if rows
     }
     examples = encode(train, task.labels, tokeniser, count)
-    return replace(task, train=examples, more_dev=more_dev, epochs=own.epochs)
+    return replace(task, train=examples, more_dev=more_dev, epochs=task_recipe.epochs)
 
 
 def _relabelled(rows: list[Labelled], labels: Mapping[str, str]) -> list[Labelled]:
@@ -75,7 +77,7 @@ def _mentions(path: Path, stems: Sequence[str], size: int, rng: random.Random) -
         for sentence in _SENTENCE.findall(line):
             if (found := mention.search(sentence)) and len(sentence.split()) in _WORDS_OF_A_MENTION:
                 by_stem.setdefault(found[1], []).append(sentence.strip())
-    turns = zip_longest(*(rng.sample(own, len(own)) for own in by_stem.values()))
+    turns = zip_longest(*(rng.sample(group, len(group)) for group in by_stem.values()))
     return list(islice(filter(None, chain.from_iterable(turns)), size))
 
 
@@ -91,7 +93,7 @@ def _in_script(rows: list[Labelled], more: MoreTexts, model: Components) -> list
 
 
 def _set_among(text: str, harmless: Sequence[str], language: str, rng: random.Random) -> str:
-    """So that neither being short nor lacking a stop gives a written sentence's label away."""
+    """Put a written sentence among harmless text, so that length does not reveal its label."""
     parts = [text + full_stop(language) * (rng.random() < _SHARE_WITH_A_STOP)]
     if harmless and rng.random() < _SHARE_IN_A_REAL_TEXT:
         parts.insert(rng.randint(0, 1), rng.choice(harmless))

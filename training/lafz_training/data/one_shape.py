@@ -9,22 +9,22 @@ from lafz.text.alphabet import PADDING
 
 ABSENT = -1  # pads the indexes of the contrastive loss
 
-_MOST_REPEATS = 128
+_MAX_REPEATS = 128
 
 
 def in_one_shape(batch: dict[str, Any], width: int, misspelt_words: int = 0) -> dict[str, Any]:
     """The loss and its gradients stay as they were: nothing reads what is added."""
-    most_words = batch["words"].size + misspelt_words
+    max_words = batch["words"].size + misspelt_words
     groups = [
         np.pad(group, [(0, 0), (0, width - group.shape[1])], constant_values=PADDING)
         for group in batch["spellings"]
     ]
     # Length groups are filled up with repeats, which may take them past the count of words.
-    room = most_words + misspelt_words + _MOST_REPEATS
-    padded = {"spellings": (_padded(np.vstack(groups), room, PADDING),)}
+    capacity = max_words + misspelt_words + _MAX_REPEATS
+    padded = {"spellings": (_padded(np.vstack(groups), capacity, PADDING),)}
     if "rivals" not in batch:
         return batch | padded
-    sizes = {"rivals": most_words, "misspelt": misspelt_words, "meant": misspelt_words}
+    sizes = {"rivals": max_words, "misspelt": misspelt_words, "meant": misspelt_words}
     return batch | padded | {name: _padded(batch[name], n, ABSENT) for name, n in sizes.items()}
 
 

@@ -9,7 +9,7 @@ from typing import Any
 
 BatchAt = Callable[[int], Any]
 
-_MOST_WORKERS = 4
+_MAX_WORKERS = 4
 _STEPS_AHEAD = 16
 
 _in_worker: dict[str, BatchAt] = {}
@@ -18,7 +18,7 @@ _in_worker: dict[str, BatchAt] = {}
 @contextmanager
 def reading_ahead(batch_at: BatchAt) -> Iterator[BatchAt]:
     """`batch_at` is sent to each worker once, so it must be a function of the step alone."""
-    workers = min(_MOST_WORKERS, os.cpu_count() or 1)
+    workers = min(_MAX_WORKERS, os.cpu_count() or 1)
     # A fork of a process that holds JAX's threads can deadlock.
     context = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(workers, context, _adopt, (batch_at,)) as pool:

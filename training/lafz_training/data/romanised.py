@@ -20,7 +20,7 @@ class Romanisation(NamedTuple):
 
 
 class Sentence(NamedTuple):
-    text: str  # in Roman letters, as typed
+    text: str  # the sentence as it was typed, in Roman letters
     roman: Keys  # its words
     native: Keys
 

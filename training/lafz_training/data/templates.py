@@ -32,13 +32,13 @@ class Templates:
                 self._templates.append((line, label))
 
     def sample(self, count: int, rng: random.Random) -> Iterator[Labelled]:
-        """A template with more sentences is drawn more often."""
+        """Draw sentences at random. A template that makes more sentences is drawn more often."""
         weights = [math.sqrt(len(self._variety(template, rng))) for template, _ in self._templates]
         for template, label in rng.choices(self._templates, weights, k=count) if weights else ():
             yield self._filled(template, rng), label
 
     def each(self, rng: random.Random) -> Iterator[Labelled]:
-        """For templates with few sentences."""
+        """Make every sentence of every template. Use it only where there are few."""
         for template, label in self._templates:
             yield from ((text, label) for text in sorted(self._variety(template, rng)))
 

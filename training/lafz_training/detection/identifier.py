@@ -33,7 +33,7 @@ _TYPO_RATE = 0.15  # of the words, in a third of the samples
 _WORDS_FOR_LETTERS = 20_000
 # How strongly each language's weights are pulled towards those that all languages share.
 _PULL = 2e-3
-_DEV_WORDS, _MOST_DEV_LINES = 12, 2000
+_DEV_WORDS, _MAX_DEV_LINES = 12, 2000
 
 logger = logging.getLogger(__name__)
 
@@ -47,9 +47,9 @@ class _Examples(NamedTuple):
 
 def add_identifier(draft: Draft, recipe: DetectorRecipe, data: Path) -> Scores:
     by_script: dict[str, list[LanguageText]] = {}
-    read = [read_language(own, data, recipe.seed) for own in recipe.identify]
-    for own, text in zip(recipe.identify, read, strict=True):
-        if own.has_stray_lines:
+    read = [read_language(language, data, recipe.seed) for language in recipe.identify]
+    for language, text in zip(recipe.identify, read, strict=True):
+        if language.has_stray_lines:
             text = text.without_lines_of([one for one in read if one.is_expected])
         by_script.setdefault(text.script, []).append(text)
     models, scores = {}, Scores()
@@ -72,8 +72,11 @@ def add_identifier(draft: Draft, recipe: DetectorRecipe, data: Path) -> Scores:
 
 def _count(texts: Sequence[LanguageText], without_fold: int | None = None) -> WordCounts:
     shares = [text.word_shares(without_fold) for text in texts]
-    pairs = [own | text.pair_shares(without_fold) for own, text in zip(shares, texts, strict=True)]
-    return WordCounts.of(pairs, [list(own)[:_WORDS_FOR_LETTERS] for own in shares])
+    pairs = [
+        word_shares | text.pair_shares(without_fold)
+        for word_shares, text in zip(shares, texts, strict=True)
+    ]
+    return WordCounts.of(pairs, [list(share)[:_WORDS_FOR_LETTERS] for share in shares])
 
 
 def _examples(texts: Sequence[LanguageText], rng: random.Random) -> Iterator[_Examples]:
@@ -164,12 +167,13 @@ def _dev_scores(
     expected = [index for index, text in enumerate(texts) if text.is_expected]
     hits: dict[bool, list[NDArray[np.bool_]]] = {}
     for text in texts:
-        if lines := [line[:_DEV_WORDS] for line in text.dev[:_MOST_DEV_LINES]]:
+        if lines := [line[:_DEV_WORDS] for line in text.dev[:_MAX_DEV_LINES]]:
             answers = _logits(features(lines), weights, log_priors).argmax(1)
             hit = np.isin(answers, expected) == text.is_expected
             hits.setdefault(text.is_expected, []).append(hit)
     names = {True: "recognised", False: "told_apart"}
     return {
-        f"dev_{texts[0].script.lower()}_{names[side]}": 100 * float(np.mean(list(chain(*own))))
-        for side, own in hits.items()
+        f"dev_{texts[0].script.lower()}_{names[side]}": 100
+        * float(np.mean(list(chain(*side_hits))))
+        for side, side_hits in hits.items()
     }

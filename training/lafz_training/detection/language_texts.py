@@ -19,9 +19,9 @@ from lafz_training.toolkit import identifier_key
 
 FOLDS = 4
 
-_MOST_WORDS_OF_A_FILE = 400_000  # so that one large source does not stand for the language
-_MOST_WORDS = 60_000  # different ones
-_MOST_PAIRS = 12_000
+_MAX_WORDS_OF_A_FILE = 400_000  # so that one large source does not stand for the language
+_MAX_WORDS = 60_000  # different ones
+_MAX_PAIRS = 12_000
 _COMMONEST, _STRAY = 100, 0.25  # words of a language, and their share of a line that is in it
 _LIST_WEIGHT = 0.3  # of a table of word counts, against 1 for the text
 _OTHER_KEYBOARD_SHARE = 0.04
@@ -40,12 +40,12 @@ class LanguageText:
         """The commonest first."""
         counts = Counter(chain(*self._lines(without_fold)))
         shares = shares_of([(1, counts), (_LIST_WEIGHT, self.listed)])
-        return dict(sorted(shares.items(), key=lambda pair: -pair[1])[:_MOST_WORDS])
+        return dict(sorted(shares.items(), key=lambda pair: -pair[1])[:_MAX_WORDS])
 
     def pair_shares(self, without_fold: int | None = None) -> dict[str, float]:
         """Of the commonest two words in a row, with a space between them."""
         counts = Counter(chain(*map(pairwise, self._lines(without_fold))))
-        total, common = counts.total(), counts.most_common(_MOST_PAIRS)
+        total, common = counts.total(), counts.most_common(_MAX_PAIRS)
         return {" ".join(pair): count / total for pair, count in common if count > 1}
 
     def without_lines_of(self, others: Sequence["LanguageText"]) -> Self:
@@ -87,7 +87,7 @@ def _texts(paths: Sequence[str], data: Path, rng: random.Random) -> Iterator[str
         if ".tsv" in path.suffixes:
             column = "roman" if "roman" in "".join(texts[:1]).lower() else "text"
             texts = list(chain(*read_columns(path, column)))
-        share = _MOST_WORDS_OF_A_FILE / sum((text.count(" ") + 1 for text in texts), 1)
+        share = _MAX_WORDS_OF_A_FILE / sum((text.count(" ") + 1 for text in texts), 1)
         yield from (text for text in texts if rng.random() < share)
 
 

@@ -21,17 +21,17 @@ from lafz_training.detection.texts import Texts, read_texts, shares_of
 from lafz_training.export.draft import check_destination, drafting, new_manifest
 from lafz_training.toolkit import LatinDetector, text_features, word_features
 
-_MOST_WORDS = 10  # of a text that the weights learn from
-_MOST_TEXTS = 1500  # of a language
-_MOST_PLAIN_TEXTS = 50
+_MAX_WORDS = 10  # of a text that the weights learn from
+_MAX_TEXTS = 1500  # for each language
+_MAX_PLAIN_TEXTS = 50
 _ENGLISH_WORDS = 30_000
 _LABELLED_WEIGHT = 0.5  # of the words that people labelled, beside all of a language's text
-_LOAN_RATIO = 3  # a language's own word is so much commoner in it than in English
+_LOAN_RATIO = 3  # a word is native to a language if it is this much commoner there than in English
 
 
 def build_detector(recipe: DetectorRecipe, data: Path, destination: Path) -> Manifest:
     check_destination(destination)
-    languages, texts = [own.language for own in recipe.detect], read_texts(recipe.detect, data)
+    languages, texts = [entry.language for entry in recipe.detect], read_texts(recipe.detect, data)
     manifest = new_manifest(
         recipe, script=LATIN, normal_form=newest_version(recipe.language), architecture="counts"
     )
@@ -54,15 +54,23 @@ def build_detector(recipe: DetectorRecipe, data: Path, destination: Path) -> Man
 
 def _count_words(languages: Sequence[Texts]) -> WordCounts:
     shares = []
-    for at, texts in enumerate(languages):
-        sentences = (one for own in ([texts] if at else languages) for one in own.mixed_train)
-        labelled = Counter(word for word, is_english in chain(*sentences) if is_english is (not at))
+    for index, texts in enumerate(languages):
+        sentences = (
+            one for source in ([texts] if index else languages) for one in source.mixed_train
+        )
+        labelled = Counter(
+            word for word, is_english in chain(*sentences) if is_english is (not index)
+        )
         parts = [(1, Counter(chain(*texts.train))), (1, texts.word_counts)]
         shares.append(shares_of([*parts, (_LABELLED_WEIGHT, labelled)]))
     english = shares[0]
     own_words = [
-        [w for w, share in own.items() if own is english or english.get(w, 0) < share / _LOAN_RATIO]
-        for own in shares
+        [
+            w
+            for w, share in language_shares.items()
+            if language_shares is english or english.get(w, 0) < share / _LOAN_RATIO
+        ]
+        for language_shares in shares
     ]
     return WordCounts.of(shares, own_words)
 
@@ -84,11 +92,11 @@ def _fit_texts(
     detector: LatinDetector, languages: Sequence[Texts], seed: int
 ) -> tuple[list[list[float]], float]:
     rng, rows, truths = random.Random(seed), [], []
-    for at, texts in enumerate(languages):
-        for words in rng.choices(texts.dev, k=_MOST_TEXTS):
-            start = words[: rng.randint(1, _MOST_WORDS)]
+    for index, texts in enumerate(languages):
+        for words in rng.choices(texts.dev, k=_MAX_TEXTS):
+            start = words[: rng.randint(1, _MAX_WORDS)]
             rows.append(text_features(detector.evidence(start)))
-            truths.append(at)
+            truths.append(index)
     fitted = LogisticRegression(fit_intercept=False, max_iter=1000).fit(rows, truths)
     weights = np.vstack([np.zeros_like(fitted.coef_[0]), *fitted.coef_])[-len(languages) :]
     return weights.round(4).tolist(), 100 * fitted.score(rows, truths)
@@ -96,11 +104,11 @@ def _fit_texts(
 
 def _fit_words(detector: LatinDetector, languages: Sequence[Texts]) -> tuple[list[float], float]:
     rows, truths = [], []
-    for at, texts in enumerate(languages):
-        # With no labels, each word of a language's plain texts counts as its own.
-        plain = ([(word, not at) for word in words] for words in texts.dev[:_MOST_PLAIN_TEXTS])
+    for index, texts in enumerate(languages):
+        # With no labels, every word of a language's texts counts as a word of that language.
+        plain = ([(word, not index) for word in words] for words in texts.dev[:_MAX_PLAIN_TEXTS])
         for sentence in texts.mixed_dev or plain:
-            features = word_features(detector.evidence([word for word, _ in sentence]), at or 1)
+            features = word_features(detector.evidence([word for word, _ in sentence]), index or 1)
             known = [i for i, (_, is_english) in enumerate(sentence) if is_english is not None]
             rows += list(features[known])
             truths += [sentence[i][1] for i in known]

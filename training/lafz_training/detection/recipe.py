@@ -7,7 +7,7 @@ from lafz_training.sections import CommonRecipe, Section
 
 
 class TextsRecipe(Section):
-    """Each path is a text file, a folder of them, or a table with a `roman` column."""
+    """One Latin language's texts. A path is a file, a folder, or a table with a `roman` column."""
 
     language: LanguageTag
     train: list[str] = Field(min_length=1)

@@ -36,18 +36,21 @@ def read_texts(recipes: Sequence[TextsRecipe], data: Path) -> list[Texts]:
     english, *others = every = [_read(recipe, data) for recipe in recipes]
     usual = shares_of([(1, Counter(chain(*english.train))), (1, english.word_counts)])
     for texts in others:
-        own = shares_of([(1, Counter(chain(*texts.train)))])
+        language_shares = shares_of([(1, Counter(chain(*texts.train)))])
         for lines, moved in ((texts.train, english.train), (texts.dev, english.dev)):
             kept: list[Line] = []
             for line in lines:
-                loans = sum(usual.get(word, 0) > _ENGLISH_WORD * own.get(word, 0) for word in line)
+                loans = sum(
+                    usual.get(word, 0) > _ENGLISH_WORD * language_shares.get(word, 0)
+                    for word in line
+                )
                 (moved if loans >= _ENGLISH_LINE * len(line) else kept).append(line)
             lines[:] = kept
     return every
 
 
 def shares_of(parts: Sequence[tuple[float, Mapping[str, int]]]) -> dict[str, float]:
-    """Each word's share in a mixture of counts, which come with their weights."""
+    """Mix several tables of counts, each with a weight, and return each word's share."""
     shares: dict[str, float] = {}
     whole = sum(weight for weight, counts in parts if counts)
     for weight, counts in parts:

@@ -94,7 +94,7 @@ def _stages(path: Path) -> Stages | None:
 
 
 def recorded_settings(recipe: CommonRecipe) -> dict[str, Any]:
-    """A manifest has fields of its own for the sources and the licence."""
+    """Return the recipe to record in a manifest. The sources and the licence are stored apart."""
     return recipe.model_dump(mode="json", exclude={"sources", "licence"})
 
 
@@ -113,21 +113,23 @@ def new_manifest(recipe: CommonRecipe, **fields: Any) -> Manifest:
 
 
 def check_destination(destination: Path) -> None:
-    """An export replaces an earlier bundle, but never a file that is not the bundle's own."""
+    """Refuse a destination that holds any file which is not part of an earlier bundle."""
     if not destination.exists():
         return
-    own = (
+    bundle_files = (
         {MANIFEST, *read_bundle(destination).manifest.files}
         if (destination / MANIFEST).exists()
         else set()
     )
-    if others := sorted(path.name for path in destination.iterdir() if path.name not in own):
+    if others := sorted(
+        path.name for path in destination.iterdir() if path.name not in bundle_files
+    ):
         raise ExportError(f"{destination} holds {others[0]}, which is no part of a model; move it.")
 
 
 @contextmanager
 def drafting(destination: Path, manifest: Manifest) -> Iterator[Draft]:
-    """The draft takes the destination's place only if the block succeeds."""
+    """Give a draft of a bundle, which replaces `destination` only if the block succeeds."""
     destination.parent.mkdir(parents=True, exist_ok=True)
     with replacing_path(destination) as folder:
         folder.mkdir()

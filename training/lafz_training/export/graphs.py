@@ -29,9 +29,10 @@ class ExportError(LafzError):
 def export_graph(
     model: keras.Model, compute: Callable[..., Tensor], samples: Sequence[Inputs], path: Path
 ) -> None:
-    """`compute` takes a sample's arrays by name. An axis on which samples differ may be any size.
+    """Export `compute` as a graph.
 
-    The model's weights are rounded in place to what the graph stores.
+    It takes a sample's arrays by name, and an axis on which samples differ may have any size. The
+    model's weights are rounded to what the graph stores.
     """
     round_weights(model)
     names = list(samples[0])

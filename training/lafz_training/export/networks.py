@@ -41,7 +41,10 @@ def export_language_model(
 
 
 def export_classifier(model: TextClassifier, vocabulary: Vocabulary, path: Path) -> None:
-    """Its Vocabulary Learner is a graph apart, so that the service can remember CNNvecs."""
+    """Export a classifier.
+
+    Its word encoder is a separate graph, so the service can cache CNNvecs.
+    """
 
     def logits(members: Tensor, present: Tensor, **inputs: Tensor) -> Tensor:
         states = rows(model.body.served_states(**inputs), members)
@@ -66,7 +69,7 @@ def _export_learner(
     model: keras.Model, body: LanguageModel, vocabulary: Vocabulary, path: Path
 ) -> None:
     words = (list(chain(*texts)) for texts in _samples(vocabulary))
-    samples = [{"characters": trim_padding(vocabulary.alphabet.encode(own))} for own in words]
+    samples = [{"characters": trim_padding(vocabulary.alphabet.encode(word))} for word in words]
     export_graph(model, lambda characters: body.learner(characters), samples, path)
 
 

@@ -28,7 +28,7 @@ def simplify(graph: onnx.GraphProto) -> None:
 
 
 class _Rewriter:
-    """Each rule gives the kind and the inputs of a node that can take the given one's place."""
+    """Simplifies nodes. Each rule returns the operator and the inputs of an equivalent node."""
 
     def __init__(self, graph: onnx.GraphProto) -> None:
         self._makers = {name: node for node in graph.node for name in node.output}
@@ -64,11 +64,11 @@ class _Rewriter:
 
 def _drop_unread(graph: onnx.GraphProto) -> None:
     read = {value.name for value in graph.output}
-    for at in reversed(range(len(graph.node))):
-        if read.isdisjoint(graph.node[at].output):
-            del graph.node[at]
+    for index in reversed(range(len(graph.node))):
+        if read.isdisjoint(graph.node[index].output):
+            del graph.node[index]
         else:
-            read.update(graph.node[at].input)
-    for at in reversed(range(len(graph.initializer))):
-        if graph.initializer[at].name not in read:
-            del graph.initializer[at]
+            read.update(graph.node[index].input)
+    for index in reversed(range(len(graph.initializer))):
+        if graph.initializer[index].name not in read:
+            del graph.initializer[index]

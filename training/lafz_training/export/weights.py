@@ -59,16 +59,16 @@ def _pick_before_expanding(
     ids, result = picker.input[1], picker.output[0]
     picked = [f"{source}/{result}" for source in stored]
     nodes = [
-        helper.make_node("Gather", [own, ids], [rows])
-        for own, rows in zip(stored, picked, strict=True)
+        helper.make_node("Gather", [array, ids], [rows])
+        for array, rows in zip(stored, picked, strict=True)
     ]
-    del graph.node[place := list(graph.node).index(picker)]
-    _insert(graph, place, nodes + _expand(picked, result))
+    del graph.node[index := list(graph.node).index(picker)]
+    _insert(graph, index, nodes + _expand(picked, result))
 
 
-def _insert(graph: onnx.GraphProto, place: int, nodes: list[onnx.NodeProto]) -> None:
+def _insert(graph: onnx.GraphProto, index: int, nodes: list[onnx.NodeProto]) -> None:
     for node in reversed(nodes):
-        graph.node.insert(place, node)
+        graph.node.insert(index, node)
 
 
 def _is_rounded(weight: keras.Variable) -> bool:
@@ -77,7 +77,7 @@ def _is_rounded(weight: keras.Variable) -> bool:
 
 
 def quantise(weight: keras.Variable) -> tuple[NDArray[np.int8], Floats]:
-    """One scale for each word of the table, and for each output of a kernel."""
+    """Round a weight to int8, with a scale for each word of a table or each output of a kernel."""
     return quantised(weight.numpy(), axis=1 if weight.path == _WORD_TABLE_PATH else 0)
 
 
@@ -90,7 +90,7 @@ def _expand(steps_and_scales: list[str], result: str) -> list[onnx.NodeProto]:
 
 
 def _share_table(table: TensorProto, folder: Path) -> None:
-    """A bundle's graphs read the word table from one file, unless they have trained their own."""
+    """Store the word table once for all of a bundle's graphs, unless one trained its own."""
     if not (folder / WORD_TABLE).exists():
         (folder / WORD_TABLE).write_bytes(table.raw_data)
     elif (folder / WORD_TABLE).read_bytes() != table.raw_data:

@@ -18,7 +18,7 @@ from lafz_training.toolkit import Classifier, Components
 
 Values = NDArray[np.float64]
 
-_LEAST_TEXTS = 2  # that must have a bucket
+_MIN_TEXTS = 2  # a bucket is kept only if this many texts have it
 _RARITY_STEPS = 8
 _LOOSENESS = 2.0  # scikit-learn's C
 _EVEN_WEIGHTS = np.array([0.5, 0.5])
@@ -38,7 +38,9 @@ def add_blends(draft: Draft, recipe: CommonRecipe, tasks: Mapping[str, LabelledT
             for source, dev in devs.items()
         }
         weights, bias = _weigh(list(logits.values()), [dev.labels for dev in devs.values()])
-        blended = {source: weights @ own + bias for source, own in logits.items()}
+        blended = {
+            source: weights @ branch_logits + bias for source, branch_logits in logits.items()
+        }
         scores = _scores(blended[""], logits[""], task.dev.labels) | {
             f"dev_macro_f1_on_{source}": macro_f1(dev.labels, blended[source].argmax(1))
             for source, dev in task.more_dev.items()
@@ -54,34 +56,36 @@ def add_blends(draft: Draft, recipe: CommonRecipe, tasks: Mapping[str, LabelledT
 
 
 def _weigh(logits: Sequence[Values], truths: Sequence[NDArray[np.int32]]) -> tuple[Values, Values]:
-    """Sources draw their lines differently, so with several, the labels' biases are fitted too."""
+    """Fit the branches' weights. Sources label differently, so with several, fit biases too."""
     weights = blend_weights(np.concatenate(logits), np.concatenate(truths))
     blended, labels = weights @ np.concatenate(logits), np.concatenate(truths)
     shares = 1 / np.bincount(labels)[labels]  # macro-F1 counts each label alike
 
     def loss(bias: Values) -> float:
-        log_chances = special.log_softmax(blended + bias, axis=1)[np.arange(len(labels)), labels]
-        return float(1e-3 * bias @ bias - shares @ log_chances)
+        log_probabilities = special.log_softmax(blended + bias, axis=1)[
+            np.arange(len(labels)), labels
+        ]
+        return float(1e-3 * bias @ bias - shares @ log_probabilities)
 
     even = np.zeros(blended.shape[1])
     return weights, np.round(optimize.minimize(loss, even).x, 4) if len(logits) > 1 else even
 
 
 def _scores(blended: Values, branches: Values, truths: NDArray[np.int32]) -> dict[str, float]:
-    chances, answers = special.softmax(blended, axis=1), blended.argmax(1)
+    probabilities, answers = special.softmax(blended, axis=1), blended.argmax(1)
     return {
         "dev_accuracy": float(np.mean(answers == truths)),
         "dev_macro_f1": macro_f1(truths, answers),
         "dev_macro_f1_of_network": macro_f1(truths, branches[:, 0].argmax(1)),
         "dev_macro_f1_of_sparse_branch": macro_f1(truths, branches[:, 1].argmax(1)),
-        "dev_calibration_error": calibration_error(chances.max(1), answers == truths),
+        "dev_calibration_error": calibration_error(probabilities.max(1), answers == truths),
     }
 
 
 def train_sparse_branch(examples: Examples) -> SparseBranch:
     grams, texts = count_grams(examples.rows), len(examples.rows)
     texts_with = np.bincount(grams.buckets, minlength=BUCKETS)
-    used = texts_with >= min(_LEAST_TEXTS, texts_with.max())
+    used = texts_with >= min(_MIN_TEXTS, texts_with.max())
     idf = 1 + np.log((1 + texts) / (1 + texts_with))
     rarities = np.rint(_RARITY_STEPS * idf * used).astype(np.uint8)
     table = sparse.csr_matrix((tf_idf(grams, rarities), grams[:2]), (texts, BUCKETS))[:, used]
@@ -102,10 +106,10 @@ def blend_weights(logits: NDArray[np.float64], truths: NDArray[np.int32]) -> NDA
     """`logits` holds, for each text, each branch's. The likeliest weights are also calibrated."""
 
     def loss(weights: NDArray[np.float64]) -> float:
-        log_chances = special.log_softmax(weights @ logits, axis=1)
+        log_probabilities = special.log_softmax(weights @ logits, axis=1)
         # The pull towards even weights keeps them finite on a dev set that has no mistake.
         pull = np.square(weights - _EVEN_WEIGHTS).sum()
-        return float(pull - log_chances[np.arange(len(truths)), truths].sum())
+        return float(pull - log_probabilities[np.arange(len(truths)), truths].sum())
 
     found = optimize.minimize(loss, _EVEN_WEIGHTS, bounds=[(0, None)] * 2)
     return np.asarray(found.x).round(4)

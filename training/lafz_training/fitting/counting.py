@@ -5,19 +5,19 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from lafz.bundles.ngram_table import MOST_IDS, Entries, NgramTable, entry_keys
+from lafz.bundles.ngram_table import MAX_IDS, Entries, NgramTable, entry_keys
 from lafz.common.arrays import Ids
 from lafz.text.tokens import CLASS_KEYS, LINE_START, UNKNOWN_ID
 from lafz_training.data.files import DataError
 
 _LINE_START_ID = CLASS_KEYS.index(LINE_START)
-_NGRAMS_A_RUN = 2**18
+_NGRAMS_PER_RUN = 2**18
 
 
 def count_ngrams(stream: Ids, least_counts: Sequence[int], shortest: int = 2) -> NgramTable:
     """`least_counts` are for each length from `shortest` on. No n-gram spans two lines."""
-    if stream.max() >= MOST_IDS - 1:
-        raise DataError(f"The lexicon is too large: n-grams can tell {MOST_IDS:,} words apart.")
+    if stream.max() >= MAX_IDS - 1:
+        raise DataError(f"The lexicon is too large: n-grams can tell {MAX_IDS:,} words apart.")
     keys, counts = [], []
     for order, least in enumerate(least_counts, shortest):
         found, times = np.unique(_whole_ngrams(stream, order), return_counts=True)
@@ -32,5 +32,5 @@ def _whole_ngrams(stream: Ids, order: int) -> Entries:
     ngrams = sliding_window_view(stream, order)
     crosses_lines = (ngrams[:, 1:-1] == _LINE_START_ID).any(1)
     starts = np.flatnonzero((ngrams != UNKNOWN_ID).all(1) & ~crosses_lines)
-    runs = np.array_split(starts, 1 + len(starts) // _NGRAMS_A_RUN)
+    runs = np.array_split(starts, 1 + len(starts) // _NGRAMS_PER_RUN)
     return np.concatenate([entry_keys(ngrams[run]) for run in runs])

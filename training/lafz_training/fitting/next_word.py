@@ -19,7 +19,7 @@ from lafz_training.recipe import NgramRecipe, Recipe
 from lafz_training.toolkit import Components, next_word
 
 _SHARES = (0.45, 0.4, 0.15)  # of the ranker's examples: the corpus, posts, and chat
-_MOST_READINGS = 3
+_MAX_READINGS = 3
 _SHARE_WITH_PREFIX = 0.45
 _SHARE_WITH_EARLIER_LINES = 0.25
 _PREFIX_LENGTHS = (1, 1, 1, 2, 2, 3, 4)
@@ -49,14 +49,16 @@ def add_next_word(draft: Draft, recipe: Recipe, dataset: Dataset) -> Scores:
     ):
         keys = _keys(dev)
         learned = [
-            at for at in range(1, len(keys)) if dev is not dataset.dev or not _is_held_out(at)
+            index
+            for index in range(1, len(keys))
+            if dev is not dataset.dev or not _is_held_out(index)
         ]
         # A short text is read several times, each with other prefixes.
         positions = rng.sample(
-            learned * _MOST_READINGS, min(_MOST_READINGS * len(learned), settings.examples)
+            learned * _MAX_READINGS, min(_MAX_READINGS * len(learned), settings.examples)
         )
         features, described = next_word.describe(
-            components, config, [_case(components, keys, at, rng) for at in positions]
+            components, config, [_case(components, keys, index, rng) for index in positions]
         )
         examples += [Example(*one, share / len(described)) for one in described]
     path = draft.folder / next_word.NEXT_WORD_RANKER
@@ -64,7 +66,9 @@ def add_next_word(draft: Draft, recipe: Recipe, dataset: Dataset) -> Scores:
     draft.add_component(config.model_copy(update={"features": features}))
 
     keys, script = _keys(dataset.dev), dataset.vocabulary.script
-    words = [at for at, key in enumerate(keys) if _is_held_out(at) and is_word_in(key, script)]
+    words = [
+        index for index, key in enumerate(keys) if _is_held_out(index) and is_word_in(key, script)
+    ]
     chosen = rng.sample(words, min(len(words), 1 + settings.examples // _ONE_IN))
     return _scores(draft, keys, chosen) if words else {}
 
@@ -85,26 +89,32 @@ def _add_ngrams(draft: Draft, settings: NgramRecipe, corpus: Corpus) -> None:
 
 
 def _case(
-    components: Components, keys: Sequence[str], at: int, rng: random.Random
+    components: Components, keys: Sequence[str], index: int, rng: random.Random
 ) -> next_word.Case:
-    """Signs and numbers are targets too, so that a word's chance is out of all tokens."""
+    """Make a training case.
+
+    Signs and numbers are targets too, so probabilities cover all tokens.
+    """
     prefix = ""
-    if components.vocabulary.lexicon.row(keys[at]) != ABSENT and rng.random() < _SHARE_WITH_PREFIX:
-        prefix = keys[at][: rng.choice(_PREFIX_LENGTHS)]
-    before = keys[max(0, at - _HISTORY) : at]
+    if (
+        components.vocabulary.lexicon.row(keys[index]) != ABSENT
+        and rng.random() < _SHARE_WITH_PREFIX
+    ):
+        prefix = keys[index][: rng.choice(_PREFIX_LENGTHS)]
+    before = keys[max(0, index - _HISTORY) : index]
     before = before if rng.random() < _SHARE_WITH_EARLIER_LINES else _last_line(before)
-    return next_word.Case(before, prefix, keys[at])
+    return next_word.Case(before, prefix, keys[index])
 
 
 def _last_line(keys: Sequence[str]) -> Sequence[str]:
-    starts = [at + 1 for at, key in enumerate(keys) if key == LINE_START]
+    starts = [index + 1 for index, key in enumerate(keys) if key == LINE_START]
     return keys[max(starts, default=0) :]
 
 
 def _scores(draft: Draft, keys: Sequence[str], positions: Sequence[int]) -> Scores:
     cases = [
-        next_word.Case(_last_line(keys[max(0, at - _HISTORY) : at]), "", keys[at])
-        for at in positions
+        next_word.Case(_last_line(keys[max(0, index - _HISTORY) : index]), "", keys[index])
+        for index in positions
     ]
     hits = sum(rank < 3 for rank in next_word.ranks(Components(draft.seal()), cases))
     return {"dev_top3_with_ngrams": 100 * hits / len(cases)}

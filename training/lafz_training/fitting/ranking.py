@@ -29,21 +29,26 @@ class Example(NamedTuple):
 def fit_ranker(
     examples: Sequence[Example], path: Path, *, steps: int, seed: int, has_prior: bool = False
 ) -> None:
-    """With `has_prior`, the first feature is a logit that the ranker learns to correct."""
+    """Train and export a ranker.
+
+    With `has_prior`, it learns to correct the first feature, a logit.
+    """
     keras.utils.set_random_seed(seed)
     rows = np.concatenate([example.features for example in examples])
     lengths = np.array([len(example.features) for example in examples])
-    starts, places = lengths.cumsum() - lengths, np.arange(lengths.max())
+    starts, positions = lengths.cumsum() - lengths, np.arange(lengths.max())
     truths = np.array([example.truth for example in examples], np.int32)
-    chances = np.array([example.weight for example in examples])
-    chances /= chances.sum()
+    probabilities = np.array([example.weight for example in examples])
+    probabilities /= probabilities.sum()
     model = Ranker(rows, has_prior)
 
     def batch_at(step: int) -> Batch:
-        chosen = np.random.default_rng([seed, step]).choice(len(chances), _ROWS, p=chances)
+        chosen = np.random.default_rng([seed, step]).choice(
+            len(probabilities), _ROWS, p=probabilities
+        )
         return {
-            "features": rows.take(starts[chosen, None] + places, axis=0, mode="wrap"),
-            "present": places < lengths[chosen, None],
+            "features": rows.take(starts[chosen, None] + positions, axis=0, mode="wrap"),
+            "present": positions < lengths[chosen, None],
             "truths": truths[chosen],
         }
 

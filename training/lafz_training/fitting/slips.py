@@ -1,4 +1,4 @@
-"""The chances of the slips that a prefix may hold."""
+"""The probabilities of the slips that a prefix may hold."""
 
 from collections.abc import Iterator
 
@@ -9,17 +9,20 @@ from lafz_training.dataset import SIGHTINGS_TO_IMITATE, Dataset
 from lafz_training.toolkit import next_word
 
 _NEIGHBOUR, _SAME_SOUND = 2e-3, 5e-3
-_MISSPELT_SHARE = 0.1  # of typed words; a learned rule's chance is that within a misspelt one
-_MOST_CHANCE = 0.03
+# The share of typed words that are misspelt; a learned rule's probability is within those.
+_MISSPELT_SHARE = 0.1
+_MAX_PROBABILITY = 0.03
 
 
 def slips_of(dataset: Dataset) -> dict[str, dict[str, float]]:
-    """Typed, then meant, then the chance of typing it so."""
+    """Return, for each typed string, what may have been meant and the probability of that slip."""
     slips: dict[str, dict[str, float]] = {}
-    for meant, typed, chance in _rules(dataset):
+    for meant, typed, probability in _rules(dataset):
         if WORD_EDGE not in meant + typed and max(len(meant), len(typed)) <= next_word.LONGEST_SLIP:
-            own = slips.setdefault(typed, {})
-            own[meant] = max(own.get(meant, 0), float(f"{min(chance, _MOST_CHANCE):.2g}"))
+            meanings = slips.setdefault(typed, {})
+            meanings[meant] = max(
+                meanings.get(meant, 0), float(f"{min(probability, _MAX_PROBABILITY):.2g}")
+            )
     return slips
 
 
@@ -30,4 +33,6 @@ def _rules(dataset: Dataset) -> Iterator[tuple[str, str, float]]:
     for meant, alike in sound_rules(script).items():
         yield from ((meant, typed, _SAME_SOUND) for typed in alike)
     for meant, seen in learn_rules(pairs, SIGHTINGS_TO_IMITATE).items():
-        yield from ((meant, typed, _MISSPELT_SHARE * chance) for typed, chance in seen.items())
+        yield from (
+            (meant, typed, _MISSPELT_SHARE * probability) for typed, probability in seen.items()
+        )

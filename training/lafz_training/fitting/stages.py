@@ -52,7 +52,7 @@ def add_parts(
     work: Path,
     parts: Collection[Part] = tuple(Part),
 ) -> None:
-    """Whatever `work` holds of an earlier run is resumed."""
+    """Train and add the named parts. A run whose checkpoints are in `work` is resumed."""
 
     def make_classifier(task: LabelledTask, checkpoint: Path, graph: Path) -> None:
         trained = fine_tune(recipe, vocabulary, pretrained, task, checkpoint)

@@ -39,7 +39,7 @@ class _Classifier(SelfScoringModel):
 
 
 class TextClassifier(_Classifier):
-    """On a CoCNN."""
+    """A classifier on top of a CoCNN."""
 
     def __init__(self, body: LanguageModel, labels: int, dropout: float) -> None:
         super().__init__(body, labels, dropout)
@@ -51,7 +51,7 @@ class TextClassifier(_Classifier):
 
 
 class EncoderClassifier(_Classifier):
-    """On a BERT or a RoBERTa. A long text is read in windows, and pooled over all of them."""
+    """A classifier on top of a BERT or a RoBERTa. It pools over all the windows of a long text."""
 
     def __init__(self, body: MaskedModel, labels: int, dropout: float) -> None:
         super().__init__(body, labels, dropout)

@@ -30,7 +30,7 @@ class Convolution(keras.layers.Layer):
         self.norm = keras.layers.BatchNormalization(name="norm") if batch_norm else None
 
     def build(self, input_shape: tuple[int | None, int | None, int]) -> None:
-        # A matrix, because Keras's Muon updates nothing else.
+        # The kernel is stored as a matrix, because Keras's Muon optimiser updates only matrices.
         self.kernel = self.add_weight((self.size * input_shape[-1], self.filters), name="kernel")
         self.bias = self.add_weight((self.filters,), "zeros", name="bias")
         if self.norm is not None:
@@ -47,9 +47,9 @@ class Convolution(keras.layers.Layer):
         return self._activate(outputs)
 
     def unpadded(self, inputs: Tensor) -> Tensor:
-        """Only the outputs whose inputs are all there, which are `size - 1` fewer.
+        """Convolve with no padding, which gives `size - 1` fewer outputs.
 
-        A lone one has no axis of places, since a product of two matrices takes fewer nodes.
+        A single output has no time axis, since a product of two matrices exports to fewer nodes.
         """
         if len(inputs.shape) == 3 and inputs.shape[1] == self.size:
             inputs = ops.reshape(inputs, (-1, self.kernel.shape[0]))

@@ -48,7 +48,10 @@ class Branches(keras.layers.Layer):
         return joined if self.merge is None else self.merge(joined)
 
     def at_ends(self, windows: Tensor, mask: Tensor) -> Tensor:
-        """The output at the end of each window, whose absent places are zeros in both arguments."""
+        """Return the output at the end of each window.
+
+        An absent token is zeros in both arguments.
+        """
         assert self.merge
         widest, outputs = max(map(_reach, self.branches)), []
         for branch in self.branches:
@@ -68,7 +71,7 @@ def _reach(branch: list[Convolution]) -> int:
 
 
 class RmsNorm(keras.layers.Layer):
-    """Keras's own casts every value to float32 and back, which costs more than it gives here."""
+    """RMS normalisation. Keras's layer casts to float32 and back, which is slower."""
 
     def build(self, input_shape: tuple[int, ...]) -> None:
         self.scale = self.add_weight(input_shape[-1:], "ones", name="scale")
@@ -79,7 +82,7 @@ class RmsNorm(keras.layers.Layer):
 
 
 class TerminalCoordinator(keras.layers.Layer):
-    """A state sees its own word and earlier ones only, so padding on the right changes nothing."""
+    """The sequence model. A state sees only its word and earlier ones, so right padding is safe."""
 
     def __init__(self, recipe: CoordinatorRecipe) -> None:
         super().__init__(name="coordinator")
@@ -122,7 +125,9 @@ class TerminalCoordinator(keras.layers.Layer):
         return states + _TABLE_SCALE * ops.cast(word_vectors, self.compute_dtype)
 
     def _read_windows(self, cnnvecs: Tensor, training: bool) -> Tensor:
-        """The paper's form: each target's own window is convolved, flattened and made dense."""
+        """Read as the paper does: convolve each target's window, flatten it, and apply dense
+        layers.
+        """
         length = ops.shape(cnnvecs)[1]
         padded = ops.pad(cnnvecs, [[0, 0], [self.window - 1, 0], [0, 0]])
         windows = ops.stack([padded[:, i : i + length] for i in range(self.window)], axis=2)
@@ -140,5 +145,5 @@ class TerminalCoordinator(keras.layers.Layer):
 
 
 def _after_nothing(states: Tensor) -> Tensor:
-    """With a first row of zeros, which a window has for no token."""
+    """Prepend a row of zeros, which a window's cell selects when it has no token."""
     return ops.pad(states, [[1, 0], [0, 0]])

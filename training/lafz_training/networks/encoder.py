@@ -34,12 +34,12 @@ def dense(size: int, name: str) -> keras.layers.Dense:
 
 
 def gelu(inputs: Tensor) -> Tensor:
-    """Keras's own exports as an Erfc node, which ONNX lacks."""
+    """Compute the exact GELU. Keras's version exports as an Erfc node, which ONNX lacks."""
     return inputs * (0.5 + 0.5 * ops.erf(inputs * math.sqrt(0.5)))
 
 
 class Norm(keras.layers.Layer):
-    """Layer normalisation. Keras's own is slower to train, and ONNX Runtime cannot fuse it."""
+    """Layer normalisation. Keras's layer is slower to train, and ONNX Runtime cannot fuse it."""
 
     def __init__(self, width: int, epsilon: float, name: str) -> None:
         super().__init__(name=name)
@@ -101,9 +101,10 @@ class Encoder(keras.layers.Layer):
         )
 
     def call(self, vectors: Tensor, batch: dict[str, Any], training: bool = False) -> Tensor:
-        """A state for each piece of each row, row after row.
+        """Return a state for each piece of each row.
 
-        A row may hold several texts. Pieces see each other where their `texts` are equal.
+        A row may hold several texts, and a piece attends only to those with the same value in
+        `texts`.
         """
         vectors += rows(self.position_table, batch["positions"])
         vectors += rows(self.segment_table, batch["segments"])

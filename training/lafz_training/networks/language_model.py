@@ -44,7 +44,7 @@ class LanguageModel(SelfScoringModel):
             name="word_embedding",
         )
         self.word_bias = self.add_weight((top_words,), "zeros", autocast=False, name="word_bias")
-        # One pass makes every layer's weights.
+        # A first call makes Keras create every layer's weights.
         word = np.ones((1, 1), "int32")
         with keras.name_scope(self.name):
             self.states(ops.expand_dims(self.learner(word), 0), word)
@@ -53,7 +53,7 @@ class LanguageModel(SelfScoringModel):
     def readers(
         self, recipe: Recipe, alphabet_size: int
     ) -> tuple[keras.layers.Layer, keras.layers.Layer]:
-        """What reads a word's characters, and what reads a run of words."""
+        """Build the word encoder and the sequence model."""
         learner = VocabularyLearner(recipe.learner, alphabet_size)
         return learner, TerminalCoordinator(recipe.coordinator)
 
@@ -91,7 +91,7 @@ class LanguageModel(SelfScoringModel):
 
 
 def _contrastive_loss(cnnvecs: Tensor, batch: dict[str, Any]) -> Tensor:
-    """Each misspelling must be nearer to its word than to the batch's other top words."""
+    """Pull each misspelling's CNNvec nearer to its word than to the batch's other top words."""
     directions = ops.normalize(cnnvecs, axis=-1)
     misspelt, rivals = rows(directions, batch["misspelt"]), rows(directions, batch["rivals"])
     logits = ops.matmul(misspelt, ops.transpose(rivals)) / _CONTRASTIVE_TEMPERATURE

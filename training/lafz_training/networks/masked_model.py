@@ -25,7 +25,7 @@ class MaskedModel(SelfScoringModel):
         self.transform_norm = Norm(shape.width, shape.epsilon, "transform_norm")
         self.pooler = dense(shape.width, "pooler")
         self.next_sentence = dense(2, "next_sentence")
-        # One pass makes every layer's weights.
+        # A first call makes Keras create every layer's weights.
         zeros = np.zeros((1, 2), "int32")
         with keras.name_scope(self.name):
             states = self.states(dict.fromkeys(("ids", "positions", "segments", "texts"), zeros))
@@ -36,13 +36,18 @@ class MaskedModel(SelfScoringModel):
     def states(self, batch: dict[str, Any], training: bool = False) -> Tensor:
         return self.encoder(rows(self.word_table, batch["ids"]), batch, training=training)
 
-    def piece_logits(self, states: Tensor, places: Tensor) -> Tensor:
-        """Only `places` are projected onto the vocabulary."""
-        return word_logits(self._guesses(states, places), self.word_table, self.word_bias)
+    def piece_logits(self, states: Tensor, positions: Tensor) -> Tensor:
+        """Return the logits of the vocabulary, for the given positions only."""
+        return word_logits(self._guesses(states, positions), self.word_table, self.word_bias)
 
-    def pair_logits(self, states: Tensor, places: Tensor) -> Tensor:
-        """As in BERT's checkpoints, class 0 says that the second part follows the first."""
-        return ops.cast(self.next_sentence(ops.tanh(self.pooler(rows(states, places)))), "float32")
+    def pair_logits(self, states: Tensor, positions: Tensor) -> Tensor:
+        """Return the next-sentence logits.
+
+        As in BERT, class 0 means that the second part follows.
+        """
+        return ops.cast(
+            self.next_sentence(ops.tanh(self.pooler(rows(states, positions)))), "float32"
+        )
 
     def call(self, batch: dict[str, Any], training: bool = False) -> Tensor:
         states = self.states(batch, training)
@@ -53,5 +58,5 @@ class MaskedModel(SelfScoringModel):
         )
         return ops.sum(pieces * batch["masked_weights"]) + ops.sum(pairs * batch["pair_weights"])
 
-    def _guesses(self, states: Tensor, places: Tensor) -> Tensor:
-        return self.transform_norm(gelu(self.transform(rows(states, places))))
+    def _guesses(self, states: Tensor, positions: Tensor) -> Tensor:
+        return self.transform_norm(gelu(self.transform(rows(states, positions))))

@@ -32,7 +32,7 @@ class Ranker(SelfScoringModel):
         inputs = hidden = (ops.convert_to_tensor(features) - self.centre) / self.spread
         for layer in self.hidden:
             hidden = layer(hidden)
-        # The direct path adds log chances up, as a noisy channel does.
+        # The direct path can add log probabilities, as a noisy-channel model does.
         logits = ops.squeeze(self.last(ops.concatenate([inputs, hidden], -1)), -1)
         return logits + features[..., 0] if self.has_prior else logits
 

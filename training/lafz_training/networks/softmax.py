@@ -27,17 +27,29 @@ def word_losses(
     batch: dict[str, Any],
     self_normalising: float = 0.0,
 ) -> Tensor:
-    """Each target's cross-entropy. Where the batch has negatives, they estimate the normaliser."""
+    """Return each target's cross-entropy.
+
+    If the batch has negatives, they estimate the normaliser.
+    """
     if "sampled" in batch:
         sampled = batch["sampled"]
-        corrected_bias = rows(bias, sampled) - batch["sampled_log_chances"]
+        corrected_bias = rows(bias, sampled) - batch["sampled_log_probabilities"]
         others = word_logits(states, rows(table, sampled), corrected_bias)
         others = ops.where(ops.equal(targets[:, None], sampled), EXCLUDED, others)
-        own = ops.sum(ops.cast(states, "float32") * rows(table, targets), -1) + rows(bias, targets)
-        logits, targets = ops.concatenate([own[:, None], others], -1), ops.zeros_like(targets)
+        target_logits = ops.sum(ops.cast(states, "float32") * rows(table, targets), -1) + rows(
+            bias, targets
+        )
+        logits, targets = (
+            ops.concatenate([target_logits[:, None], others], -1),
+            ops.zeros_like(targets),
+        )
     else:
         logits = word_logits(states, table, bias)
-        own = ops.take_along_axis(logits, targets[:, None], -1)[:, 0]
+        target_logits = ops.take_along_axis(logits, targets[:, None], -1)[:, 0]
     losses = ops.sparse_categorical_crossentropy(targets, logits, from_logits=True)
     # A loss is the log of the normaliser, less the target's logit.
-    return losses + self_normalising * ops.square(losses + own) if self_normalising else losses
+    return (
+        losses + self_normalising * ops.square(losses + target_logits)
+        if self_normalising
+        else losses
+    )

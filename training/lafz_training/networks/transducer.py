@@ -6,7 +6,7 @@ import keras
 import numpy as np
 from keras import ops
 
-from lafz.text.letter_stream import GAP, LABELS_REMEMBERED
+from lafz.text.letter_stream import GAP, LABEL_HISTORY
 from lafz_training.networks.convolution import Convolution, Tensor
 from lafz_training.networks.encoder import Norm
 from lafz_training.networks.language_model import SelfScoringModel
@@ -28,15 +28,15 @@ class Transducer(SelfScoringModel):
         ]
         self.dropout = layers.Dropout(recipe.dropout, name="dropout")
         self.projection = layers.Dense(hidden, name="projection")
-        # A table for each place, with one more row for the start of a word.
-        self.offsets = np.arange(LABELS_REMEMBERED, dtype=np.int32) * (labels + 1)
+        # Each earlier label has its own table, with one more row for the start of a word.
+        self.offsets = np.arange(LABEL_HISTORY, dtype=np.int32) * (labels + 1)
         self.written = layers.Embedding(
-            LABELS_REMEMBERED * (labels + 1), hidden, name="label_embedding"
+            LABEL_HISTORY * (labels + 1), hidden, name="label_embedding"
         )
         self.mixer = layers.Dense(hidden, "relu", name="mixer")
         self.last = layers.Dense(labels, name="last")
         states = self.encode(np.ones((1, 2), np.int32))
-        self.step(states[0], np.zeros((2, LABELS_REMEMBERED), np.int32))
+        self.step(states[0], np.zeros((2, LABEL_HISTORY), np.int32))
         self.built = True
 
     def encode(self, letters: Tensor, training: bool = False) -> Tensor:
@@ -48,13 +48,13 @@ class Transducer(SelfScoringModel):
         return self.projection(self.norms[-1](states))
 
     def step(self, states: Tensor, before: Tensor) -> Tensor:
-        """The log chance of each label, given a letter's state and the labels before it."""
+        """The log probability of each label, given a letter's state and the labels before it."""
         hidden = ops.relu(states + ops.sum(self.written(before + self.offsets), -2))
         return ops.log_softmax(ops.cast(self.last(hidden + self.mixer(hidden)), "float32"))
 
     def call(self, batch: dict[str, Any], training: bool = False) -> Tensor:
-        chances = self.step(self.encode(batch["letters"], training), batch["before"])
-        right = ops.take_along_axis(chances, ops.expand_dims(batch["labels"], -1), -1)[..., 0]
-        losses = -(1 - _SMOOTHING) * right - _SMOOTHING * ops.mean(chances, -1)
+        probabilities = self.step(self.encode(batch["letters"], training), batch["before"])
+        right = ops.take_along_axis(probabilities, ops.expand_dims(batch["labels"], -1), -1)[..., 0]
+        losses = -(1 - _SMOOTHING) * right - _SMOOTHING * ops.mean(probabilities, -1)
         present = ops.cast(ops.not_equal(batch["letters"], GAP), "float32")
         return ops.sum(losses * present) / ops.sum(present)

@@ -24,7 +24,7 @@ from lafz_training.recipe import Recipe
 from lafz_training.sections import TaskRecipe
 from lafz_training.toolkit import Classifier, Components, Evaluation
 
-_LEAST_STEPS = 80  # a small file is read more often
+_MIN_STEPS = 80  # a small file is read more often
 
 
 def build_classifier(
@@ -62,7 +62,7 @@ def build_classifier(
 
 
 def evaluate(folder: Path, task: str, dev: list[Labelled]) -> Evaluation:
-    """Of the bundle as it was written."""
+    """Evaluate the exported bundle, as the service would run it."""
     components = Components(read_bundle(folder))
     labels, count = components.manifest.tasks[task].labels, components.text_encoder.count
     rows = [keys_to_read(components.tokeniser(text, count))[0] for text, _ in dev]
@@ -74,7 +74,7 @@ def evaluate(folder: Path, task: str, dev: list[Labelled]) -> Evaluation:
 
 def _adapted(recipe: Recipe, base: Bundle, epochs: float | None, texts: int) -> Recipe:
     tuning = recipe.fine_tuning
-    epochs = epochs or max(tuning.epochs, _LEAST_STEPS / math.ceil(texts / tuning.rows))
+    epochs = epochs or max(tuning.epochs, _MIN_STEPS / math.ceil(texts / tuning.rows))
     return recipe.model_copy(
         update={
             "transliteration": None,

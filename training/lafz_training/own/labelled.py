@@ -14,10 +14,10 @@ from lafz_training.data.files import DataError, read_columns
 
 Labelled = tuple[str, str]  # a text and its label
 
-LEAST_TEXTS_A_LABEL = 10
-MOST_LABELS = 100
+MIN_TEXTS_PER_LABEL = 10
+MAX_LABELS = 100
 _DEV_SHARE = 0.2
-_MOST_DEV_TEXTS_A_LABEL = 1000
+_MAX_DEV_TEXTS_PER_LABEL = 1000
 _LABELS_NAMED = 10
 
 
@@ -48,7 +48,7 @@ def read_split(path: Path, text_column: str, label_column: str) -> Split:
     rng, split = random.Random(0), Split([], [], len(rows) - len(usable))
     for _, groups in sorted(by_label.items()):
         rng.shuffle(groups)
-        held_out = min(round(_DEV_SHARE * len(groups)), _MOST_DEV_TEXTS_A_LABEL)
+        held_out = min(round(_DEV_SHARE * len(groups)), _MAX_DEV_TEXTS_PER_LABEL)
         split.dev.extend(_rows(groups[:held_out]))
         split.train.extend(_rows(groups[held_out:]))
     return split
@@ -59,14 +59,14 @@ def _check_labels(path: Path, texts: Counter[str]) -> None:
         raise DataError(
             f"{path} has one label only, {next(iter(texts))!r}; a classifier needs two."
         )
-    if len(texts) > MOST_LABELS:
+    if len(texts) > MAX_LABELS:
         raise DataError(
-            f"{path} has {len(texts):,} different labels, and the limit is {MOST_LABELS}. "
+            f"{path} has {len(texts):,} different labels, and the limit is {MAX_LABELS}. "
             "Check --label-column."
         )
-    if few := [f"{label!r} has {n}" for label, n in texts.items() if n < LEAST_TEXTS_A_LABEL]:
+    if few := [f"{label!r} has {n}" for label, n in texts.items() if n < MIN_TEXTS_PER_LABEL]:
         raise DataError(
-            f"{path} has too few texts: each label needs {LEAST_TEXTS_A_LABEL} different ones, but "
+            f"{path} has too few texts: each label needs {MIN_TEXTS_PER_LABEL} different ones, but "
             f"{', '.join(few[:_LABELS_NAMED])}. Add texts, or mend or remove those labels."
         )
 

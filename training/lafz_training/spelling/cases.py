@@ -19,7 +19,7 @@ from lafz_training.toolkit import spelling
 
 _RUN_LENGTH = 200
 _CARELESSNESS = (0, 1, 2, 4)  # of a run's writer, in times the recipe's error rate
-_TOKENS_A_TEXT = 12  # on average, where a run is cut into short texts
+_TOKENS_PER_TEXT = 12  # on average, where a run is cut into short texts
 _SHARE_IN_SHORT_TEXTS = 0.3
 # Whoever asks about one word alone, as in a search box, has more cause to doubt it.
 _ERROR_RATE_ALONE = 0.3
@@ -42,7 +42,7 @@ class CaseMaker:
     slips: LikelySlips
 
     def is_wrong(self, word: str) -> bool:
-        """Though the text has it."""
+        """Whether a word of the dev text is itself a typo."""
         return self.describe.is_misspelt(word) or word in self.slips
 
     def running(self, rng: random.Random) -> list[Case]:
@@ -52,17 +52,17 @@ class CaseMaker:
         keys: list[str] = []
         planted: list[Planted] = []
         # A short dev text is read again, with other errors.
-        for at in islice(cycle(starts), self.recipe.tuning_words // _RUN_LENGTH + 1):
-            clean = [dev.keys[i] for i in dev.stream[at : at + _RUN_LENGTH]]
+        for index in islice(cycle(starts), self.recipe.tuning_words // _RUN_LENGTH + 1):
+            clean = [dev.keys[i] for i in dev.stream[index : index + _RUN_LENGTH]]
             rate = self.recipe.error_rate * rng.choice(_CARELESSNESS)
             noisy, found = self.planter.plant(clean, rate, rng)
             planted += [e._replace(start=e.start + len(keys), end=e.end + len(keys)) for e in found]
             keys += noisy
-        errors = {at: error for error in planted for at in range(error.start, error.end)}
+        errors = {index: error for error in planted for index in range(error.start, error.end)}
         weight = 1 / sum(is_word_in(key, script) for key in keys)
 
         short = range(int(_SHARE_IN_SHORT_TEXTS * len(keys)))
-        cuts = sorted({0, *rng.sample(short, len(short) // _TOKENS_A_TEXT), len(keys)})
+        cuts = sorted({0, *rng.sample(short, len(short) // _TOKENS_PER_TEXT), len(keys)})
         cases = []
         for described in self.describe(keys, cuts):
             suspect = described.suspect
@@ -78,15 +78,15 @@ class CaseMaker:
         return cases
 
     def corrected(self, sentences: Sequence[Corrected], share: float) -> list[Case]:
-        """Of sentences that people have mended. Positions count in all of them, end to end."""
+        """Make cases from sentences that people corrected. Positions count through all of them."""
         keys = [key for sentence in sentences for key in sentence.keys]
         cuts = [0, *accumulate(len(sentence.keys) for sentence in sentences)]
         cases = []
         for described in self.describe(keys, cuts):
-            suspect, at = described.suspect, bisect_right(cuts, described.suspect.position) - 1
+            suspect, index = described.suspect, bisect_right(cuts, described.suspect.position) - 1
             sentence, span = (
-                sentences[at],
-                range(suspect.position - cuts[at], suspect.end - cuts[at]),
+                sentences[index],
+                range(suspect.position - cuts[index], suspect.end - cuts[index]),
             )
             meant = sentence.meant.get(span.start) if len(span) == 1 else None
             truth = suspect.candidates.hypothesis_of(meant or suspect.candidates.typed)

@@ -10,11 +10,11 @@ from rapidfuzz.process import cdist
 from lafz.bundles.lexicon import Lexicon, Mark
 from lafz_training.toolkit import spelling
 
-_MOST_FOR_A_WORD = 8
-_LEAST_LOG_ODDS = -11  # no context makes up for less
+_MAX_FOR_A_WORD = 8
+_MIN_LOG_ODDS = -11  # no context makes up for less
 _CONFUSED_RATE = 0.02  # at which a word of a listed group is typed as another
-_MOST_LOG_ODDS = -1.0
-_WORDS_A_RUN = 1024
+_MAX_LOG_ODDS = -1.0
+_WORDS_PER_RUN = 1024
 
 
 def find_confusions(
@@ -29,23 +29,23 @@ def find_confusions(
     words, counts = [lexicon.words[row] for row in rows.tolist()], lexicon.counts[rows].tolist()
     sounds = np.unique(spelling.PhoneticEncoder(config.sounds)(words), return_inverse=True)[1]
     odds: dict[str, dict[str, float]] = {}
-    for first in range(0, len(words), _WORDS_A_RUN):
-        run = slice(first, first + _WORDS_A_RUN)
+    for first in range(0, len(words), _WORDS_PER_RUN):
+        run = slice(first, first + _WORDS_PER_RUN)
         distances = cdist(words[run], words, scorer=OSA.distance, score_cutoff=2, dtype=np.int8)
         alike = (distances == 1) | (distances == 2) & (sounds[run, None] == sounds)
         pairs = (np.argwhere(alike) + np.array([first, 0])).tolist()
         slips = edit_costs([words[m] for _, m in pairs], [words[t] for t, _ in pairs])
-        chances = error_rate * np.exp(-slips.costs).mean(1)
-        for (typed, meant), chance in zip(pairs, chances.tolist(), strict=True):
-            if (log_odds := math.log(chance * counts[meant] / counts[typed])) > _LEAST_LOG_ODDS:
+        probabilities = error_rate * np.exp(-slips.costs).mean(1)
+        for (typed, meant), probability in zip(pairs, probabilities.tolist(), strict=True):
+            if (log_odds := math.log(probability * counts[meant] / counts[typed])) > _MIN_LOG_ODDS:
                 odds.setdefault(words[typed], {})[words[meant]] = round(log_odds, 1)
     for meant, rivals in confused.items():
         for typed in rivals:
             ratio = (1 + lexicon.count(meant)) / (1 + lexicon.count(typed))
             odds.setdefault(typed, {})[meant] = round(
-                min(math.log(_CONFUSED_RATE * ratio), _MOST_LOG_ODDS), 1
+                min(math.log(_CONFUSED_RATE * ratio), _MAX_LOG_ODDS), 1
             )
     return {
-        typed: dict(sorted(found.items(), key=lambda pair: -pair[1])[:_MOST_FOR_A_WORD])
+        typed: dict(sorted(found.items(), key=lambda pair: -pair[1])[:_MAX_FOR_A_WORD])
         for typed, found in odds.items()
     }

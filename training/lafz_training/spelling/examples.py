@@ -22,15 +22,15 @@ from lafz_training.toolkit import spelling
 _FOLDS = 5
 # Generated errors make up for a short list of real ones; at this length each has half the say.
 _PAIRS_FOR_HALF = 300
-_MOST_REAL_SHARE = 0.7
+_MAX_REAL_SHARE = 0.7
 
 
 def real_share(pairs: Sequence[Pair]) -> float:
-    return min(len(pairs) / (len(pairs) + _PAIRS_FOR_HALF), _MOST_REAL_SHARE)
+    return min(len(pairs) / (len(pairs) + _PAIRS_FOR_HALF), _MAX_REAL_SHARE)
 
 
 def running_words(dataset: Dataset) -> list[str]:
-    """The dev text's words. The corpus's own would mislead: the lexicon has every one of them."""
+    """Return the dev text's words. The corpus's would mislead, since the lexicon has them all."""
     dev = dataset.dev
     native = [is_word_in(key, dataset.vocabulary.script) for key in dev.keys]
     return [dev.keys[i] for i in dev.stream.tolist() if native[i]]
@@ -73,7 +73,10 @@ class ExampleMaker:
             yield Example(features, candidates.hypothesis_of(pair.right), share / len(pairs))
 
     def _real(self, pairs: Sequence[Pair], share: float) -> Iterator[Example]:
-        """Each fold is described by rules from the others, as a new error will be."""
+        """Describe real errors.
+
+        Each fold uses edit rules from the other folds, as a new error would.
+        """
         for fold in range(_FOLDS if pairs else 0):
             rules = learn_rules([pair for pair in self.pairs if _fold(pair) != fold], 1)
             maker = replace(self, error_models={**self.error_models, "observed": rules})

@@ -12,7 +12,7 @@ from lafz_training.dataset import Dataset
 from lafz_training.export.draft import Draft
 from lafz_training.toolkit import Components, spelling
 
-_MOST_PAIRS = 1500
+_MAX_PAIRS = 1500
 _WEIGHT_OF_A_GUESS = 10  # the number of measured fixes that a first guess counts as
 
 
@@ -47,7 +47,7 @@ def add_safe_fixes(draft: Draft, dataset: Dataset, seed: int) -> Scores:
         for kind, guess in guesses.items()
     )
     store(round(max(listed, WIDESPREAD + 0.01), 3), round(by_pattern, 3))
-    pairs = random.Random(seed).sample(dataset.dev_pairs, min(len(dataset.dev_pairs), _MOST_PAIRS))
+    pairs = random.Random(seed).sample(dataset.dev_pairs, min(len(dataset.dev_pairs), _MAX_PAIRS))
     return (_pair_scores(Components(draft.seal()), pairs) if pairs else {}) | {
         name: score
         for kind, count in sorted(fixes.items())

@@ -13,9 +13,9 @@ def real_pairs(dataset: Dataset, lexicon: Lexicon, trusted_count: int) -> list[P
     """Most changes to a sentence mend its grammar or its facts. Those of a rare word, or a known
     misspelling, to a much commoner one mend its spelling."""
     changes = Counter(
-        Pair(sentence.keys[at], meant)
+        Pair(sentence.keys[index], meant)
         for sentence in dataset.errors.sentences
-        for at, meant in sentence.meant.items()
+        for index, meant in sentence.meant.items()
     )
     mended = [
         Pair(wrong, right)

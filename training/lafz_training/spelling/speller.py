@@ -24,11 +24,11 @@ from lafz_training.spelling.real_pairs import real_pairs
 from lafz_training.spelling.thresholds import calibration, thresholds
 from lafz_training.toolkit import Components, Graph, spelling
 
-_LEAST_TRUSTED_COUNT = 5
+_MIN_TRUSTED_COUNT = 5
 _ERRORS_FOR_RULES = 10  # times the ranker's examples of one kind
 _SIGHTINGS_OF_A_GENERATED_RULE = 3
 _CASES_FOR_EACH_STEP = 25  # ten passes; after more, the context reranker learns its cases by heart
-_SPACE_ERROR_CHANCE = 0.005
+_SPACE_ERROR_PROBABILITY = 0.005
 _WORDS_BEFORE = 8
 _NETWORK_MARGIN = 5.0
 _WEIGHT_OF_REAL_SENTENCES = 0.5  # against 1 for dev text with planted errors
@@ -61,12 +61,12 @@ def _add_word_ranker(
     slips: LikelySlips,
     rng: random.Random,
 ) -> tuple[spelling.SpellingConfig, Misspeller]:
-    """Also gives a misspeller that imitates all the real errors."""
+    """Fit the word ranker. Also return a misspeller that imitates all the real errors."""
     components, settings = Components(draft.seal()), recipe.spelling
     lexicon, vocabulary = components.vocabulary.lexicon, dataset.vocabulary
     sounds = phonetic_sounds(vocabulary.script, vocabulary.alphabet.characters)
     trusted_count = max(
-        _LEAST_TRUSTED_COUNT, round(settings.trusted_per_million * lexicon.counts.sum() / 1e6)
+        _MIN_TRUSTED_COUNT, round(settings.trusted_per_million * lexicon.counts.sum() / 1e6)
     )
     rules = spelling.StoredRules(
         **dict(dataset.errors.rules), corrections=dataset.errors.corrections
@@ -88,7 +88,7 @@ def _add_word_ranker(
         sounds=sounds,
         features=describer.names,
         context_features=[],
-        space_error_chance=_SPACE_ERROR_CHANCE,
+        space_error_chance=_SPACE_ERROR_PROBABILITY,
         words_before=_WORDS_BEFORE,
         network_margin=_NETWORK_MARGIN,
         flag_above=1,
@@ -110,7 +110,7 @@ def _add_context_reranker(
     """Gives its cases of running text."""
     running, mended = (
         maker.running(rng),
-        [one for one in maker.dataset.errors.sentences if one.meant],
+        [sentence for sentence in maker.dataset.errors.sentences if sentence.meant],
     )
     cases = running + maker.corrected(mended, _WEIGHT_OF_REAL_SENTENCES) + maker.alone(rng)
     examples = [Example(one.features, one.row_of(truth), weight) for one, truth, weight in cases]
@@ -121,7 +121,7 @@ def _add_context_reranker(
 
 
 def _decisions(maker: CaseMaker, running: Sequence[Case], ranker: Graph) -> dict[str, Any]:
-    """The calibration and the thresholds."""
+    """Fit the calibration and the thresholds."""
     describe, errors = maker.describe, maker.dataset.errors
 
     def reranked(described: spelling.InContext) -> spelling.Suspect:
@@ -133,7 +133,9 @@ def _decisions(maker: CaseMaker, running: Sequence[Case], ranker: Graph) -> dict
     ]
     edited = [(keys, list(map(reranked, describe(keys, [0, len(keys)])))) for keys in errors.edited]
     # Writers whose sentences were mended err far more than most, so careful text counts too.
-    judged += [(one, maker.is_wrong(one.candidates.typed)) for _, own in edited for one in own]
+    judged += [
+        (one, maker.is_wrong(one.candidates.typed)) for _, suspects in edited for one in suspects
+    ]
     shifts = calibration(judged)
 
     def calibrated(suspect: spelling.Suspect) -> spelling.Suspect:
@@ -141,7 +143,9 @@ def _decisions(maker: CaseMaker, running: Sequence[Case], ranker: Graph) -> dict
 
     if edited:
         needless = [
-            one for keys, own in edited for one in describe.adjusted(keys, [*map(calibrated, own)])
+            one
+            for keys, suspects in edited
+            for one in describe.adjusted(keys, [*map(calibrated, suspects)])
         ]
         words = sum(key[0].isalpha() for keys in errors.edited for key in keys)
     else:
@@ -154,7 +158,7 @@ def _decisions(maker: CaseMaker, running: Sequence[Case], ranker: Graph) -> dict
 def _error_models(
     dataset: Dataset, pairs: Sequence[Pair], errors: int, rng: random.Random
 ) -> dict[str, EditRules]:
-    # Without the learned rules, which would carry each real pair into its own features.
+    # Leave out the learned rules, which would leak each real pair into its own features.
     misspeller = Misspeller(dataset.vocabulary.script, dataset.tokeniser)
     words = rng.choices(sorted(set(running_words(dataset))), k=errors)
     generated = [Pair(misspeller.misspell(word, rng), word) for word in words]

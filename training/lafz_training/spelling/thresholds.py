@@ -1,4 +1,4 @@
-"""Calibrate the chances on real text, and set when a word is flagged and when it is changed."""
+"""Calibrate the probabilities on real text, and set when a word is flagged or changed."""
 
 from collections.abc import Sequence
 
@@ -8,19 +8,23 @@ from scipy import optimize, special
 from lafz_training.recipe import SpellingRecipe
 from lafz_training.toolkit import spelling
 
-_MOST_SHIFT = 3.0
+_MAX_SHIFT = 3.0
 
 
 def calibration(judged: Sequence[tuple[spelling.Suspect, bool]]) -> dict[str, float]:
-    """For each kind of suspect, the shift in log-odds that best says which really were wrong."""
+    """For each kind of suspect, fit the shift in log-odds that best predicts real errors."""
     shifts = {}
     for suspicion in {suspect.suspicion for suspect, _ in judged}:
-        own = [
-            (one.chance_wrong, is_wrong) for one, is_wrong in judged if one.suspicion is suspicion
+        of_this_kind = [
+            (one.error_probability, is_wrong)
+            for one, is_wrong in judged
+            if one.suspicion is suspicion
         ]
-        chances, truths = np.array(own).T
+        probabilities, truths = np.array(of_this_kind).T
         if truths.any():
-            shifts[suspicion.value] = _shift(special.logit(chances.clip(1e-4, 1 - 1e-4)), truths)
+            shifts[suspicion.value] = _shift(
+                special.logit(probabilities.clip(1e-4, 1 - 1e-4)), truths
+            )
     return dict(sorted(shifts.items()))
 
 
@@ -29,7 +33,7 @@ def thresholds(
 ) -> dict[str, float]:
     """`needless` are the suspects that are right, in a text of so many `words`."""
     limits = spelling.Limits(recipe.least_to_flag, suggest_above=0)
-    best = [suspect.best_chance for suspect in needless if limits.is_doubtful(suspect)]
+    best = [suspect.best_probability for suspect in needless if limits.is_doubtful(suspect)]
     apply_above = _threshold(best, int(recipe.most_changed * words), recipe.least_to_apply)
     suggest_above = _threshold(best, int(recipe.most_flagged * words), recipe.least_to_suggest)
     # A word that is sure enough to be changed is flagged, even where that overruns the budget.
@@ -45,9 +49,9 @@ def _shift(log_odds: np.ndarray, truths: np.ndarray) -> float:
     def loss(shift: float) -> float:
         return float(np.logaddexp(0, (1 - 2 * truths) * (log_odds + shift)).sum())
 
-    return round(optimize.minimize_scalar(loss, bounds=(-_MOST_SHIFT, _MOST_SHIFT)).x.item(), 3)  # type: ignore[no-any-return]
+    return round(optimize.minimize_scalar(loss, bounds=(-_MAX_SHIFT, _MAX_SHIFT)).x.item(), 3)  # type: ignore[no-any-return]
 
 
-def _threshold(chances: Sequence[float], most_above: int, least: float) -> float:
-    ranked = sorted(chances, reverse=True)
+def _threshold(probabilities: Sequence[float], most_above: int, least: float) -> float:
+    ranked = sorted(probabilities, reverse=True)
     return round(float(max([least, *ranked[most_above : most_above + 1]])), 4)

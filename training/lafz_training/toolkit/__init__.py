@@ -42,13 +42,13 @@ __all__ = [
 ]
 
 
-def transliterate(texts: Sequence[str], to: str, own: Bundle) -> list[str]:
-    """With `own` for its language, and with the shipped models for the others."""
-    engine = _engine([own.folder])
-    is_own = to.removesuffix("-Latn") == own.manifest.language
+def transliterate(texts: Sequence[str], to: str, bundle: Bundle) -> list[str]:
+    """Transliterate texts, with `bundle` for its language and the shipped models for the others."""
+    engine = _engine([bundle.folder])
+    is_own = to.removesuffix("-Latn") == bundle.manifest.language
     lines = [" ".join(text.split()) for text in texts]
     options = TransliterateRequest(
-        text="", to=to, top_k=1, model=own.manifest.name if is_own else None
+        text="", to=to, top_k=1, model=bundle.manifest.name if is_own else None
     )
     parts = parts_of("\n".join(lines), engine.settings.max_characters)
     asked = (options.model_copy(update={"text": part}) for _, part in parts)

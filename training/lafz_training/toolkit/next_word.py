@@ -25,7 +25,7 @@ __all__ = [
     "ranks",
 ]
 
-_CASES_A_RUN = 64
+_CASES_PER_RUN = 64
 
 
 class Case(NamedTuple):
@@ -44,7 +44,7 @@ def describe(
     shortlister, lexicon = Shortlister(components, config), components.vocabulary.lexicon
     described: list[tuple[Floats, int]] = []
     complete = shortlister.completer
-    for run in runs_of(cases, _CASES_A_RUN):
+    for run in runs_of(cases, _CASES_PER_RUN):
         queries = [
             Query(c.before, complete(complete.as_typed(c.prefix), {}))
             if c.prefix
@@ -54,19 +54,25 @@ def describe(
         found = {}
         for shortlists in finish(shortlister(queries)):
             end = 0
-            for at, own in zip(shortlists.places, shortlists.candidates(), strict=True):
-                rows = [*own.rows[: own.listed], truth := lexicon.row(run[at].truth)]
-                found[at] = shortlists.features[end : (end := end + len(rows))], rows.index(truth)
+            for index, candidates in zip(shortlists.indices, shortlists.candidates(), strict=True):
+                rows = [
+                    *candidates.rows[: candidates.listed],
+                    truth := lexicon.row(run[index].truth),
+                ]
+                found[index] = (
+                    shortlists.features[end : (end := end + len(rows))],
+                    rows.index(truth),
+                )
         described += map(found.__getitem__, range(len(run)))
     return shortlister.names, described
 
 
 def ranks(components: Components, cases: Sequence[Case]) -> list[float]:
-    """How many words the finished model puts before each truth, with no prefix."""
+    """Return how many words the finished model ranks above each true word, with no prefix."""
     reranker, lexicon = Reranker(components), components.vocabulary.lexicon
     found = []
-    for run in runs_of(cases, _CASES_A_RUN):
+    for run in runs_of(cases, _CASES_PER_RUN):
         scored = finish(reranker([Query(case.before) for case in run]))
-        for own, truth in zip(scored, lexicon.rows(case.truth for case in run), strict=True):
-            found.append(own.rows.index(truth) if truth in own.rows else np.inf)
+        for candidates, truth in zip(scored, lexicon.rows(case.truth for case in run), strict=True):
+            found.append(candidates.rows.index(truth) if truth in candidates.rows else np.inf)
     return found

@@ -66,7 +66,7 @@ __all__ = [
     "shifted",
 ]
 
-_A_RUN = 32
+_RUN_SIZE = 32
 
 
 class WordDescriber:
@@ -83,18 +83,18 @@ class WordDescriber:
         self._finder = CandidateFinder(components, self._encoder, Search())
         self._rules = Rules(rules, self._vocabulary.lexicon, components.indexes)
         self._trusted_count = trusted_count
-        self.names: list[str] = []  # of the features last given
+        self.names: list[str] = []  # the names of the features that the last call gave
 
     def __call__(
         self, words: Keys, error_models: Mapping[str, EditRules]
     ) -> Iterator[tuple[Floats, Candidates]]:
-        """For each word, a row for each hypothesis."""
+        """Yield each word's features, with a row for each hypothesis, and its candidates."""
         costs = EditCosts(edit_rule_arrays(error_models))
         features = WordFeatures(
             self._vocabulary, self._encoder, costs, self._trusted_count, self._rules
         )
         self.names = features.names
-        for run in runs_of(words, _A_RUN):
+        for run in runs_of(words, _RUN_SIZE):
             found = self._finder.find(run, NO_KNOWN_WORDS)
             self._finder.measure(found)
             rows = features(found, NO_KNOWN_WORDS)
@@ -125,13 +125,16 @@ class ContextDescriber:
         self.names = [name for name in NAMES if name != "rest"]
 
     def __call__(self, keys: Keys, cuts: Sequence[int]) -> Iterator[InContext]:
-        """Each stretch between two cuts is a text of its own. Positions count in `keys`."""
+        """Describe the suspects.
+
+        The tokens between two cuts are one text. Positions count in `keys`.
+        """
         ranked = finish(self._word_ranker(keys, NO_KNOWN_WORDS, Budget(sys.maxsize)))
         for start, end in pairwise(cuts):
             passage = finish(read_passage(self._components, keys[start:end]))
             rare = finish(in_text(passage.keys, ranked))
             suspects = finish(self._features.suspects(passage, rare, NO_KNOWN_WORDS))
-            for run in runs_of(suspects, _A_RUN):
+            for run in runs_of(suspects, _RUN_SIZE):
                 listed = self._features(passage, run)
                 rows = np.delete(listed.features, NAMES.index("rest"), 1)
                 for suspect, span, hypotheses in zip(
@@ -148,7 +151,7 @@ class ContextDescriber:
 
 
 def check(components: Components, texts: Sequence[str]) -> list[list[Finding]]:
-    """By the finished spell checker. A text that it refuses has no errors."""
+    """Check texts with the finished spell checker. A text that it refuses has no findings."""
     checks = outcomes_of(Speller(components)([SpellcheckRequest(text=t) for t in texts]))
     return [[] if isinstance(found, Exception) else found.findings for found in checks]
 

@@ -13,7 +13,7 @@ from lafz.runtime.transliteration.spellers import FEATURES, Typed
 
 __all__ = ["Typed", "convert", "describe"]
 
-_WORDS_A_RUN = 256
+_WORDS_PER_RUN = 256
 
 
 def describe(
@@ -21,9 +21,11 @@ def describe(
 ) -> tuple[list[str], list[tuple[list[str], Floats]]]:
     """The features' names, and for each word its spellings and their rows of features."""
     proposals = chain.from_iterable(
-        map(components.converter.proposer, runs_of(words, _WORDS_A_RUN))
+        map(components.converter.proposer, runs_of(words, _WORDS_PER_RUN))
     )
-    return FEATURES, [(list(own), np.array(list(own.values()), np.float32)) for own in proposals]
+    return FEATURES, [
+        (list(proposal), np.array(list(proposal.values()), np.float32)) for proposal in proposals
+    ]
 
 
 def convert(components: Components, text: str, to_roman: bool = False) -> list[str]:

@@ -19,7 +19,7 @@ _LONGEST = 24  # letters; a longer word is seldom one
 _CHAT_WEIGHT = 2
 _SHORTENED_SHARE = 0.5  # of the readings of a sentence's word, which chat would clip
 _INNER_VOWEL = re.compile(r"(?<=[^aeiou])[aeiou](?=[^aeiou])")
-_LEAST_JOINS, _LEAST_PARTNERS = 3, 4
+_MIN_JOINS, _MIN_PARTNERS = 3, 4
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,9 @@ def prepare_examples(data: Romanised, most_labels: int, seed: int) -> Examples:
         listed[roman, native] += writers
     sample = random.Random(seed).sample(list(listed), min(len(listed), 10_000))
     aligner = WordAligner(_aligned({(native, roman): 1 for roman, native in sample}, most_labels))
-    spaced = Counter(pair for one in data.sentences for pair in aligner(one.roman, one.native))
+    spaced = Counter(
+        pair for sentence in data.sentences for pair in aligner(sentence.roman, sentence.native)
+    )
     sightings: Counter[Pair] = Counter()
     for (roman, native), count in spaced.items():
         sightings[roman.replace(" ", ""), native] += count
@@ -51,7 +53,7 @@ def prepare_examples(data: Romanised, most_labels: int, seed: int) -> Examples:
         _aligned(to_native, most_labels),
         _aligned({pair: n for pair, n in to_roman.items() if " " not in pair[0]}, most_labels),
         sightings,
-        _joins(spaced, (one.roman for one in data.sentences)),
+        _joins(spaced, (sentence.roman for sentence in data.sentences)),
         aligner,
     )
 
@@ -84,12 +86,12 @@ def _joins(spaced: Counter[Pair], sentences: Iterable[Iterable[str]]) -> list[st
     partners: Counter[str] = Counter()
     for (roman, _), count in spaced.items():
         if " " in roman:
-            joined.update(dict.fromkeys(own := patterns(*roman.split()), count))
-            partners.update(own)
+            joined.update(dict.fromkeys(matched := patterns(*roman.split()), count))
+            partners.update(matched)
     return sorted(
         pattern
         for pattern, count in joined.items()
-        if count >= _LEAST_JOINS
+        if count >= _MIN_JOINS
         and 2 * count > seen[pattern]
-        and ("*" not in pattern or partners[pattern] >= _LEAST_PARTNERS)
+        and ("*" not in pattern or partners[pattern] >= _MIN_PARTNERS)
     )

@@ -1,6 +1,6 @@
 """Find which letters of a word's other spelling each of its own letters stands for.
 
-Each letter writes a chunk of up to four, which may be empty. The chunks' chances are learned by
+Each letter writes a chunk of up to four, which may be empty. Chunk probabilities are learned by
 expectation maximisation.
 """
 
@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lafz.common.arrays import places_by
+from lafz.common.arrays import indices_by
 
 Chunked = list[str]  # a chunk for each letter
 
@@ -26,7 +26,7 @@ _WORST_SHARE = 0.01  # are taken for mistakes in the data
 class _Group(NamedTuple):
     """Pairs whose two sides have the same two lengths."""
 
-    places: list[int]
+    positions: list[int]
     letters: NDArray[np.intp]  # pair, letter
     chunks: NDArray[np.intp]  # pair, where the chunk ends, its length; 0 where there is none
 
@@ -35,56 +35,63 @@ class _Group(NamedTuple):
         return np.asarray(table[self.letters.T[:, :, None, None], self.chunks] * _PREFERENCE)
 
 
-def align_letters(pairs: Sequence[tuple[str, str]], most_chunks: int) -> list[Chunked | None]:
-    """With the commonest chunks alone. None for a pair whose sides do not match."""
+def align_letters(pairs: Sequence[tuple[str, str]], max_chunks: int) -> list[Chunked | None]:
+    """Align each pair, using only the commonest chunks.
+
+    A pair whose sides do not match gives None.
+    """
     letter_ids: dict[str, int] = {}
     chunk_ids = {"\n": 0, "": 1}
     groups = [
-        _group(pairs, places, letter_ids, chunk_ids)
-        for places in places_by((len(a), len(b)) for a, b in pairs).values()
+        _group(pairs, indices, letter_ids, chunk_ids)
+        for indices in indices_by((len(a), len(b)) for a, b in pairs).values()
     ]
     table = np.ones((len(letter_ids), len(chunk_ids)))
     table[:, 0], stride = 0, _SAMPLE if len(pairs) > _PLENTY else 1
     for turn in range(_ROUNDS):
-        some = slice(turn % stride, None, stride)
-        sample = (_Group([], group.letters[some], group.chunks[some]) for group in groups)
+        batch = slice(turn % stride, None, stride)
+        sample = (_Group([], group.letters[batch], group.chunks[batch]) for group in groups)
         counts = _expected_counts([group for group in sample if len(group.letters)], table)
         table = (counts + 1e-6) / (counts.sum(1, keepdims=True) + 1)
         table[:, 0] = 0
     used = Counter(i for group in groups for i in _best_paths(group, table)[0].ravel().tolist())
     table[
-        :, np.setdiff1d(np.arange(len(chunk_ids)), [i for i, _ in used.most_common(most_chunks)])
+        :, np.setdiff1d(np.arange(len(chunk_ids)), [i for i, _ in used.most_common(max_chunks)])
     ] = 0
 
     names, paths = list(chunk_ids), [_best_paths(group, table) for group in groups]
     least = np.quantile(np.concatenate([fit[fit > 0] for _, fit in paths]), _WORST_SHARE)
     aligned: list[Chunked | None] = [None] * len(pairs)
     for group, (chunks, fits) in zip(groups, paths, strict=True):
-        for place, row, fit in zip(group.places, chunks.tolist(), fits.tolist(), strict=True):
-            aligned[place] = [names[i] for i in row] if fit >= least else None
+        for index, row, fit in zip(group.positions, chunks.tolist(), fits.tolist(), strict=True):
+            aligned[index] = [names[i] for i in row] if fit >= least else None
     return aligned
 
 
 def _group(
     pairs: Sequence[tuple[str, str]],
-    places: list[int],
+    positions: list[int],
     letter_ids: dict[str, int],
     chunk_ids: dict[str, int],
 ) -> _Group:
-    letters = [[letter_ids.setdefault(c, len(letter_ids)) for c in pairs[at][0]] for at in places]
+    letters = [
+        [letter_ids.setdefault(c, len(letter_ids)) for c in pairs[index][0]] for index in positions
+    ]
     rows = {}
-    for target in dict.fromkeys(pairs[at][1] for at in places):
+    for target in dict.fromkeys(pairs[index][1] for index in positions):
         cuts = ((end - n, end) for end in range(len(target) + 1) for n in range(len(_PREFERENCE)))
         rows[target] = [
             chunk_ids.setdefault(target[start:end], len(chunk_ids)) if start >= 0 else 0
             for start, end in cuts
         ]
-    chunks = np.array([rows[pairs[at][1]] for at in places])
-    return _Group(places, np.array(letters), chunks.reshape(len(places), -1, len(_PREFERENCE)))
+    chunks = np.array([rows[pairs[index][1]] for index in positions])
+    return _Group(
+        positions, np.array(letters), chunks.reshape(len(positions), -1, len(_PREFERENCE))
+    )
 
 
 def _starts(reached: NDArray[np.float64]) -> NDArray[np.float64]:
-    """For each end and length of a chunk, the value at its start."""
+    """For each end and length of a chunk, return the value at the chunk's start."""
     ends = np.arange(reached.shape[1])[:, None]
     return reached[:, np.maximum(ends - np.arange(len(_PREFERENCE)), 0)]
 
@@ -114,7 +121,7 @@ def _expected_counts(groups: Sequence[_Group], table: NDArray[np.float64]) -> ND
 def _best_paths(
     group: _Group, table: NDArray[np.float64]
 ) -> tuple[NDArray[np.intp], NDArray[np.float64]]:
-    """Each pair's chunks, and their mean chance, which is 0 if there is no path."""
+    """Return each pair's chunks and their mean probability, which is 0 if there is no path."""
     reached, lengths = np.zeros_like(group.chunks[..., 0], float), []
     reached[:, 0] = 1
     for step in group.steps(table):

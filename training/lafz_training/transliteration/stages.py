@@ -21,7 +21,7 @@ from lafz.bundles.components import (
 )
 from lafz.bundles.manifest import Scores
 from lafz.languages import letter_names
-from lafz.text.letter_stream import LABELS_REMEMBERED
+from lafz.text.letter_stream import LABEL_HISTORY
 from lafz_training.data.romanised import Romanisation, Romanised, Sentence
 from lafz_training.export.bundling import in_float32
 from lafz_training.export.draft import Draft
@@ -41,7 +41,7 @@ _ONE_IN = 5  # of the dev words and sentences is kept from the ranker, for the s
 def add_transliterator(
     draft: Draft, recipe: TransliterationRecipe, data: Romanised, seed: int, work: Path
 ) -> None:
-    """Whatever `work` holds of an earlier run is resumed."""
+    """Train and add a transliterator. A run whose checkpoints are in `work` is resumed."""
     examples, symbols = prepare_examples(data, recipe.most_labels, seed), {}
     for direction, settings, aligned in (
         (TO_NATIVE, recipe.to_native, examples.to_native),
@@ -79,9 +79,7 @@ def _export(model: Transducer, symbols: Symbols, encoder: Path, step: Path) -> N
     steps = [
         {
             "states": rng.random((n, model.projection.units), np.float32),
-            "before": rng.integers(
-                len(symbols.labels), size=(n, LABELS_REMEMBERED), dtype=np.int32
-            ),
+            "before": rng.integers(len(symbols.labels), size=(n, LABEL_HISTORY), dtype=np.int32),
         }
         for n in (1, 3)
     ]
@@ -91,8 +89,8 @@ def _export(model: Transducer, symbols: Symbols, encoder: Path, step: Path) -> N
 def _add_ranker(
     draft: Draft, recipe: TransliterationRecipe, data: Romanised, aligner: WordAligner, seed: int
 ) -> None:
-    """It learns on dev, since the network and the tables know the training words by heart."""
-    sentences = [one for at, one in enumerate(data.dev_sentences) if at % _ONE_IN]
+    """Fit the ranker on dev words, since the network and the tables have memorised the others."""
+    sentences = [one for index, one in enumerate(data.dev_sentences) if index % _ONE_IN]
     cases: Counter[tuple[transliteration.Typed, str]] = Counter()
     for one in sentences:
         capitals = {word.lower() for word in one.text.split() if word.isupper()}
@@ -120,7 +118,7 @@ def _add_ranker(
 
 
 def _split(words: Sequence[Romanisation]) -> tuple[list[Romanisation], list[Romanisation]]:
-    """For the ranker and for the scores. All the spellings of a word are on one side."""
+    """Split words between the ranker and the scores. All spellings of a word stay together."""
     natives = sorted({word.native for word in words})
     held_out = set(random.Random(0).sample(natives, 1 + len(natives) // _ONE_IN))
     return [w for w in words if w.native not in held_out], [
@@ -129,9 +127,12 @@ def _split(words: Sequence[Romanisation]) -> tuple[list[Romanisation], list[Roma
 
 
 def _word_error_rate(components: Components, sentences: Sequence[Sentence]) -> float:
-    written = (" ".join(transliteration.convert(components, one.text)).split() for one in sentences)
-    slips = sum(map(Levenshtein.distance, written, (one.native for one in sentences)))
-    return 100 * slips / max(1, sum(len(one.native) for one in sentences))
+    written = (
+        " ".join(transliteration.convert(components, sentence.text)).split()
+        for sentence in sentences
+    )
+    slips = sum(map(Levenshtein.distance, written, (sentence.native for sentence in sentences)))
+    return 100 * slips / max(1, sum(len(sentence.native) for sentence in sentences))
 
 
 def _scores(components: Components, data: Romanised) -> Scores:

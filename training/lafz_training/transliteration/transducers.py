@@ -9,7 +9,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from lafz.bundles.components import Symbols
-from lafz.text.letter_stream import LABELS_REMEMBERED, UNFINISHED, LetterStream
+from lafz.text.letter_stream import LABEL_HISTORY, UNFINISHED, LetterStream
 from lafz_training.checkpoint import Checkpoint
 from lafz_training.data.batches import Batch
 from lafz_training.loop import precision, train
@@ -31,7 +31,7 @@ def new_transducer(recipe: TransducerRecipe, symbols: Symbols) -> Transducer:
 def train_transducer(
     recipe: TransducerRecipe, examples: Aligned, seed: int, checkpoint: Path
 ) -> Transducer:
-    """A finished run in `checkpoint` is only read back."""
+    """Train a transducer. If `checkpoint` holds a finished run, it is only read back."""
     keras.utils.set_random_seed(seed)
     symbols = symbols_of(examples)
     with precision(recipe.bfloat16):
@@ -52,7 +52,7 @@ def train_transducer(
 
 
 class _Batches:
-    """Each is one row of words, and a function of the seed and the step alone."""
+    """Batches of one row of words each. A batch depends only on the seed and the step."""
 
     def __init__(
         self, recipe: TransducerRecipe, examples: Aligned, symbols: Symbols, seed: int
@@ -70,19 +70,19 @@ class _Batches:
             shuffler = np.random.default_rng([self._seed, 0, epoch])
             self._epoch, self._order = epoch, shuffler.permutation(len(self._examples))
         chosen = self._order.take(range(first, first + self._words), mode="wrap").tolist()
-        start, words = [len(self._ids)] * LABELS_REMEMBERED, []
-        labels, places = list[int](), list[int]()
-        for at, (luck, share) in zip(chosen, rng.random((len(chosen), 2)).tolist(), strict=True):
-            word, row = self._examples[at]
+        start, words = [len(self._ids)] * LABEL_HISTORY, []
+        labels, positions = list[int](), list[int]()
+        for index, (luck, share) in zip(chosen, rng.random((len(chosen), 2)).tolist(), strict=True):
+            word, row = self._examples[index]
             if luck < self._recipe.unfinished_share and len(word) > 1:
                 kept = 1 + int(share * (len(word) - 1))
                 word, row = word[:kept] + UNFINISHED, [*row[:kept], ""]
-            if len(places) + len(word) >= size:
+            if len(positions) + len(word) >= size:
                 break
             words.append(word)
-            places += range(len(labels), len(labels) + len(word) + 1)
+            positions += range(len(labels), len(labels) + len(word) + 1)
             labels += [*start, *map(self._ids.__getitem__, row), 0]
-        windows = sliding_window_view(np.array(labels, np.int32), LABELS_REMEMBERED + 1)
-        cells = np.pad(windows[places], [(0, size - len(places)), (0, 0)])[None]
-        letters = np.pad(self._stream(words), (0, size - len(places)))[None]
+        windows = sliding_window_view(np.array(labels, np.int32), LABEL_HISTORY + 1)
+        cells = np.pad(windows[positions], [(0, size - len(positions)), (0, 0)])[None]
+        letters = np.pad(self._stream(words), (0, size - len(positions)))[None]
         return {"letters": letters, "before": cells[..., :-1], "labels": cells[..., -1]}

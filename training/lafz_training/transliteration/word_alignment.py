@@ -9,8 +9,8 @@ from rapidfuzz.distance import Indel
 from lafz.text.tokens import Keys
 
 _MOVES = ((1, 1), (1, 2), (2, 1), (1, 0), (0, 1))  # how many words of each side
-_LEAST_LIKENESS = 0.45
-_COST_OF_A_SPACE = 0.6  # in letters that match
+_MIN_LIKENESS = 0.45
+_COST_OF_A_SPACE = 0.6  # counted in matching letters
 _BAND = 3
 
 
@@ -56,7 +56,7 @@ def _gain(typed: Keys, rough: Keys) -> float:
         return -size
     misses = Indel.distance(left, right)
     if len(typed) + len(rough) == 2:
-        is_plausible = misses <= 2 * (1 - _LEAST_LIKENESS) * size + 1
+        is_plausible = misses <= 2 * (1 - _MIN_LIKENESS) * size + 1
         return size - misses if is_plausible else -2 * size
     return size - misses - _COST_OF_A_SPACE if misses <= 2 else -2 * size
 

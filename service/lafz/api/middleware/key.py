@@ -22,7 +22,7 @@ _REFUSAL = Error(
 
 
 class Key:
-    """It compares digests, which are of one length, so the time does not show the key's."""
+    """An API key. Digests of equal length are compared, so timing reveals nothing of the key."""
 
     def __init__(self, key: str) -> None:
         self._digest = hashlib.sha256(key.encode()).digest()

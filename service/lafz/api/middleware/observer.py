@@ -51,7 +51,7 @@ class Observer:
             request_id.reset(earlier)
 
     def _record(self, scope: Scope, status: int, seconds: float) -> None:
-        # The route's own path, since a caller may put text into a URL.
+        # Record the route's pattern and not the URL, since a caller may put text into a URL.
         route = getattr(scope.get("route"), "path", "other")
         metrics.REQUESTS.labels(route, status).inc()
         metrics.LATENCY.labels(route).observe(seconds)

@@ -49,8 +49,10 @@ def _add_routes(app: FastAPI, job: AnyJob, dispatcher: Dispatcher, limit: int) -
         items = [_read(job.request, item) for item in batch.requests]
         outcomes = await dispatcher.many(items, http.receive, write)
         results = b",".join(
-            as_error(one).model_dump_json().encode() if isinstance(one, Exception) else one
-            for one in outcomes
+            as_error(outcome).model_dump_json().encode()
+            if isinstance(outcome, Exception)
+            else outcome
+            for outcome in outcomes
         )
         return Response(b'{"results":[%s]}' % results, media_type=JSON)
 

@@ -19,13 +19,16 @@ _JSON = JSON.encode()
 
 
 class QuickRoute(NamedTuple):
-    route: BaseRoute  # FastAPI's
+    route: BaseRoute  # FastAPI's route for the same path, which names it in logs and metrics
     read: Callable[[bytes], Request]
     answer: Callable[[Request, Receive], Awaitable[bytes]]
 
 
 class QuickRoutes:
-    """An error passes on to the `Observer`, which words it as FastAPI's handlers do."""
+    """Middleware that answers well-formed job requests itself.
+
+    The `Observer` handles its errors.
+    """
 
     def __init__(self, app: ASGIApp, routes: Mapping[str, QuickRoute]) -> None:
         self._app, self._routes = app, routes

@@ -17,7 +17,7 @@ def add_status_routes(app: FastAPI, engine: Engine) -> None:
     @app.get("/health/ready")
     def ready() -> Ready:
         """A worker answers only once its models are warm. Redis is reported, never required."""
-        sources = {m.name: own for m in engine.models if (own := m.components.cnnvec_source)}
+        sources = {m.name: source for m in engine.models if (source := m.components.cnnvec_source)}
         state = engine.cache.state()
         is_filled = state == "connected" and engine.cache.is_filled
         return Ready(cache=state, cache_filled=is_filled, cnnvecs=sources)

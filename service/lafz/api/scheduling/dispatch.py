@@ -31,7 +31,7 @@ class Dispatcher:
     async def many(
         self, items: Sequence[Request | Exception], receive: Receive, write: Write
     ) -> list[bytes | Exception]:
-        """An item that is already an error keeps its place."""
+        """Answer a batch in order. An item that is already an error is passed through."""
         items = list(map(self._within_limits, items))
         requests = [item for item in items if not isinstance(item, Exception)]
         outcomes = iter(await self._run(requests, receive, write) if requests else ())
@@ -49,13 +49,13 @@ class Dispatcher:
         self, requests: Sequence[Request], receive: Receive, write: Write | None
     ) -> list[Outcome]:
         """The lane writes each answer as it is done, which frees its objects and the event loop."""
-        limit = room = self._engine.settings.max_answer_bytes
+        limit = remaining = self._engine.settings.max_answer_bytes
 
         def pack(outcome: Outcome) -> Outcome:
-            nonlocal room
+            nonlocal remaining
             if write is None or isinstance(outcome, Exception):
                 return outcome
-            if (room := room - len(written := write(outcome))) < 0:
+            if (remaining := remaining - len(written := write(outcome))) < 0:
                 raise answer_too_large(f"{limit:,} bytes")
             return written
 
@@ -80,7 +80,7 @@ class Dispatcher:
         if call.error:
             lane.drop(call)
             raise call.error
-        return [call.outcomes[at] for at in range(call.size)]
+        return [call.outcomes[index] for index in range(call.size)]
 
 
 async def _cancel_on_leaving(call: Call, receive: Receive) -> None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from lafz.common import metrics
-from lafz.common.arrays import places_by
+from lafz.common.arrays import indices_by
 from lafz.engine.engine import Outcome
 from lafz.engine.jobs import JOB_OF
 from lafz.errors import OverloadedError
@@ -18,12 +18,12 @@ from lafz.jobs.request import Request
 
 Start = Callable[[Sequence[Request]], Slices[Outcome]]
 
-_CHARACTERS_A_PLACE = 1000  # a longer request takes more of a queue, and of a batch
-_PLACES_A_BATCH = 64
-_SHORT_PLACES = 2
-_MOST_BATCHES_BEGUN = 8  # each holds its memory until it ends
+_CHARACTERS_PER_COST = 1000  # a longer request takes more of a queue, and of a batch
+_MAX_BATCH_COST = 64
+_MAX_SHORT_COST = 2
+_MAX_BATCHES_BEGUN = 8  # each holds its memory until it ends
 _TURN_SECONDS = 0.01
-_CODE_POINTS_A_SCRIPT = 128
+_CODE_POINTS_PER_SCRIPT = 128
 _LONGEST_PAUSE_SECONDS = 0.01  # so that a flood of keystrokes slows other work, but never stops it
 _IDLE_SECONDS = 60  # then its thread ends, so an application needs no closing
 
@@ -45,14 +45,14 @@ class Call:
 
 class _Entry(NamedTuple):
     call: Call
-    place_in_call: int
+    index_in_call: int
     request: Request
-    places: int
+    cost: int
     kind: Hashable
 
     @property
     def is_large(self) -> bool:
-        return self.places > _PLACES_A_BATCH
+        return self.cost > _MAX_BATCH_COST
 
 
 class _Batch(NamedTuple):
@@ -60,21 +60,21 @@ class _Batch(NamedTuple):
     slices: Slices[Outcome]
 
 
-def _places(request: Request) -> int:
-    return 1 + sum(request.sizes().values()) // _CHARACTERS_A_PLACE
+def _cost(request: Request) -> int:
+    return 1 + sum(request.sizes().values()) // _CHARACTERS_PER_COST
 
 
 def _kind(request: Request) -> Hashable:
-    """A cheap guess at which requests share a graph. A wrong one only costs time."""
-    block = ord(request.text[:1] or " ") // _CODE_POINTS_A_SCRIPT
+    """Guess cheaply which requests can share a batch. A wrong guess costs only time."""
+    block = ord(request.text[:1] or " ") // _CODE_POINTS_PER_SCRIPT
     choice = request.wanted_language, request.model
     return type(request), choice, request.leaves_language_open and block
 
 
 class Lane:
-    def __init__(self, name: str, start: Start, room: int, ahead: "Lane | None" = None) -> None:
-        """This lane pauses while the lane `ahead` has work."""
-        self._name, self._start, self._room, self._ahead = name, start, room, ahead
+    def __init__(self, name: str, start: Start, capacity: int, ahead: "Lane | None" = None) -> None:
+        """`capacity` is the total cost that may wait. The lane pauses while `ahead` has work."""
+        self._name, self._start, self._capacity, self._ahead = name, start, capacity, ahead
         self._waiting: list[_Entry] = []
         self._finished: list[Call] = []  # whose callers have yet to be woken
         self._taken = 0
@@ -90,15 +90,15 @@ class Lane:
     ) -> Call:
         call = Call(asyncio.get_running_loop().create_future(), len(requests), pack)
         entries = [
-            _Entry(call, at, one, _places(one), _kind(one)) for at, one in enumerate(requests)
+            _Entry(call, index, one, _cost(one), _kind(one)) for index, one in enumerate(requests)
         ]
-        places = sum(entry.places for entry in entries)
+        cost = sum(entry.cost for entry in entries)
         with self._changed:
             # An empty queue takes any call, or a large one could never be answered.
-            if self._waiting and self._taken + places > self._room:
+            if self._waiting and self._taken + cost > self._capacity:
                 raise OverloadedError
             self._waiting += entries
-            self._taken += places
+            self._taken += cost
             self._depth.inc(len(entries))
             if not self._has_thread:
                 self._has_thread = True
@@ -110,13 +110,13 @@ class Lane:
         with self._changed:
             kept = [entry for entry in self._waiting if entry.call is not call]
             self._depth.dec(len(self._waiting) - len(kept))
-            self._waiting, self._taken = kept, sum(entry.places for entry in kept)
+            self._waiting, self._taken = kept, sum(entry.cost for entry in kept)
         self._dropped.inc(call.size - len(call.outcomes))
 
     def _work(self) -> None:
         begun: list[_Batch] = []
         while begun or self._wait_for_work():
-            if len(begun) < _MOST_BATCHES_BEGUN and (entries := self._next_entries(begun)):
+            if len(begun) < _MAX_BATCHES_BEGUN and (entries := self._next_entries(begun)):
                 self._sizes.observe(len(entries))
                 slices = self._start([entry.request for entry in entries])
                 begun.insert(0, _Batch(dict(enumerate(entries)), slices))
@@ -135,31 +135,31 @@ class Lane:
             return self._has_thread
 
     def _next_entries(self, begun: Sequence[_Batch]) -> list[_Entry]:
-        """The oldest request and those of its kind, with no pause for more.
+        """Take the oldest request, and the waiting ones of its kind, as the next batch.
 
-        A call has one batch at a time, so that it keeps no other waiting. So has the lane of the
-        large requests, for their memory.
+        A call runs one batch at a time, so that it keeps no other caller waiting. Only one large
+        request runs at a time, to bound the memory.
         """
         running = [entry for batch in begun for entry in batch.unanswered.values()]
         busy, has_large = {entry.call for entry in running}, any(e.is_large for e in running)
         entries: list[_Entry] = []
-        places = 0
+        cost = 0
         with self._changed:
             waiting, self._waiting = self._waiting, []
             for entry in waiting:
                 may_begin = entry.call not in busy and not (has_large and entry.is_large)
-                fits = places + entry.places <= _PLACES_A_BATCH
+                fits = cost + entry.cost <= _MAX_BATCH_COST
                 if may_begin and (not entries or (fits and entry.kind == entries[0].kind)):
                     entries.append(entry)
-                    places += entry.places
+                    cost += entry.cost
                 else:
                     self._waiting.append(entry)
-            self._taken -= places
+            self._taken -= cost
             self._depth.dec(len(entries))
         return entries
 
     def _take_turn(self, batch: _Batch) -> bool:
-        """Whether work is left that some caller still waits for."""
+        """Run a batch for one turn. Return whether it has work left that a caller waits for."""
         end = time.monotonic() + _TURN_SECONDS
         while any(entry.call.is_wanted for entry in batch.unanswered.values()):
             if time.monotonic() > end:
@@ -177,17 +177,17 @@ class Lane:
 
     def _wake_callers(self) -> None:
         finished, self._finished = self._finished, []
-        for loop, places in places_by(call.done.get_loop() for call in finished).items():
+        for loop, indices in indices_by(call.done.get_loop() for call in finished).items():
             with suppress(RuntimeError):  # the loop has closed
-                loop.call_soon_threadsafe(_wake, [finished[at] for at in places])
+                loop.call_soon_threadsafe(_wake, [finished[index] for index in indices])
 
 
 def _deliver(batch: _Batch, outcomes: Mapping[int, Outcome]) -> Iterator[Call]:
     """Gives the calls that end with these."""
-    for at, outcome in outcomes.items():
-        call, place, *_ = batch.unanswered.pop(at)
+    for index, outcome in outcomes.items():
+        call, position, *_ = batch.unanswered.pop(index)
         try:
-            call.outcomes[place] = call.pack(outcome)
+            call.outcomes[position] = call.pack(outcome)
         except Exception as error:
             call.error = error
         if call.error or len(call.outcomes) == call.size:
@@ -203,12 +203,12 @@ def _wake(calls: Sequence[Call]) -> None:
 class Lanes:
     """Keystrokes never queue behind a sentence's spell check, nor that behind a book's."""
 
-    def __init__(self, start: Start, room: int) -> None:
-        self._keystrokes = Lane("keystrokes", start, room)
-        self._short = Lane("short", start, room, self._keystrokes)
-        self._long = Lane("long", start, room, self._keystrokes)
+    def __init__(self, start: Start, capacity: int) -> None:
+        self._keystrokes = Lane("keystrokes", start, capacity)
+        self._short = Lane("short", start, capacity, self._keystrokes)
+        self._long = Lane("long", start, capacity, self._keystrokes)
 
     def choose(self, requests: Sequence[Request]) -> Lane:
-        if len(requests) > 1 or _places(requests[0]) > _SHORT_PLACES:
+        if len(requests) > 1 or _cost(requests[0]) > _MAX_SHORT_COST:
             return self._long
         return self._keystrokes if JOB_OF[type(requests[0])].per_keystroke else self._short

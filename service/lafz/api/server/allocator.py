@@ -15,7 +15,7 @@ def _glibc() -> ctypes.CDLL | None:
 
 
 def use_one_heap() -> None:
-    """By default each thread has a heap of its own, which stays as large as it has ever been."""
+    """Make all threads share one heap. A thread's own heap never shrinks."""
     if glibc := _glibc():
         glibc.mallopt(_ARENA_MAX, 1)
         glibc.mallopt(_MMAP_THRESHOLD, _LARGE_BLOCK)
@@ -23,7 +23,7 @@ def use_one_heap() -> None:
 
 
 def keep_releasing_freed_memory() -> None:
-    """By itself, glibc gives back only what lies at the end of its heap."""
+    """Return freed memory to the system now and then. glibc alone trims only the heap's end."""
 
     def release(glibc: ctypes.CDLL) -> None:
         while True:

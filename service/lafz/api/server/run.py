@@ -32,7 +32,7 @@ _SILENT_WORKER_SECONDS = 30  # loading a lexicon can hold the lock for several
 
 
 def serve(settings: Settings) -> None:
-    end_at_once_on_sigterm()  # uvicorn has its own handler while it serves
+    end_at_once_on_sigterm()  # until uvicorn installs its own handler
     log_as_json()
     _check_address(settings.host, settings.port)
     configure = partial(
@@ -60,7 +60,7 @@ def serve(settings: Settings) -> None:
 
 
 def _check_address(host: str, port: int) -> None:
-    """Now, and not only once the models have loaded."""
+    """Fail now if the address cannot be bound, and not after the models have loaded."""
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         socket.create_server((host, port), family=family).close()

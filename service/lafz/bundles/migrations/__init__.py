@@ -10,7 +10,7 @@ _STEPS = {1: format1.migrate, 2: format2.migrate, 3: format3.migrate}
 
 
 def migrate(manifest: Fields) -> StandIns:
-    """Changes `manifest` in place."""
+    """Update `manifest` in place, and return what stands in for the files that it lacks."""
     stand_ins = StandIns()
     while step := _STEPS.get(manifest["format_version"]):
         step(manifest, stand_ins)

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from lafz.bundles.stand_ins import Fields, Run, StandIns, StoredFiles
 from lafz.common.arrays import Floats
 
-_TOKENS_REMEMBERED = 50
+_HISTORY_TOKENS = 50
 _WORD_BOOST = 0.03  # for each use, over the root of the word's share of the corpus
-_PAIR_CHANCE = 0.05  # for each time that the word has followed the text's last token
+_PAIR_PROBABILITY = 0.05  # for each time that the word has followed the text's last token
 
 _NEXT_WORD_FEATURES = ["prior", "count", "uses", "uses_after_1", "prefix_chance"]
 _CONTEXT_FEATURES = ["prior", "as_typed", "rest", "network_before_gain", "network_after_gain"]
@@ -25,7 +25,7 @@ def migrate(manifest: Fields, stand_ins: StandIns) -> None:
         "order": 2,
         "back_off": 0,
         "features": _NEXT_WORD_FEATURES,
-        "history": _TOKENS_REMEMBERED,
+        "history": _HISTORY_TOKENS,
     }
     stand_ins.files["ngrams.npz"] = _empty_ngram_table()
     stand_ins.graphs["next-word-ranker.onnx"] = _favouring_repeats
@@ -36,7 +36,7 @@ def migrate(manifest: Fields, stand_ins: StandIns) -> None:
 
 
 def _empty_ngram_table() -> bytes:
-    planes = {str(place): np.empty(0, np.uint8) for place in range(8)}
+    planes = {str(index): np.empty(0, np.uint8) for index in range(8)}
     np.savez(file := io.BytesIO(), allow_pickle=False, **planes)
     return file.getvalue()
 
@@ -46,11 +46,11 @@ def _favouring_repeats(stored: StoredFiles) -> Run:
     corpus_size = sum(int(row.split("\t")[1]) for row in rows)
 
     def rank(features: Floats) -> list[NDArray[Any]]:
-        prior, count, uses, pairs, prefix_chance = features.astype(float).T
+        prior, count, uses, pairs, prefix_probability = features.astype(float).T
         shares = np.maximum(np.expm1(count), 1) / corpus_size
-        chances = np.exp(prior) * (1 + _WORD_BOOST * np.expm1(uses) / np.sqrt(shares))
-        chances += _PAIR_CHANCE * np.expm1(pairs) / np.exp(prefix_chance)
-        return [np.log(chances).astype(np.float32)]
+        probabilities = np.exp(prior) * (1 + _WORD_BOOST * np.expm1(uses) / np.sqrt(shares))
+        probabilities += _PAIR_PROBABILITY * np.expm1(pairs) / np.exp(prefix_probability)
+        return [np.log(probabilities).astype(np.float32)]
 
     return rank
 

@@ -70,7 +70,7 @@ def _readout(stored: StoredFiles, mask: Floats) -> Run:
 
 
 def _coordinator(stored: StoredFiles) -> Run:
-    """One stage's windows are whole contexts, padded on the left."""
+    """Adapt the old graph to today's inputs. Its one stage reads whole, left-padded contexts."""
     graph = stored.graph("coordinator.onnx")
 
     def told_the_count(cnnvecs: Floats, word_ids: Ids, windows0: Ids) -> list[NDArray[Any]]:

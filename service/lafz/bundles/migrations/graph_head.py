@@ -8,7 +8,7 @@ from lafz.common.arrays import Floats, Ids
 
 _ReadOut = tuple[Floats, Floats, NDArray[np.int32]]
 
-_STATES_A_RUN = 32  # each takes a row of scores as long as the top list
+_STATES_PER_RUN = 32  # each takes a row of scores as long as the top list
 
 
 class GraphHead:
@@ -22,10 +22,10 @@ class GraphHead:
         return self.read_out(states, owners, ids, 0)[0]
 
     def read_out(self, states: Floats, owners: Ids, ids: NDArray[np.int32], count: int) -> _ReadOut:
-        runs, size = [], self._runtime.run_size(_STATES_A_RUN)
+        runs, size = [], self._runtime.run_size(_STATES_PER_RUN)
         for first in range(0, len(states), size):
-            own = slice(*owners.searchsorted([first, first + size]))
-            indices = (owners[own] - first) * self._top_size + ids[own]
+            matching_asked = slice(*owners.searchsorted([first, first + size]))
+            indices = (owners[matching_asked] - first) * self._top_size + ids[matching_asked]
             runs.append(self._run(states[first : first + size], indices, count))
         asked, best, best_ids = map(np.concatenate, zip(*runs, strict=True))
         return asked, best, best_ids

@@ -68,7 +68,7 @@ def spellcheck(
     as_json: AsJson = False,
     workers: Workers = 1,
 ) -> None:
-    """Print each misspelt word's place and suggestions. Exits 1 if any is left, 2 on a failure."""
+    """Print each error's position and suggestions. Exits 1 if any is left, and 2 on a failure."""
     paths = paths or [STANDARD_INPUT]
     with failing_plainly():
         if diff and (write or as_json):
@@ -122,8 +122,10 @@ def _answered(
         yield file, parts[-1:]
 
     outcomes: list[Outcome] = []
-    for ended, own in answer_in_order(engine, chain.from_iterable(map(batches, files)), workers):
-        outcomes += own
+    for ended, batch_outcomes in answer_in_order(
+        engine, chain.from_iterable(map(batches, files)), workers
+    ):
+        outcomes += batch_outcomes
         if ended:
             yield ended, outcomes
             outcomes = []

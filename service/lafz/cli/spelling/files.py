@@ -31,7 +31,7 @@ class File:
     path: Path
     is_named: bool  # by the user, and not found in a folder
     source: str = ""
-    plan: Plan | None = None  # if there is anything to check
+    plan: Plan | None = None  # None if there is nothing to check
     skipped_because: str | None = None
     language: str | None = None  # if that is why it is skipped
     fault: Exception | None = None
@@ -97,24 +97,24 @@ def _planned(engine: Engine, request: SpellcheckRequest, file: File) -> File:
         assignment = _without_doubtful_latin(assignment)
     plan = plan_check(request, assignment)
     if assignment.passages and not assignment.models:
-        language = next(iter(language_scores([one.passage for one in assignment.passages])))
+        language = next(iter(language_scores([passage.passage for passage in assignment.passages])))
         return replace(file, skipped_because=OTHER_LANGUAGE, language=language)
     return replace(file, plan=plan)
 
 
 def _without_doubtful_latin(assignment: Assignment) -> Assignment:
     """Most Latin text in a project is English or names, so Roman Urdu must be beyond doubt."""
-    latin = [one for one in assignment.passages if one.passage.script == LATIN]
+    latin = [passage for passage in assignment.passages if passage.passage.script == LATIN]
     sure = [one for one in latin if one.model and one.passage.certainty == Certainty.SURE]
-    sure_words, words = (sum(one.passage.word_count for one in own) for own in (sure, latin))
+    sure_words, words = (sum(one.passage.word_count for one in group) for group in (sure, latin))
     if 2 * sure_words >= words:
         return assignment
     kept = {one.passage.start for one in sure if one.passage.word_count >= _SURE_LATIN_WORDS}
     passages = [
-        one
-        if one.passage.script != LATIN or one.passage.start in kept
-        else one._replace(model=None)
-        for one in assignment.passages
+        passage
+        if passage.passage.script != LATIN or passage.passage.start in kept
+        else passage._replace(model=None)
+        for passage in assignment.passages
     ]
     return assignment._replace(passages=passages)
 

@@ -36,8 +36,8 @@ def _hunks(changed: list[int], line_count: int) -> list[tuple[int, int]]:
 
 def _header(side: str, path: Path) -> str:
     """The file's path from the current folder. Neither program follows a link."""
-    own = name_of(path) if path == STANDARD_INPUT else os.path.relpath(path.resolve())
-    name = f"{side}/{Path(own).as_posix()}"
+    relative = name_of(path) if path == STANDARD_INPUT else os.path.relpath(path.resolve())
+    name = f"{side}/{Path(relative).as_posix()}"
     if _NEEDS_QUOTES.search(name):
         return '"{}"'.format(_NEEDS_QUOTES.sub(lambda found: f"\\{ord(found[0]):03o}", name))
     return f"{name}\t" if " " in name else name  # the tab shows where such a name ends

@@ -10,13 +10,13 @@ Passage = Sequence[Token]
 _OVERLAP = 6  # words, where a cut falls within a sentence
 
 
-def passages_of(tokens: Sequence[Token], most_words: int) -> Iterator[Passage]:
-    """At least one. Each ends with a sentence, if one ends in its second half."""
-    words = [at for at, token in enumerate(tokens) if token.kind is Kind.WORD]
+def passages_of(tokens: Sequence[Token], max_words: int) -> Iterator[Passage]:
+    """Cut a text into one or more chunks. A chunk ends with a sentence, if one ends late enough."""
+    words = [index for index, token in enumerate(tokens) if token.kind is Kind.WORD]
     first = start = 0
-    while len(words) - first > most_words:
+    while len(words) - first > max_words:
         # The last passage is never a scrap of a few words, which would mean little.
-        last = first + min(most_words, (len(words) - first + 1) // 2 + _OVERLAP)
+        last = first + min(max_words, (len(words) - first + 1) // 2 + _OVERLAP)
         cuts = range(last, (first + last) // 2, -1)
         cut = next(
             (i for i in cuts if any(map(_ends_a_sentence, tokens[words[i - 1] : words[i]]))), 0

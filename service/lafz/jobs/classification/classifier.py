@@ -14,7 +14,7 @@ from lafz.text.tokens import Keys
 
 Logits = NDArray[np.float64]
 
-_TOKENS_A_RUN = 512
+_TOKENS_PER_RUN = 512
 
 
 def _sparse_branch(components: Components, file: str) -> SparseBranch:
@@ -23,29 +23,29 @@ def _sparse_branch(components: Components, file: str) -> SparseBranch:
 
 
 class Classifier:
-    """Of one task."""
+    """One task's classifier: a network, and perhaps a sparse linear branch."""
 
     def __init__(self, components: Components, name: str) -> None:
         self.task = task = components.manifest.tasks[name]
         self._inputs = components.classifier_inputs(task)
         self._graph = components.graphs.open(task.graph)
-        self._room = components.runtime.run_size(_TOKENS_A_RUN)
+        self._capacity = components.runtime.run_size(_TOKENS_PER_RUN)
         # Windows have no padding, and what rows have costs a CPU more than a GPU.
         self._spread = 8 if task.stages else 2 if components.runtime.is_gpu else 1.25
         self.sparse = _sparse_branch(components, task.blend.file) if task.blend else None
 
     def network_logits(self, rows: Sequence[Keys]) -> tuple[Floats, Sequence[bool]]:
-        """Each row's, and whether the network left some of the row unread."""
+        """Return the network's logits for each row, and whether it left some of the row unread."""
         inputs, cut = self._inputs(rows)
         return self._graph(**inputs)[0][: len(rows)], cut
 
     def logits(self, rows: Sequence[Keys]) -> Steps[tuple[Logits, NDArray[np.bool_]]]:
-        """The same for both branches together, and for any number of rows."""
+        """Return both branches' joint logits for any number of rows, and which rows were cut."""
         logits, cut = np.empty((len(rows), len(self.task.labels))), np.empty(len(rows), bool)
-        for run in runs_of_like_length(list(map(len, rows)), self._room, self._spread):
-            logits[run], cut[run] = self.network_logits(own := [rows[i] for i in run])
+        for run in runs_of_like_length(list(map(len, rows)), self._capacity, self._spread):
+            logits[run], cut[run] = self.network_logits(run_rows := [rows[i] for i in run])
             if (blend := self.task.blend) and self.sparse:
-                sparse = self.sparse.logits(own)
+                sparse = self.sparse.logits(run_rows)
                 logits[run] = blend.network * logits[run] + blend.sparse * sparse + blend.bias
             yield
         return logits, cut

@@ -29,9 +29,9 @@ _LOOKALIKES = {
     "@": "a",
     "$": "s",
 }
-_LEAST_LETTERS, _MOST_SIGNS = 2, 4
-_LEAST_COUNT = 3  # of a word that is not offensive
-_WORDS_REMEMBERED = 2**10
+_MIN_LETTERS, _MAX_SIGNS = 2, 4
+_MIN_COUNT = 3  # of a word that is not offensive
+_CACHED_WORDS = 2**10
 
 
 class Disguises:
@@ -44,31 +44,31 @@ class Disguises:
     ) -> None:
         self._normalise, self._count, self._is_offensive = normalise, count, is_offensive
         self._offensive = "\n".join(sorted(offensive, key=lambda word: (-count(word), word)))
-        self._meant = lru_cache(_WORDS_REMEMBERED)(self._uncovered)
+        self._meant = lru_cache(_CACHED_WORDS)(self._uncovered)
 
     def __call__(self, text: str, tokens: Sequence[Token]) -> Iterator[Token]:
-        """A disguised word takes the place of the tokens that spell it."""
-        at = 0
+        """Yield the tokens, with each disguised word as the word that it stands for."""
+        index = 0
         for match in _DISGUISE.finditer(text, concurrent=False):
-            while at < len(tokens) and tokens[at].start < match.start():
-                yield tokens[at]
-                at += 1
+            while index < len(tokens) and tokens[index].start < match.start():
+                yield tokens[index]
+                index += 1
             typed = match[0].replace(match["gap"] or " ", "")
-            is_whole = at < len(tokens) and tokens[at].start == match.start()
+            is_whole = index < len(tokens) and tokens[index].start == match.start()
             if (
                 is_whole
-                and tokens[at].kind not in (Kind.LINK, Kind.HANDLE)
+                and tokens[index].kind not in (Kind.LINK, Kind.HANDLE)
                 and (key := self._meant(typed))
             ):
                 yield Token(Kind.WORD, key, *match.span())
-                while at < len(tokens) and tokens[at].start < match.end():
-                    at += 1
-        yield from tokens[at:]
+                while index < len(tokens) and tokens[index].start < match.end():
+                    index += 1
+        yield from tokens[index:]
 
     def _uncovered(self, typed: str) -> str | None:
         key = self._normalise(typed)
         signs = sum(sign in _LOOKALIKES for sign in key)
-        if len(key) - signs - key.count("*") < _LEAST_LETTERS or signs > _MOST_SIGNS:
+        if len(key) - signs - key.count("*") < _MIN_LETTERS or signs > _MAX_SIGNS:
             return None
         words = list(map("".join, product(*(_LOOKALIKES.get(sign, sign) for sign in key))))
         if "*" in key:  # one that begins a word marks emphasis
@@ -76,10 +76,8 @@ class Disguises:
             found = None if key[0] == "*" else re.search(f"^{pattern}$", self._offensive, re.M)
             return found[0] if found else None
         # A number before or after a word is most often just that.
-        is_plain = not (key[0].isdigit() or key[-1].isdigit()) and len(key) > _LEAST_LETTERS + 1
+        is_plain = not (key[0].isdigit() or key[-1].isdigit()) and len(key) > _MIN_LETTERS + 1
         known = (
-            w
-            for w in words
-            if self._is_offensive(w) or (is_plain and self._count(w) >= _LEAST_COUNT)
+            w for w in words if self._is_offensive(w) or (is_plain and self._count(w) >= _MIN_COUNT)
         )
         return next(known, None)

@@ -57,8 +57,8 @@ class Evaluation:
 
     def report(self, what: str = "texts", thresholds: bool = True) -> str:
         figures = [
-            [label, *map(str, own.values()), str(sum(self.confusions[label].values()))]
-            for label, own in self.labels.items()
+            [label, *map(str, measures.values()), str(sum(self.confusions[label].values()))]
+            for label, measures in self.labels.items()
         ]
         matrix = [[label, *map(str, row.values())] for label, row in self.confusions.items()]
         parts = [
@@ -72,12 +72,12 @@ class Evaluation:
             rows = [
                 [
                     label,
-                    str(at.threshold),
-                    str(at.flagged),
-                    *("-" if x is None else f"{x:.1f}" for x in at[2:]),
+                    str(index.threshold),
+                    str(index.flagged),
+                    *("-" if x is None else f"{x:.1f}" for x in index[2:]),
                 ]
-                for label, own in self.thresholds.items()
-                for at in own
+                for label, at_thresholds in self.thresholds.items()
+                for index in at_thresholds
             ]
             parts.append("If you act on each text whose score for a label reaches a threshold")
             parts.append(_aligned([["label", *AtThreshold._fields], *rows]))

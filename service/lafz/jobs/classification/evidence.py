@@ -13,14 +13,14 @@ from lafz.jobs.classification.schema import Evidence
 from lafz.text.rows import keys_to_read
 from lafz.text.tokens import Kind, Token
 
-_MOST_SPANS = 5
-_WORDS_A_PASSAGE = 64  # the work grows with the square of it
-_MOST_KEYS = 2 * _WORDS_A_PASSAGE
-_LEAST_WEIGHT = 0.05
+_MAX_SPANS = 5
+_WORDS_PER_PASSAGE = 64  # the work grows with the square of it
+_MAX_KEYS = 2 * _WORDS_PER_PASSAGE
+_MIN_WEIGHT = 0.05
 
 
 def log_odds(logits: Logits, label: int) -> Logits:
-    """For each row."""
+    """Return the log-odds of one label for each row."""
     others = np.logaddexp.reduce(np.delete(logits, label, axis=1), axis=1)
     return np.asarray(logits[:, label] - others)
 
@@ -28,28 +28,28 @@ def log_odds(logits: Logits, label: int) -> Logits:
 def find_evidence(
     classifier: Classifier, text: str, passage: Passage, label: int
 ) -> Steps[list[Evidence]]:
-    """A long text's come from its most telling part. A repeated word is shown where it first is."""
-    parts: Sequence[Passage] = list(passages_of(passage, _WORDS_A_PASSAGE))
+    """Find the words that most support the label. A repeated word is shown at its first use."""
+    parts: Sequence[Passage] = list(passages_of(passage, _WORDS_PER_PASSAGE))
     if len(parts) > 1:
         logits, _ = yield from classifier.logits([keys_to_read(part)[0] for part in parts])
         passage = parts[int(log_odds(logits, label).argmax())]
     keys, _ = keys_to_read(passage)
     telling = (t for t in reversed(passage) if t.key in keys and not _is_punctuation(t))
     firsts = sorted({token.key: token for token in telling}.values(), key=lambda t: t.start)[
-        :_MOST_KEYS
+        :_MAX_KEYS
     ]
     rows = [keys, *([key for key in keys if key != token.key] for token in firsts)]
     logits, _ = yield from classifier.logits(rows)
     odds = log_odds(logits, label)
     weights, found = odds[0] - odds[1:], {}
-    for at in best_first(weights, _MOST_SPANS).tolist():
-        _, _, start, end = firsts[at]
-        if weights[at] > _LEAST_WEIGHT and start not in found:
-            found[start] = Evidence(text[start:end], start, end, float(weights[at]))
+    for index in best_first(weights, _MAX_SPANS).tolist():
+        _, _, start, end = firsts[index]
+        if weights[index] > _MIN_WEIGHT and start not in found:
+            found[start] = Evidence(text[start:end], start, end, float(weights[index]))
     return list(found.values())
 
 
 def _is_punctuation(token: Token) -> bool:
-    """It tells a reviewer nothing. An emoji may."""
+    """Whether the token is a sign that tells a reviewer nothing. An emoji is not one."""
     is_mark = token.kind is Kind.SYMBOL and unicodedata.category(token.key[0])[0] == "P"
     return is_mark or token.kind is Kind.LINE_BREAK

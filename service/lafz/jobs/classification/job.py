@@ -11,13 +11,13 @@ from lafz.jobs.job import Job
 
 
 def _best_on_dev(models: Sequence[Manifest], request: ClassifyRequest, subject: str) -> Manifest:
-    """Only a model whose recipe names the same data as the first's has a score to compare."""
+    """Choose the model for a task. Dev scores are compared only among models of the same data."""
     task = request.task
     if not (able := [model for model in models if task in model.tasks]):
         tasks = listing(task for model in models for task in model.tasks)
         raise NotFoundError("unknown_task", f"No such task. {subject} has: {tasks}.")
     data = [model.recipe.get("tasks", {}).get(task) for model in able]
-    rivals = [model for model, own in zip(able, data, strict=True) if own == data[0]]
+    rivals = [model for model, task_data in zip(able, data, strict=True) if task_data == data[0]]
     return max(rivals, key=lambda model: model.tasks[task].scores.get("dev_macro_f1", 0))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lafz.common.arrays import places_by, softmax
+from lafz.common.arrays import indices_by, softmax
 from lafz.common.slices import Steps, gather
 from lafz.jobs.classification.chunks import Passage, passages_of
 from lafz.jobs.classification.classifier import Classifier, Logits
@@ -19,7 +19,7 @@ from lafz.text.tokens import Kind, Token
 # In a text longer than a post, polite words would drown one abusive sentence.
 _WORDS_OF_A_POST, _WORDS_FOR_ABUSE = 64, 20
 _CHARACTERS_TOGETHER, _SPREAD = 16_384, 8
-_PASSAGES_A_SLICE = 4
+_PASSAGES_PER_SLICE = 4
 
 
 class ClassificationJob:
@@ -28,28 +28,30 @@ class ClassificationJob:
         self._by_task = {name: Classifier(components, name) for name in components.manifest.tasks}
 
     def __call__(self, requests: Sequence[ClassifyRequest]) -> Slices[Classification]:
-        """Shortest first."""
-        for task, places in places_by(request.task for request in requests).items():
-            lengths = [len(requests[at].text) for at in places]
+        """Classify the requests, the shortest texts first."""
+        for task, indices in indices_by(request.task for request in requests).items():
+            lengths = [len(requests[index].text) for index in indices]
             for run in runs_of_like_length(lengths, _CHARACTERS_TOGETHER, _SPREAD):
-                yield from self._label(task, {places[i]: requests[places[i]] for i in run})
+                yield from self._label(task, {indices[i]: requests[indices[i]] for i in run})
 
     def _label(self, task: str, requests: dict[int, ClassifyRequest]) -> Slices[Classification]:
         classifier, texts, spans = self._by_task[task], {}, {}
         passages: list[Passage] = []
-        for at, request in requests.items():
-            texts[at] = yield from self._read(request.text)
-            is_long = [t.kind for t in texts[at]].count(Kind.WORD) > _WORDS_OF_A_POST
+        for index, request in requests.items():
+            texts[index] = yield from self._read(request.text)
+            is_long = [t.kind for t in texts[index]].count(Kind.WORD) > _WORDS_OF_A_POST
             size = _WORDS_FOR_ABUSE if classifier.task.harmless and is_long else WORDS_READ
-            own = yield from gather(passages_of(texts[at], size), _PASSAGES_A_SLICE)
-            spans[at] = slice(len(passages), len(passages) + len(own))
-            passages += own
-        rows = yield from gather((keys_to_read(one)[0] for one in passages), 4 * _PASSAGES_A_SLICE)
+            text_passages = yield from gather(passages_of(texts[index], size), _PASSAGES_PER_SLICE)
+            spans[index] = slice(len(passages), len(passages) + len(text_passages))
+            passages += text_passages
+        rows = yield from gather(
+            (keys_to_read(passage)[0] for passage in passages), 4 * _PASSAGES_PER_SLICE
+        )
         logits, cut = yield from classifier.logits(rows)
         answers = {}
-        for at, span in spans.items():
-            answers[at] = yield from self._answer(
-                requests[at], texts[at], passages[span], logits[span], bool(cut[span].any())
+        for index, span in spans.items():
+            answers[index] = yield from self._answer(
+                requests[index], texts[index], passages[span], logits[span], bool(cut[span].any())
             )
         yield answers
 
@@ -61,7 +63,10 @@ class ClassificationJob:
         logits: Logits,
         truncated: bool,
     ) -> Steps[Classification]:
-        """For abuse the worst passage decides. Otherwise each counts by its length."""
+        """Combine a text's chunks.
+
+        For abuse the worst decides; otherwise each counts by its length.
+        """
         classifier, model = self._by_task[request.task], self._model
         labels, harmless = classifier.task.labels, classifier.task.harmless
         if len(passages) == 1:

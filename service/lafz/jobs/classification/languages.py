@@ -9,12 +9,14 @@ from lafz.jobs.assignment import Assignment, Part, Plan, for_one_model, language
 from lafz.jobs.classification.schema import Classification, ClassifyRequest
 from lafz.languages import ENGLISH
 
-_MOST_EVIDENCE = 5
+_MAX_EVIDENCE = 5
 
 
 def plan_classification(request: ClassifyRequest, assignment: Assignment) -> Plan:
     main = assignment.model
-    if not request.leaves_language_open or all(one.model is main for one in assignment.passages):
+    if not request.leaves_language_open or all(
+        passage.model is main for passage in assignment.passages
+    ):
         return for_one_model(request, assignment)
     task = main.tasks[request.task]
     # Abuse in a passage that a model reads is worth an answer, whatever the rest of the text is.
@@ -31,8 +33,10 @@ def plan_classification(request: ClassifyRequest, assignment: Assignment) -> Pla
     read = [(reader(model, passage.language), passage) for passage, model, _ in assignment.passages]
     parts, word_counts = [], []
     for model in assignment.models:
-        if words := sum(passage.word_count for own, passage in read if own is model):
-            text = without(request.text, (passage for own, passage in read if own is not model))
+        if words := sum(passage.word_count for assigned, passage in read if assigned is model):
+            text = without(
+                request.text, (passage for assigned, passage in read if assigned is not model)
+            )
             parts.append(Part(model.name, request.model_copy(update={"text": text})))
             word_counts.append(words)
     if not parts:
@@ -73,5 +77,5 @@ def _combined(
         label=next(iter(scores)),
         scores=scores,
         truncated=truncated,
-        evidence=words[:_MOST_EVIDENCE],
+        evidence=words[:_MAX_EVIDENCE],
     )

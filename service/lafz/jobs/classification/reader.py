@@ -8,7 +8,7 @@ from lafz.languages import ENGLISH
 from lafz.runtime.components import Components
 from lafz.text.tokens import Kind, Token
 
-_TOKENS_A_SLICE = 128
+_TOKENS_PER_SLICE = 128
 
 
 class Reader:
@@ -24,11 +24,15 @@ class Reader:
 
     def __call__(self, text: str) -> Steps[list[Token]]:
         plain = yield from self._components.tokens(text)
-        tokens = yield from gather(self._disguises(text, plain), _TOKENS_A_SLICE)
+        tokens = yield from gather(self._disguises(text, plain), _TOKENS_PER_SLICE)
         return (yield from self._in_script(text, tokens)) if self._can_transliterate else tokens
 
     def _in_script(self, text: str, tokens: list[Token]) -> Steps[list[Token]]:
-        """A text in the script keeps its English words. Any text keeps its English obscenities."""
+        """Transliterate Latin words into the model's script.
+
+        English obscenities stay as they are, and so do all English words in a text that is mostly
+        in the script.
+        """
         words = [token for token in tokens if token.kind is Kind.WORD]
         if not (latin := [token for token in words if token.key.isascii()]):
             return tokens

@@ -17,7 +17,7 @@ from lafz.text.tokens import Kind, Token
 
 
 def _plan(request: DetectLanguageRequest, assignment: Assignment) -> Plan:
-    passages = [one.passage for one in assignment.passages]
+    passages = [passage.passage for passage in assignment.passages]
     return for_one_model(request.with_passages(passages), assignment)
 
 

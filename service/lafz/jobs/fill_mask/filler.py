@@ -1,4 +1,4 @@
-"""From a text with a mask to the likeliest words in its place."""
+"""Predict the word that a mask stands for."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ from lafz.text.pieces import encoder_inputs
 from lafz.text.rows import runs_of_like_length
 from lafz.text.withheld import Standing
 
-_PIECES_A_RUN = 512
+_PIECES_PER_RUN = 512
 
 
 class MaskFiller:
@@ -21,7 +21,9 @@ class MaskFiller:
         self._components, self._subwords = components, components.subwords
         self._graph = components.graphs.open(MASK_FILLER)
         standings = map(components.withheld.standing, self._subwords.whole_words)
-        self._inoffensive = np.flatnonzero([one is not Standing.OFFENSIVE for one in standings])
+        self._inoffensive = np.flatnonzero(
+            [standing is not Standing.OFFENSIVE for standing in standings]
+        )
 
     def __call__(self, requests: Sequence[FillMaskRequest]) -> Slices[NextWords]:
         components, rows, masks = self._components, [], []
@@ -33,22 +35,28 @@ class MaskFiller:
             rows.append(row)
             masks.append(mask)
             yield None
-        room, padded = components.runtime.run_size(_PIECES_A_RUN), components.runtime.padded
-        for run in runs_of_like_length([len(row) for row in rows], room):
-            bare = encoder_inputs([rows[at] for at in run])
+        capacity, padded = components.runtime.run_size(_PIECES_PER_RUN), components.runtime.padded
+        for run in runs_of_like_length([len(row) for row in rows], capacity):
+            bare = encoder_inputs([rows[index] for index in run])
             inputs = {name: padded(values, 2) for name, values in bare.items()}
-            places = np.arange(len(run)) * inputs["ids"].shape[1] + [masks[at] for at in run]
-            (filled,) = self._graph(**inputs, places=padded(places.astype(np.int32)))
-            yield {at: self._offer(requests[at], own) for at, own in zip(run, filled, strict=False)}
+            indices = np.arange(len(run)) * inputs["ids"].shape[1] + [masks[index] for index in run]
+            (filled,) = self._graph(**inputs, places=padded(indices.astype(np.int32)))
+            yield {
+                index: self._offer(requests[index], filling)
+                for index, filling in zip(run, filled, strict=False)
+            }
 
-    def _offer(self, request: FillMaskRequest, log_chances: Floats) -> NextWords:
-        """One mask stands for one piece, so only words of one piece are offered."""
+    def _offer(self, request: FillMaskRequest, log_probabilities: Floats) -> NextWords:
+        """Choose the words to offer.
+
+        A mask stands for one piece, so each word must be one piece.
+        """
         words, model = self._subwords.whole_words, self._components.manifest
         offered = np.arange(len(words)) if request.allow_offensive else self._inoffensive
-        chances = np.exp(log_chances[self._subwords.whole_word_ids[offered]])
+        probabilities = np.exp(log_probabilities[self._subwords.whole_word_ids[offered]])
         display = self._components.tokeniser.display_form
         predictions = [
-            Prediction(display(words[offered[i]]), float(chances[i]))
-            for i in best_first(chances, request.top_k)
+            Prediction(display(words[offered[i]]), float(probabilities[i]))
+            for i in best_first(probabilities, request.top_k)
         ]
         return NextWords(model.language, model.name, predictions)

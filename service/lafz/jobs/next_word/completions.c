@@ -2,7 +2,7 @@
 
 #include "kernels/numbers.h"
 
-static int32_t top_place(const Completer *completer, int32_t row) {
+static int32_t top_index(const Completer *completer, int32_t row) {
     return (int32_t)search_rows(completer->top_rows, completer->top_count, row);
 }
 
@@ -10,28 +10,28 @@ int find_spans(const Completer *completer, const char *keys, const double *weigh
                int beginnings, Span *spans) {
     const WordList *lexicon = completer->vocabulary->lexicon;
     int32_t starts[count + 1], stops[count + 1];
-    for (int at = 0; at < count; at++) {
+    for (int i = 0; i < count; i++) {
         Key key = next_key(&keys);
-        if (at < beginnings) {
-            find_prefix(lexicon, key, starts + at, stops + at);
+        if (i < beginnings) {
+            find_prefix(lexicon, key, starts + i, stops + i);
         } else {
             int32_t row = find_word(lexicon, key);
-            starts[at] = greater(row, 0);
-            stops[at] = row + 1;
+            starts[i] = greater(row, 0);
+            stops[i] = row + 1;
         }
     }
     int size = 0;
     for (int32_t start = 0, stop; start < lexicon->size; start = stop) {
         double weight = 0;
         stop = lexicon->size;
-        for (int at = 0; at < count; at++) {
-            if (stops[at] <= start || stops[at] == starts[at]) continue;
-            stop = lesser(stop, starts[at] > start ? starts[at] : stops[at]);
-            if (starts[at] <= start && weights[at] > weight) weight = weights[at];
+        for (int i = 0; i < count; i++) {
+            if (stops[i] <= start || stops[i] == starts[i]) continue;
+            stop = lesser(stop, starts[i] > start ? starts[i] : stops[i]);
+            if (starts[i] <= start && weights[i] > weight) weight = weights[i];
         }
         if (weight) {
-            spans[size++] = (Span){start, stop, top_place(completer, start),
-                                   top_place(completer, stop), weight};
+            spans[size++] = (Span){start, stop, top_index(completer, start),
+                                   top_index(completer, stop), weight};
         }
     }
     return size;

@@ -5,7 +5,8 @@
 
 typedef struct {
     const Vocabulary *vocabulary;
-    // For each row, its share of the network's one chance for rare words; 0 for a top word.
+    // For each lexicon row, its share of the probability that the network gives to all rare words
+    // together. It is 0 for a top word.
     const float *shares;
     const int32_t *top_rows, *top_ids;  // of the top words that are in the lexicon, by row
     int32_t top_count;
@@ -13,7 +14,7 @@ typedef struct {
 
 typedef struct {
     int32_t start, stop;          // rows of the lexicon
-    int32_t top_start, top_stop;  // places in `top_rows`
+    int32_t top_start, top_stop;  // a range of indices into `top_rows`
     double weight;                // how likely what was typed is, if one of them was meant
 } Span;
 

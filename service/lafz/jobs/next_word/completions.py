@@ -19,13 +19,13 @@ Spans = NDArray[np.void]  # of rows of the lexicon, each with its weight
 SPAN = record("Span")
 
 # A typed e-kar may still grow into an o-kar, but most keyboards have a key for the whole sign.
-_UNFINISHED_LETTER_CHANCE = 0.1
+_UNFINISHED_LETTER_PROBABILITY = 0.1
 _SIGHTINGS_TO_TRUST, _WORDS_OF_A_DICTIONARY = 8, 5000
 _find_spans = kernel("find_spans")
 
 
 def _shares(vocabulary: Vocabulary) -> Arrays:
-    """Words outside the top list share the network's one chance for them by frequency."""
+    """Divide the network's one probability for all rare words among them, by their frequency."""
     lexicon, (ids,) = vocabulary.lexicon, (vocabulary.top_rows != ABSENT).nonzero()
     ids = ids[vocabulary.top_rows[ids].argsort()].astype(np.int32)
     counts, rows = np.maximum(lexicon.counts[:-1], UNSEEN_COUNT), vocabulary.top_rows[ids]
@@ -51,7 +51,7 @@ class Completer:
         """The beginnings that a right prefix stands for. It is a key."""
         last = decompose(typed[-1])
         grown = (typed[:-1] + c for c, parts in self._composed.items() if parts.startswith(last))
-        return dict.fromkeys(grown, _UNFINISHED_LETTER_CHANCE) | {typed: 1.0}
+        return dict.fromkeys(grown, _UNFINISHED_LETTER_PROBABILITY) | {typed: 1.0}
 
     def __call__(self, beginnings: Weights, words: Weights) -> Spans:
         """Empty if the lexicon has no such word."""

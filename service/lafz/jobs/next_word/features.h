@@ -4,6 +4,7 @@
 #include "jobs/next_word/shortlist.h"
 
 // Of a word, or of the rest. They are as if every weight of the prefix were 1.
+// Bundles store the names of these fields, so they cannot be renamed.
 typedef struct {
     float prior, rest, top_word, best_prior, prefix_chance, history_length, count;
     float uses, uses_after_1, uses_after_2;  // in the text; after its last token; and its last two

@@ -16,9 +16,9 @@ from lafz.jobs.predictions import NextWords
 from lafz.runtime.components import Components
 from lafz.text.tokens import LONGEST_WORD
 
-Likely = Iterable[tuple[str, float]]  # keys and their chances, best first
+Likely = Iterable[tuple[str, float]]  # keys and their probabilities, best first
 
-_TEXTS_A_RUN = 64
+_TEXTS_PER_RUN = 64
 _CONTEXT_WEIGHT = 0.3
 
 
@@ -31,30 +31,30 @@ class NextWordPredictor:
 
     def __call__(self, requests: Sequence[PredictNextRequest]) -> Slices[NextWords]:
         components, model = self._components, self._components.manifest
-        for run in runs_of(range(len(requests)), _TEXTS_A_RUN):
+        for run in runs_of(range(len(requests)), _TEXTS_PER_RUN):
             read, queries = {}, dict[int, Query]()
-            for at in run:
-                request = requests[at]
+            for index in run:
+                request = requests[index]
                 keys = yield from components.keys(request.text)
                 try:
                     reading, query = self._query(request, keys)
                 except RequestError as error:
-                    yield {at: error}
+                    yield {index: error}
                     continue
-                read[at] = keys, reading
-                queries |= {at: query} if query else {}
+                read[index] = keys, reading
+                queries |= {index: query} if query else {}
                 if request.transliterate or request.known_words:
                     yield None
             found = yield from self._rerank(list(queries.values()))
             scored = {
-                at: (self._sound_words(own), own.prefix_chance)
-                for at, own in zip(queries, found, strict=True)
+                index: (self._sound_words(candidates), candidates.prefix_probability)
+                for index, candidates in zip(queries, found, strict=True)
             }
             answers = {}
-            for at, (keys, reading) in read.items():
-                likely = _with_others(*scored.get(at, ((), 0.0)), reading)
-                offers = self._strip(requests[at], keys, reading, likely)
-                answers[at] = NextWords(model.language, model.name, offers)
+            for index, (keys, reading) in read.items():
+                likely = _with_others(*scored.get(index, ((), 0.0)), reading)
+                offers = self._strip(requests[index], keys, reading, likely)
+                answers[index] = NextWords(model.language, model.name, offers)
             yield answers
 
     def _query(self, request: PredictNextRequest, keys: list[str]) -> tuple[Reading, Query | None]:
@@ -69,24 +69,26 @@ class NextWordPredictor:
 
     def _sound_words(self, found: Candidates) -> Likely:
         words, marks = self._lexicon.words, self._lexicon.marks
-        for row, chance in zip(found.rows, found.chances, strict=True):
+        for row, probability in zip(found.rows, found.probabilities, strict=True):
             if not marks.item(row) & Mark.MISSPELT:
-                yield words[row], chance
+                yield words[row], probability
 
 
-def _with_others(likely: Likely, prefix_chance: float, reading: Reading) -> Likely:
+def _with_others(likely: Likely, prefix_probability: float, reading: Reading) -> Likely:
     if not (reading.others or reading.spellings):
         return likely
-    total = prefix_chance + sum(other.chance for other in reading.others.values())
-    chances = {key: chance * prefix_chance / total for key, chance in likely}
+    total = prefix_probability + sum(other.probability for other in reading.others.values())
+    probabilities = {key: probability * prefix_probability / total for key, probability in likely}
     for key, other in reading.others.items():
-        chances[key] = chances.get(key, 0) + other.chance / total
-    return sorted((chances | _tempered(chances, reading)).items(), key=itemgetter(1), reverse=True)
+        probabilities[key] = probabilities.get(key, 0) + other.probability / total
+    return sorted(
+        (probabilities | _tempered(probabilities, reading)).items(), key=itemgetter(1), reverse=True
+    )
 
 
-def _tempered(chances: dict[str, float], reading: Reading) -> dict[str, float]:
+def _tempered(probabilities: dict[str, float], reading: Reading) -> dict[str, float]:
     """The network is surer of a rare spelling's context than it should be."""
-    spelt = {key: chances[key] for key in reading.spellings if key in chances}
+    spelt = {key: probabilities[key] for key in reading.spellings if key in probabilities}
     mixed = {
         k: c**_CONTEXT_WEIGHT * reading.spellings[k] ** (1 - _CONTEXT_WEIGHT)
         for k, c in spelt.items()

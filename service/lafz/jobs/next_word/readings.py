@@ -22,27 +22,28 @@ from lafz.text.letter_stream import UNFINISHED, roman_key
 from lafz.text.scripts import LATIN, is_word_in
 from lafz.text.tokens import LONGEST_WORD
 
-# Each of these is a share of running text.
+# Each of these is the share of running text that such words are assumed to have.
 _KNOWN_WORD, _ALL_KNOWN_WORDS, _ENGLISH = 4e-3, 0.2, 0.03
 _KNOWN_WITH_A_SLIP, _SHORTEST_WITH_A_SLIP = 0.01, 3
 _UNFINISHED_WORD = 0.03  # the weight of a word that Roman letters only begin, against a whole one
-_LISTS_REMEMBERED, _PREFIXES_REMEMBERED = 8, 1024
+_CACHED_LISTS, _CACHED_PREFIXES = 8, 1024
 
 
 class Other(NamedTuple):
     """A word to offer that the network does not score."""
 
     form: str
-    chance: float  # of the word, and of its being typed so
+    probability: float  # of the word, and of its being typed so
     is_own: bool = False  # then it keeps its capitals, and is never withheld
 
 
 @dataclass
 class Reading:
     beginnings: dict[str, float] = field(default_factory=dict)  # each with its weight
-    words: dict[str, float] = field(default_factory=dict)  # the same for whole words
+    # Weights of whole words, as `beginnings` has those of prefixes.
+    words: dict[str, float] = field(default_factory=dict)
     others: dict[str, Other] = field(default_factory=dict)
-    # What Roman letters spell as a whole word, each with its chance in no context.
+    # The whole words that the Roman letters may spell, each with its probability out of context.
     spellings: dict[str, float] = field(default_factory=dict)
     typed: list[str] = field(default_factory=list)  # the beginnings that assume no slip
 
@@ -50,8 +51,8 @@ class Reading:
 class PrefixReader:
     def __init__(self, components: Components, completer: Completer) -> None:
         self._components, self._completer = components, completer
-        self._known = lru_cache(_LISTS_REMEMBERED)(self._by_key)
-        self._in_script = lru_cache(_PREFIXES_REMEMBERED)(self._transliterated)
+        self._known = lru_cache(_CACHED_LISTS)(self._by_key)
+        self._in_script = lru_cache(_CACHED_PREFIXES)(self._transliterated)
 
     def __call__(self, typed: str, request: PredictNextRequest) -> Reading:
         """`typed` is a key, and not empty."""
@@ -86,17 +87,18 @@ class PrefixReader:
         converter, vocabulary = components.converter, components.vocabulary
         # One search serves both, since the transducer remembers the whole word for its speller.
         _, beginnings = converter.transducer([roman, roman + UNFINISHED])
-        ((keys, chances, fit),) = converter.spell_native([Typed(roman)])
-        # The network will bring each word's frequency, so that is taken out of its chance here.
-        for key, chance in zip(keys, chances.tolist(), strict=True):
+        ((keys, probabilities, fit),) = converter.spell_native([Typed(roman)])
+        # The network accounts for each word's frequency, so divide that out of its probability
+        # here.
+        for key, probability in zip(keys, probabilities.tolist(), strict=True):
             if (row := vocabulary.lexicon.row(key)) == ABSENT:
                 form = " ".join(map(vocabulary.lexicon.display, key.split()))
-                reading.others[key] = Other(form, fit * chance / vocabulary.corpus_size)
+                reading.others[key] = Other(form, fit * probability / vocabulary.corpus_size)
             else:
                 reading.words[key] = (
-                    fit * chance / max(vocabulary.lexicon.counts[row], UNSEEN_COUNT)
+                    fit * probability / max(vocabulary.lexicon.counts[row], UNSEEN_COUNT)
                 )
-        reading.spellings = dict(zip(keys, chances.tolist(), strict=True))
+        reading.spellings = dict(zip(keys, probabilities.tolist(), strict=True))
         reading.beginnings = {key: _UNFINISHED_WORD * weight for key, weight in beginnings.items()}
         reading.typed = [*keys[:1], *sorted(beginnings, key=beginnings.__getitem__)[-1:]]
         return reading

@@ -1,4 +1,4 @@
-"""Revise the network's chances of the shortlisted words. All others keep their proportions."""
+"""Revise the network's probabilities of the shortlisted words. Others keep their proportions."""
 
 from collections.abc import Sequence
 
@@ -16,12 +16,12 @@ class Reranker:
         self._ranker = components.ranker(NEXT_WORD_RANKER, config.features, self.shortlister.names)
 
     def __call__(self, queries: Sequence[Query]) -> Steps[list[Candidates]]:
-        """The likeliest first."""
+        """Return each query's candidates, the likeliest first."""
         found: dict[int, Candidates] = {}
         for shortlists in (yield from self.shortlister(queries)):
             shortlists.revise(self.logits(shortlists.features))
-            found.update(zip(shortlists.places, shortlists.candidates(), strict=True))
-        return [found[at] for at in range(len(queries))]
+            found.update(zip(shortlists.indices, shortlists.candidates(), strict=True))
+        return [found[index] for index in range(len(queries))]
 
     def logits(self, features: Floats) -> Floats:
         return self._ranker(features)

@@ -1,7 +1,7 @@
 #include "jobs/next_word/shortlist.h"
 
-#include "kernels/leaders.h"
 #include "kernels/numbers.h"
+#include "kernels/top_k.h"
 
 // One query, with all that its steps need.
 typedef struct {
@@ -11,10 +11,10 @@ typedef struct {
     Candidate *candidates;
 } List;
 
-static List list_at(const Batch *batch, int at) {
-    Query *query = batch->queries + at;
+static List list_at(const Batch *batch, int i) {
+    Query *query = batch->queries + i;
     return (List){batch->shortlister->completer, query, batch->spans + query->first_span,
-                  batch->candidates + at * batch->room};
+                  batch->candidates + i * batch->capacity};
 }
 
 static double weight_of(List list, int32_t row) {
@@ -30,10 +30,10 @@ static int32_t rare_id(List list, int32_t row) {
     return list.completer->vocabulary->top_words->size + row;
 }
 
-// It is added if it is new.
+// Returns the candidate for a word, and adds it first if it is new.
 static Candidate *candidate(List list, int32_t id) {
-    for (int at = 0; at < list.query->size; at++) {
-        if (list.candidates[at].id == id) return list.candidates + at;
+    for (int i = 0; i < list.query->size; i++) {
+        if (list.candidates[i].id == id) return list.candidates + i;
     }
     int32_t row = row_of_id(list.completer->vocabulary, id);
     list.candidates[list.query->size] = (Candidate){row, id, weight_of(list, row), 0, false};
@@ -47,32 +47,32 @@ NgramTable followers_in(const Batch *batch, const Query *query, Source source) {
 
 static void nominate_followers(List list, NgramTable followers) {
     Scored best[FROM_EACH_SOURCE];
-    Leaders leaders = {best, FROM_EACH_SOURCE, 0};
+    TopK top_k = {best, FROM_EACH_SOURCE, 0};
     double heaviest = list.query->span_count ? 0 : 1;
-    for (int at = 0; at < list.query->span_count; at++) {
-        heaviest = fmax(heaviest, list.spans[at].weight);
+    for (int i = 0; i < list.query->span_count; i++) {
+        heaviest = fmax(heaviest, list.spans[i].weight);
     }
-    for (int64_t at = 0; at < followers.size; at++) {
-        double count = followers.counts[followers.entries[at] & COUNT_MASK];
-        if (!would_lead(&leaders, count * heaviest)) continue;
-        int32_t id = followers.entries[at] >> ID_SHIFT & (MOST_IDS - 1);
+    for (int64_t i = 0; i < followers.size; i++) {
+        double count = followers.counts[followers.entries[i] & COUNT_MASK];
+        if (!would_lead(&top_k, count * heaviest)) continue;
+        int32_t id = followers.entries[i] >> ID_SHIFT & (MAX_IDS - 1);
         double weight = weight_of(list, row_of_id(list.completer->vocabulary, id));
-        if (weight) offer(&leaders, count * weight, id);
+        if (weight) offer(&top_k, count * weight, id);
     }
-    for (int at = 0; at < leaders.size; at++) candidate(list, best[at].item)->is_listed = true;
+    for (int i = 0; i < top_k.size; i++) candidate(list, best[i].item)->is_listed = true;
 }
 
-// Writers repeat themselves, so a text's own words are nominated too.
+// Writers repeat themselves, so the words of the text itself are nominated too.
 static void nominate_for(const Batch *batch, List list) {
     const Shortlister *shortlister = batch->shortlister;
-    for (int at = 0; at < list.query->length; at++) {
-        int32_t id = (int32_t)batch->ids[list.query->first_id + at];
+    for (int i = 0; i < list.query->length; i++) {
+        int32_t id = (int32_t)batch->ids[list.query->first_id + i];
         if (weight_of(list, row_of_id(list.completer->vocabulary, id))) {
             candidate(list, id)->is_listed = true;
         }
     }
-    for (int at = 0; at < shortlister->source_count; at++) {
-        Source source = shortlister->sources[at];
+    for (int i = 0; i < shortlister->source_count; i++) {
+        Source source = shortlister->sources[i];
         if (source.length) nominate_followers(list, followers_in(batch, list.query, source));
     }
 }
@@ -85,12 +85,12 @@ int nominate(const Batch *batch, int64_t *owners, int32_t *ids) {
         int first = size;
         nominate_for(batch, list);
         ids[size++] = UNKNOWN_ID;
-        for (int at = 0; at < list.query->size; at++) {
-            if (is_top(list, list.candidates[at].id)) ids[size++] = list.candidates[at].id;
+        for (int i = 0; i < list.query->size; i++) {
+            if (is_top(list, list.candidates[i].id)) ids[size++] = list.candidates[i].id;
         }
         for (const Span *span = list.spans; span < list.spans + list.query->span_count; span++) {
-            for (int at = span->top_start; at < span->top_stop; at++) {
-                ids[size++] = list.completer->top_ids[at];
+            for (int i = span->top_start; i < span->top_stop; i++) {
+                ids[size++] = list.completer->top_ids[i];
             }
         }
         while (first < size) owners[first++] = owner;
@@ -99,28 +99,27 @@ int nominate(const Batch *batch, int64_t *owners, int32_t *ids) {
 }
 
 typedef struct {
-    Leaders leaders;  // ids, by chance
+    TopK top_k;  // token ids, ranked by probability
     double total;
     int64_t count;
 } Likeliest;
 
-static const float *weigh_span(List list, Span span, double rare_chance, const float *scores,
+static const float *weigh_span(List list, Span span, double rare_probability, const float *scores,
                                Likeliest *found) {
     const Completer *completer = list.completer;
-    for (int at = span.top_start; at < span.top_stop; at++) {
-        double chance = exp(*scores++) * span.weight;
-        found->total += chance;
-        offer(&found->leaders, chance, completer->top_ids[at]);
+    for (int i = span.top_start; i < span.top_stop; i++) {
+        double probability = exp(*scores++) * span.weight;
+        found->total += probability;
+        offer(&found->top_k, probability, completer->top_ids[i]);
     }
-    double each = rare_chance * span.weight, shares = 0;
+    double each = rare_probability * span.weight, shares = 0;
     for (int32_t first = span.start; first < span.stop; first += 64) {
         int32_t stop = lesser(first + 64, span.stop);
         float largest = highest_of(completer->shares + first, stop - first);
         shares += sum_of(completer->shares + first, stop - first);
-        for (int32_t row = first; row < stop && would_lead(&found->leaders, each * largest);
-             row++) {
+        for (int32_t row = first; row < stop && would_lead(&found->top_k, each * largest); row++) {
             float share = completer->shares[row];
-            if (share) offer(&found->leaders, each * share, rare_id(list, row));
+            if (share) offer(&found->top_k, each * share, rare_id(list, row));
         }
     }
     found->total += each * shares;
@@ -128,28 +127,28 @@ static const float *weigh_span(List list, Span span, double rare_chance, const f
     return scores;
 }
 
-// The listed candidates go first, and all chances are divided by `found->total`.
+// Moves the listed candidates to the front, and divides all probabilities by `found->total`.
 static void settle(List list, const Likeliest *found) {
     Query *query = list.query;
-    for (int at = 0; at < found->leaders.size; at++) {
-        Candidate *own = candidate(list, found->leaders.at[at].item);
-        own->chance = found->leaders.at[at].score;
-        own->is_listed |= at < FAVOURITES;
+    for (int i = 0; i < found->top_k.size; i++) {
+        Candidate *entry = candidate(list, found->top_k.items[i].item);
+        entry->probability = found->top_k.items[i].score;
+        entry->is_listed |= i < FAVOURITES;
     }
     double listed = 0, unlisted = 0, unweighted = 0;
-    for (int at = 0; at < query->size; at++) {
-        Candidate own = list.candidates[at];
-        own.chance /= found->total;
-        int place = own.is_listed ? query->listed++ : at;
-        list.candidates[at] = list.candidates[place];
-        list.candidates[place] = own;
-        *(own.is_listed ? &listed : &unlisted) += own.chance;
-        unweighted += own.is_listed ? own.chance / own.weight : 0;
+    for (int i = 0; i < query->size; i++) {
+        Candidate entry = list.candidates[i];
+        entry.probability /= found->total;
+        int index = entry.is_listed ? query->listed++ : i;
+        list.candidates[i] = list.candidates[index];
+        list.candidates[index] = entry;
+        *(entry.is_listed ? &listed : &unlisted) += entry.probability;
+        unweighted += entry.is_listed ? entry.probability / entry.weight : 0;
     }
     // A difference from 1 would leave a rounding error where nothing is left.
-    query->rest = fmax(found->count == query->size ? unlisted : 1 - listed, NO_CHANCE);
+    query->rest = fmax(found->count == query->size ? unlisted : 1 - listed, NO_PROBABILITY);
     query->typical_weight = listed / unweighted;
-    query->prefix_chance = found->total;
+    query->prefix_probability = found->total;
 }
 
 int list_words(const Batch *batch, const float *scores, const float *best, const int32_t *best_ids,
@@ -158,20 +157,21 @@ int list_words(const Batch *batch, const float *scores, const float *best, const
     for (int owner = 0; owner < batch->count; owner++) {
         List list = list_at(batch, owner);
         Query *query = list.query;
-        double rare_chance = exp(*scores++);
-        for (Candidate *own = list.candidates; own < list.candidates + query->size; own++) {
-            bool has_own = is_top(list, own->id);
-            own->chance = has_own ? exp(*scores++) : rare_chance * list.completer->shares[own->row];
-            own->chance *= own->weight;
+        double rare_probability = exp(*scores++);
+        for (Candidate *entry = list.candidates; entry < list.candidates + query->size; entry++) {
+            bool has_own = is_top(list, entry->id);
+            entry->probability =
+                has_own ? exp(*scores++) : rare_probability * list.completer->shares[entry->row];
+            entry->probability *= entry->weight;
         }
         Scored likeliest[query->breadth];
         Likeliest found = {{likeliest, query->breadth, 0}, query->span_count ? 0 : 1, 0};
-        for (int at = 0; at < query->span_count; at++) {
-            scores = weigh_span(list, list.spans[at], rare_chance, scores, &found);
+        for (int i = 0; i < query->span_count; i++) {
+            scores = weigh_span(list, list.spans[i], rare_probability, scores, &found);
         }
-        for (int at = owner * best_count; at < (owner + 1) * best_count; at++) {
-            if (weight_of(list, row_of_id(list.completer->vocabulary, best_ids[at]))) {
-                offer(&found.leaders, exp(best[at]), best_ids[at]);
+        for (int i = owner * best_count; i < (owner + 1) * best_count; i++) {
+            if (weight_of(list, row_of_id(list.completer->vocabulary, best_ids[i]))) {
+                offer(&found.top_k, exp(best[i]), best_ids[i]);
             }
         }
         settle(list, &found);
@@ -180,34 +180,35 @@ int list_words(const Batch *batch, const float *scores, const float *best, const
     return rows;
 }
 
-// All words that are not listed keep their proportions. Logits near log chances need no shift.
-static const float *revise_chances(List list, const float *logits) {
+// Applies the reranker's logits. The words that are not listed keep their proportions. The logits
+// are close to log probabilities, so exp() cannot overflow.
+static const float *revise_probabilities(List list, const float *logits) {
     const Query *query = list.query;
     double rest = exp(logits[query->listed]) * query->typical_weight, total = rest;
-    for (int at = 0; at < query->listed; at++) {
-        total += list.candidates[at].chance = exp(logits[at]) * list.candidates[at].weight;
+    for (int i = 0; i < query->listed; i++) {
+        total += list.candidates[i].probability = exp(logits[i]) * list.candidates[i].weight;
     }
-    for (int at = 0; at < query->size; at++) {
-        list.candidates[at].chance *= (at < query->listed ? 1 : rest / query->rest) / total;
+    for (int i = 0; i < query->size; i++) {
+        list.candidates[i].probability *= (i < query->listed ? 1 : rest / query->rest) / total;
     }
     return logits + query->listed + 1;
 }
 
 static bool comes_before(Candidate a, Candidate b) {
-    return a.chance > b.chance || (a.chance == b.chance && a.row < b.row);
+    return a.probability > b.probability || (a.probability == b.probability && a.row < b.row);
 }
 
 void revise(const Batch *batch, const float *logits) {
     for (int owner = 0; owner < batch->count; owner++) {
         List list = list_at(batch, owner);
-        logits = revise_chances(list, logits);
-        for (int at = 1; at < list.query->size; at++) {
-            Candidate own = list.candidates[at];
-            int place = at;
-            for (; place && comes_before(own, list.candidates[place - 1]); place--) {
-                list.candidates[place] = list.candidates[place - 1];
+        logits = revise_probabilities(list, logits);
+        for (int i = 1; i < list.query->size; i++) {
+            Candidate entry = list.candidates[i];
+            int index = i;
+            for (; index && comes_before(entry, list.candidates[index - 1]); index--) {
+                list.candidates[index] = list.candidates[index - 1];
             }
-            list.candidates[place] = own;
+            list.candidates[index] = entry;
         }
     }
 }

@@ -26,19 +26,19 @@ typedef struct {
 
 typedef struct {
     int32_t row, id;
-    double weight;  // of the prefix
-    double chance;  // with that weight: given the prefix, or else out of all tokens
+    double weight;       // the probability that the typed prefix stands for this word's beginning
+    double probability;  // with that weight: given the prefix, or else out of all tokens
     bool is_listed;
 } Candidate;
 
 typedef struct {
-    int32_t first_id, length;        // of the text
+    int32_t first_id, length;        // where the query's text lies among the batch's ids
     int32_t first_span, span_count;  // of the prefix, if there is one
     int32_t breadth;                 // how many of the network's best words can reach the answer
     int32_t size, listed;            // of its candidates, which begin with the listed ones
-    double prefix_chance;
-    double rest;            // the chance of all words that are not listed
-    double typical_weight;  // of the listed ones
+    double prefix_probability;
+    double rest;            // the probability of all words that are not listed
+    double typical_weight;  // the typical prefix weight of the listed candidates
 } Query;
 
 // Either all of its queries have a prefix or none has.
@@ -49,7 +49,7 @@ typedef struct {
     const int64_t *ids;  // before each text's are as many UNKNOWN_IDs as a source reads
     const Span *spans;
     Candidate *candidates;
-    int room;  // for each query's candidates
+    int capacity;  // how many candidates each query has space for
 } Batch;
 
 // Gives the number of the scores to ask of the network, and writes whose and of which ids.

@@ -6,19 +6,19 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lafz.common.arrays import Floats, places_by
+from lafz.common.arrays import Floats, indices_by
 from lafz.common.lru_cache import LruCache
 from lafz.common.slices import Steps
 from lafz.jobs.next_word.completions import SPAN, Completer, Spans
 from lafz.jobs.next_word.schema import EVERYDAY_NGRAMS, NextWordConfig
 from lafz.kernels import Struct, array_of, constant, field_names, kernel, record, struct
 from lafz.runtime.components import Components
-from lafz.runtime.networks.language_model import LogChances
+from lafz.runtime.networks.language_model import LogProbabilities
 from lafz.text.tokens import LINE_START, UNKNOWN, Keys
 
 _FAVOURITES, _FROM_EACH_SOURCE = constant("FAVOURITES"), constant("FROM_EACH_SOURCE")
 _SPARE = 4  # so that a list is still full once some words are withheld
-_STATES_REMEMBERED = 512
+_CACHED_STATES = 512
 _CANDIDATE, _QUERY = record("Candidate"), record("Query")
 _NO_PREFIX, _NO_BEST = np.empty(0, SPAN), (np.empty((0, 0), "f"), np.empty((0, 0), np.int32))
 _nominate, _list_words = kernel("nominate"), kernel("list_words")
@@ -32,33 +32,36 @@ class Query(NamedTuple):
 
 
 class Candidates(NamedTuple):
-    """For one text."""
+    """The candidate words for one text."""
 
-    rows: list[int]  # of the lexicon
-    chances: list[float]  # given the prefix
+    rows: list[int]  # indices into the lexicon
+    probabilities: list[float]  # given the prefix
     listed: int  # of them. Until they are revised, these come first.
-    prefix_chance: float
+    prefix_probability: float
 
 
 class Shortlists(NamedTuple):
-    """Of some of the queries."""
+    """The shortlists of a group of queries, with their features."""
 
-    places: list[int]  # among those
+    indices: list[int]  # among those
     features: Floats  # for each query, a row for each listed word, then one for all the others
     batch: Struct
     queries: NDArray[np.void]
     words: NDArray[np.void]
 
     def revise(self, logits: Floats) -> None:
-        """From a logit for each row of features. The likeliest words then come first."""
+        """Apply a logit for each row of features, and sort each shortlist by the result."""
         _revise(self.batch, logits.reshape(len(self.features)))
 
     def candidates(self) -> Iterator[Candidates]:
-        rows, chances = self.words["row"], self.words["chance"]
-        facts = (self.queries[name].tolist() for name in ("size", "listed", "prefix_chance"))
-        for at, (size, listed, prefix_chance) in enumerate(zip(*facts, strict=True)):
+        rows, probabilities = self.words["row"], self.words["probability"]
+        facts = (self.queries[name].tolist() for name in ("size", "listed", "prefix_probability"))
+        for index, (size, listed, prefix_probability) in enumerate(zip(*facts, strict=True)):
             yield Candidates(
-                rows[at, :size].tolist(), chances[at, :size].tolist(), listed, prefix_chance
+                rows[index, :size].tolist(),
+                probabilities[index, :size].tolist(),
+                listed,
+                prefix_probability,
             )
 
 
@@ -66,7 +69,7 @@ class Shortlister:
     def __init__(self, components: Components, config: NextWordConfig) -> None:
         self._network, self._vocabulary = components.language_model, components.vocabulary
         self.completer = Completer(self._vocabulary, components.indexes)
-        self._states = LruCache[Keys, Floats](_STATES_REMEMBERED)
+        self._states = LruCache[Keys, Floats](_CACHED_STATES)
         ngrams, self._history = components.ngrams, config.history
         # Each is the start of its features' names, a table, and how many tokens it follows.
         self._sources = [("", ngrams.table, length) for length in range(1, ngrams.order)]
@@ -90,15 +93,21 @@ class Shortlister:
 
     def __call__(self, queries: Sequence[Query]) -> Steps[list[Shortlists]]:
         size = self._network.context_words
-        found = self._states.look_up([(LINE_START, *one.keys[-size:])[-size:] for one in queries])
+        found = self._states.look_up(
+            [(LINE_START, *query.keys[-size:])[-size:] for query in queries]
+        )
         computed = (yield from self._network.states(found.missing)) if found.missing else ()
         states = self._states.complete(found, map(np.ndarray.copy, computed))
         return [
-            self._listed(own, [queries[at] for at in own], np.array([states[at] for at in own]))
-            for own in places_by(len(query.spans) > 0 for query in queries).values()
+            self._listed(
+                indices,
+                [queries[index] for index in indices],
+                np.array([states[index] for index in indices]),
+            )
+            for indices in indices_by(len(query.spans) > 0 for query in queries).values()
         ]
 
-    def _listed(self, places: list[int], queries: Sequence[Query], states: Floats) -> Shortlists:
+    def _listed(self, indices: list[int], queries: Sequence[Query], states: Floats) -> Shortlists:
         keys: list[str] = []
         rows, first_span, longest, widest = [], 0, 0, 0
         for before, spans, top_k in queries:
@@ -110,8 +119,8 @@ class Shortlister:
             first_span += len(spans)
             longest, widest = max(longest, len(text)), max(widest, breadth)
         spans = np.frombuffer(b"".join([query.spans.tobytes() for query in queries]), SPAN)
-        room = longest + _FROM_EACH_SOURCE * len(self._sources) + widest
-        records, words = np.array(rows, _QUERY), np.empty((len(rows), room), _CANDIDATE)
+        capacity = longest + _FROM_EACH_SOURCE * len(self._sources) + widest
+        records, words = np.array(rows, _QUERY), np.empty((len(rows), capacity), _CANDIDATE)
         batch = struct(
             "Batch",
             shortlister=self._struct,
@@ -120,15 +129,17 @@ class Shortlister:
             ids=self._vocabulary.ids(keys),
             spans=spans,
             candidates=words,
-            room=room,
+            capacity=capacity,
         )
         most = words.size + sum(stop - start for _, _, start, stop, _ in spans.tolist())
         owners, ids = np.empty(most, np.intp), np.empty(most, np.int32)
         asked = _nominate(batch, owners, ids)
         if first_span:  # a prefix needs no softmax
-            read = LogChances(self._network.scores(states, owners[:asked], ids[:asked]), *_NO_BEST)
+            read = LogProbabilities(
+                self._network.scores(states, owners[:asked], ids[:asked]), *_NO_BEST
+            )
         else:
             read = self._network.read_out(states, owners[:asked], ids[:asked], widest)
         size = _list_words(batch, *read, read.best.shape[1])
         _describe(batch, self._totals, features := np.empty((size, len(self.names)), np.float32))
-        return Shortlists(places, features, batch, records, words)
+        return Shortlists(indices, features, batch, records, words)

@@ -16,7 +16,7 @@ from lafz.text.tokens import Keys
 from lafz.text.withheld import Standing, follows_any
 
 _MOST_OF_A_WORD = 0.6
-_WORDS_REMEMBERED = 2**12
+_CACHED_WORDS = 2**12
 
 
 class _Facts(NamedTuple):
@@ -32,7 +32,7 @@ class Strip:
         rules = spelling_rules(components.manifest.language)
         self._variants = [(re.compile(marked), plain) for marked, plain in rules.variants.items()]
         self._usual = {w: group.split()[0] for group in rules.same_words for w in group.split()}
-        self._facts = lru_cache(_WORDS_REMEMBERED)(self._find_facts)
+        self._facts = lru_cache(_CACHED_WORDS)(self._find_facts)
 
     def __call__(
         self,
@@ -41,7 +41,7 @@ class Strip:
         reading: Reading,
         likely: Iterable[tuple[str, float]],
     ) -> list[Prediction]:
-        """`likely` has keys and their chances, best first."""
+        """Choose the words to show. `likely` has keys and their probabilities, best first."""
         return list(islice(self._offers(request, before, reading, likely), request.top_k))
 
     def _offers(
@@ -52,7 +52,7 @@ class Strip:
         likely: Iterable[tuple[str, float]],
     ) -> Iterator[Prediction]:
         prefix, shown = request.prefix.strip(), set()
-        for key, chance in likely:
+        for key, probability in likely:
             other, (standing, ill_matches, plain, display) = (
                 reading.others.get(key),
                 self._facts(key),
@@ -61,7 +61,7 @@ class Strip:
             if plain in shown and key not in reading.spellings:
                 continue
             if other and other.is_own:
-                yield Prediction(other.form, chance)
+                yield Prediction(other.form, probability)
             elif standing is Standing.DEBRIS or (
                 ill_matches and not request.allow_offensive and follows_any(before, ill_matches)
             ):
@@ -71,7 +71,9 @@ class Strip:
                 or request.allow_offensive
                 or (standing is Standing.SENSITIVE and _is_mostly_typed(key, reading.typed))
             ):
-                yield Prediction(match_capitals(other.form if other else display, prefix), chance)
+                yield Prediction(
+                    match_capitals(other.form if other else display, prefix), probability
+                )
             else:
                 continue
             shown.add(plain)

@@ -41,7 +41,13 @@ def _merged(
         return first
     if isinstance(second, Exception):
         return second
-    taken = {position for one in first.findings for position in range(one.start, one.end)}
-    others = [one for one in second.findings if taken.isdisjoint(range(one.start, one.end))]
+    taken = {
+        position for finding in first.findings for position in range(finding.start, finding.end)
+    }
+    others = [
+        finding
+        for finding in second.findings
+        if taken.isdisjoint(range(finding.start, finding.end))
+    ]
     findings = sorted([*first.findings, *others], key=attrgetter("start"))
     return CheckedText(findings, [*first.warnings, *second.warnings])

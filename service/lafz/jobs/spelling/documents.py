@@ -32,7 +32,7 @@ def plan_check(request: SpellcheckRequest, assignment: Assignment) -> Plan:
         _check_script(prose.text, assignment.model)
     for model in assignment.models:
         for offset, text in parts_of(
-            _text_for(model, prose, assignment), assignment.most_characters
+            _text_for(model, prose, assignment), assignment.max_characters
         ):
             if model.script in scripts_of(text):
                 parts.append(Part(model.name, request.model_copy(update={"text": text})))
@@ -52,14 +52,14 @@ def _check_script(text: str, model: Manifest) -> None:
 
 def _text_for(model: Manifest, prose: Prose, assignment: Assignment) -> str:
     """A model passes over other scripts by itself. But any passage may hold Latin loan words."""
-    others = (one.passage for one in assignment.passages if one.model is not model)
-    return without(prose.text, (one for one in others if model.script in (one.script, LATIN)))
+    others = (passage.passage for passage in assignment.passages if passage.model is not model)
+    return without(prose.text, (other for other in others if model.script in (other.script, LATIN)))
 
 
 def _merged(
     prose: Prose, assignment: Assignment, offsets: Sequence[int], checks: list[CheckedText]
 ) -> SpellCheck:
-    warnings = [*assignment.warnings, *(one for check in checks for one in check.warnings)]
+    warnings = [*assignment.warnings, *(warning for check in checks for warning in check.warnings)]
     errors, pieces, done = [], list[str](), 0
     for start, end, error in sorted(_in_prose(offsets, checks), key=lambda found: found[0]):
         if not (location := prose.locate(start, end)) or _is_a_fragment(prose.text, start, end):
@@ -75,7 +75,9 @@ def _merged(
         if placed != (error.start, error.end, error.applied):
             error = replace(error, start=placed[0], end=placed[1], applied=placed[2])
         errors.append(error)
-    unread = language_spans([None if one.model else one.passage for one in assignment.passages])
+    unread = language_spans(
+        [None if passage.model else passage.passage for passage in assignment.passages]
+    )
     return SpellCheck(
         assignment.model.language,
         assignment.model.name,

@@ -10,8 +10,8 @@ from lafz.jobs.spelling.variants import Variants
 from lafz.runtime.storage.indexes import Indexes
 from lafz.text.morphology import Morphology
 
-_LEAST_SIGHTINGS = 3  # of a lemma that no dictionary has
-_WORDS_REMEMBERED = 1024
+_MIN_SIGHTINGS = 3  # of a lemma that no dictionary has
+_CACHED_WORDS = 1024
 
 
 class Analysis(NamedTuple):
@@ -33,13 +33,16 @@ class Rules:
         self._patterns = [(re.compile(wrong), right) for wrong, right in stored.patterns.items()]
         groups = map(str.split, stored.confused)
         self.confused = {(a, b) for group in groups for a in group for b in group if a != b}
-        self.analyse = lru_cache(_WORDS_REMEMBERED)(self._analyse)
+        self.analyse = lru_cache(_CACHED_WORDS)(self._analyse)
 
     def is_misspelt(self, key: str) -> bool:
         return key in self.corrections or self._lexicon.has(key, Mark.MISSPELT)
 
     def correction(self, key: str) -> tuple[str, float] | None:
-        """The right word and its chance. Training has tried the patterns on the lexicon's words."""
+        """Return the right word and its probability, if the list or a pattern gives one.
+
+        Training has already tried the patterns on the lexicon's words.
+        """
         if key in self.corrections or self._lexicon.row(key) != ABSENT:
             return self.corrections.get(key)
         mended = (wrong.sub(remedy, key) for wrong, remedy in self._patterns if wrong.search(key))
@@ -67,5 +70,5 @@ class Rules:
         if marks & Mark.MISSPELT:
             return 0
         if marks & VOUCHED_FOR:
-            return max(count, _LEAST_SIGHTINGS)
-        return count if count >= _LEAST_SIGHTINGS else 0
+            return max(count, _MIN_SIGHTINGS)
+        return count if count >= _MIN_SIGHTINGS else 0

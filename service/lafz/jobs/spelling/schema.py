@@ -25,13 +25,18 @@ SPELLING_RULES = "spelling-rules.json.xz"
 
 
 class StoredRules(SpellingRules):
-    corrections: dict[str, tuple[str, float]] = {}  # each misspelling's right word, and its chance
+    corrections: dict[
+        str, tuple[str, float]
+    ] = {}  # each misspelling's right word, and its probability
     pattern_probability: float = 0.85  # that a correction by one of the `patterns` is right
     accepted: list[str] = []  # listed misspellings that a dictionary has as other spellings
 
 
 class Search(BaseModel, frozen=True):
-    """For similar words. A word's promise is the log of its count, less a cost for each edit."""
+    """Settings of the search for similar words.
+
+    A word scores its log count, less its edits' cost.
+    """
 
     edit_cost: float = 4
     compared: int = Field(60, ge=1, le=1000)  # letter by letter
@@ -46,17 +51,17 @@ class SpellingConfig(Config):
     sounds: dict[str, str]  # each letter's stand-in in a phonetic key; "" leaves it out
     search: Search = Search()
     features: list[str]  # the word ranker's inputs, in order
-    context_features: list[str]  # the context reranker's
+    context_features: list[str]  # the context reranker's inputs, in order
     # Only a first guess, which the context reranker corrects. At 0, spaces are left alone.
     space_error_chance: float = Field(ge=0, lt=1)
-    words_before: PositiveInt  # that the language model reads
+    words_before: PositiveInt  # how many words before a suspect the language model reads
     network_margin: float  # where the counts' log-odds are beyond it, they decide alone
     # By `Suspicion`, what real text adds to the reranker's log-odds that a suspect is wrong.
     calibration: dict[str, float] = {}
-    flag_above: float  # chance that the word is wrong
+    flag_above: float  # the least probability that a word is wrong, to flag it
     confused_above: float = 0.5  # the same, where the rules list it as confused with another
-    suggest_above: float  # chance that the first suggestion is right, without which it is no error
-    apply_above: float  # chance that the first suggestion is right
+    suggest_above: float  # the least probability of the first suggestion, to report an error at all
+    apply_above: float  # the least probability of the first suggestion, to apply it
 
 
 class SpellcheckRequest(LanguageRequest):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import chain
 
-from lafz.common.arrays import places_by
+from lafz.common.arrays import indices_by
 from lafz.common.slices import Steps, gather, runs_of, select
 from lafz.jobs.job import Slices
 from lafz.jobs.spelling.budget import Budget
@@ -22,8 +22,8 @@ from lafz.text.rows import runs_of_like_length
 from lafz.text.tokens import Kind, Token, keys_of
 
 _CHARACTERS_TOGETHER = 1024
-_ERRORS_A_RUN = 16
-_ADJUSTED_A_SLICE = 64
+_ERRORS_PER_RUN = 16
+_ADJUSTED_PER_SLICE = 64
 
 
 class Speller:
@@ -38,26 +38,28 @@ class Speller:
     def __call__(self, requests: Sequence[SpellcheckRequest]) -> Slices[CheckedText]:
         """Shortest first. Short texts with the same known words have theirs ranked together."""
         word_lists: dict[tuple[str, ...], KnownWords] = {}
-        room = self._components.runtime.run_size(_CHARACTERS_TOGETHER)
-        for run in runs_of_like_length([len(request.text) for request in requests], room):
-            for entries, places in places_by(tuple(requests[at].known_words) for at in run).items():
+        batch_size = self._components.runtime.run_size(_CHARACTERS_TOGETHER)
+        for run in runs_of_like_length([len(request.text) for request in requests], batch_size):
+            for entries, indices in indices_by(
+                tuple(requests[index].known_words) for index in run
+            ).items():
                 if entries not in word_lists:
                     word_lists[entries] = yield from self._known(entries)
-                group = {run[i]: requests[run[i]] for i in places}
+                group = {run[i]: requests[run[i]] for i in indices}
                 yield from self._check_together(group, word_lists[entries])
 
     def _check_together(
         self, requests: dict[int, SpellcheckRequest], known: KnownWords
     ) -> Slices[CheckedText]:
         texts = {}
-        for at, request in requests.items():
-            texts[at] = yield from self._components.tokens(request.text)
+        for index, request in requests.items():
+            texts[index] = yield from self._components.tokens(request.text)
         # Texts that are short enough to be together are too short to use it up.
         budget = Budget(sum(len(request.text) for request in requests.values()))
         ranked = yield from self._word_ranker(chain(*map(keys_of, texts.values())), known, budget)
-        for at, tokens in texts.items():
-            errors = yield from self._errors(requests[at], tokens, ranked, known, budget)
-            yield {at: CheckedText(errors, [*budget.warnings])}
+        for index, tokens in texts.items():
+            errors = yield from self._errors(requests[index], tokens, ranked, known, budget)
+            yield {index: CheckedText(errors, [*budget.warnings])}
 
     def _errors(
         self,
@@ -76,22 +78,22 @@ class Speller:
         limits = Limits.of(self._config, self._rules, request.strict, alone)
         merged = map(adjuster.merged, (yield from select(suspects, limits.is_doubtful)))
         adjusted = merged if request.strict else map(adjuster.given_repeats, merged)
-        suspects = yield from flagged((yield from gather(adjusted, _ADJUSTED_A_SLICE)), limits)
+        suspects = yield from flagged((yield from gather(adjusted, _ADJUSTED_PER_SLICE)), limits)
 
         is_careless = self._safe_fixes.is_careless(suspects, len(keys))
-        finder, size = self._word_ranker.candidates, components.runtime.run_size(_ERRORS_A_RUN)
+        finder, size = self._word_ranker.candidates, components.runtime.run_size(_ERRORS_PER_RUN)
         suggest = Suggester(
             request, tokens, known, components, finder, limits, self._safe_fixes, is_careless
         )
         errors: list[Finding] = []
         for run in runs_of(suspects, size):
-            errors += (worded := suggest(run))
-            budget.count_suggestions(sum(len(error.suggestions) for error in worded))
+            errors += (run_errors := suggest(run))
+            budget.count_suggestions(sum(len(error.suggestions) for error in run_errors))
             yield
         return errors
 
     def _known(self, entries: Sequence[str]) -> Steps[KnownWords]:
-        """They are read as text is, so they match however they are encoded or capitalised."""
+        """Normalise the user's word list like the text, so that case and encoding do not matter."""
         listed = "\n".join(entries)
         tokens = yield from self._components.tokens(listed)
         forms = {t.key: listed[t.start : t.end] for t in tokens if t.kind is Kind.WORD}

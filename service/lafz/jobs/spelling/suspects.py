@@ -1,4 +1,4 @@
-"""A span of text that may be wrong, and the chance of each hypothesis about it."""
+"""A span of text that may be wrong, and the probability of each hypothesis about it."""
 
 import math
 from enum import Enum
@@ -22,13 +22,13 @@ _WORTH_A_LOOK = 0.01  # a known word less likely than this to be wrong is not re
 
 class Suspicion(Enum):
     RARE_WORD = "rare_word"
-    LISTED = "listed"  # in the list of corrections
+    LISTED = "listed"  # a word in the list of corrections
     REAL_WORD = "real_word"  # a common word that does not fit
     SPLIT = "split"  # two words that may be one
 
 
 class Candidates(NamedTuple):
-    """Where the typed text or a candidate is two words, a space parts them."""
+    """The typed text and what it may stand for. A space parts the words of a two-word entry."""
 
     typed: str
     keys: list[str]
@@ -43,9 +43,9 @@ class Candidates(NamedTuple):
 
 
 class Suspect(NamedTuple):
-    position: int  # of its first token
+    position: int  # the index of its first token
     candidates: Candidates
-    log_chances: NDArray[np.float64]  # one for each hypothesis
+    log_probabilities: NDArray[np.float64]  # one for each hypothesis
     suspicion: Suspicion = Suspicion.RARE_WORD
     always_flagged: bool = False
 
@@ -57,24 +57,24 @@ class Suspect(NamedTuple):
         return self.position + 1 + (self.suspicion is Suspicion.SPLIT)
 
     @property
-    def chance_wrong(self) -> float:
-        return 1 - math.exp(self.log_chances[AS_TYPED])
+    def error_probability(self) -> float:
+        return 1 - math.exp(self.log_probabilities[AS_TYPED])
 
     @property
-    def candidate_chances(self) -> NDArray[np.float64]:
-        return np.exp(self.log_chances[FIRST_CANDIDATE:])
+    def candidate_probabilities(self) -> NDArray[np.float64]:
+        return np.exp(self.log_probabilities[FIRST_CANDIDATE:])
 
     @property
-    def best_chance(self) -> float:
-        return math.exp(self.log_chances[FIRST_CANDIDATE:].max(initial=-np.inf))
+    def best_probability(self) -> float:
+        return math.exp(self.log_probabilities[FIRST_CANDIDATE:].max(initial=-np.inf))
 
     @property
     def best_candidate(self) -> str:
-        return self.candidates.keys[int(self.log_chances[FIRST_CANDIDATE:].argmax())]
+        return self.candidates.keys[int(self.log_probabilities[FIRST_CANDIDATE:].argmax())]
 
     @property
     def is_worth_a_look(self) -> bool:
-        return self.always_flagged or self.chance_wrong >= _WORTH_A_LOOK
+        return self.always_flagged or self.error_probability >= _WORTH_A_LOOK
 
 
 def is_one_word(keys: Keys) -> bool:

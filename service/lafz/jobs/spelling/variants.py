@@ -9,7 +9,7 @@ from lafz.bundles.lexicon import Lexicon, Mark
 from lafz.runtime.storage.indexes import Indexes
 from lafz.text.tokens import Keys
 
-_LEAST_SIGHTINGS = 20  # of a marked word, for its plain form to show a style
+_MIN_SIGHTINGS = 20  # of a marked word, for its plain form to show a style
 
 Style = Sequence[int]  # for each rule: 1 if a text prefers the marked form, -1 the plain, or 0
 
@@ -23,26 +23,26 @@ class Variants:
         self._plain_words: list[set[str]] = list(map(set, plain_words))
 
     def _common_words(self, lexicon: Lexicon) -> tuple[dict[str, list[str]], list[list[str]]]:
-        """Each plain form's spellings, and for each rule the plain forms that it makes."""
-        is_common = (lexicon.counts >= _LEAST_SIGHTINGS) & ~lexicon.marked(Mark.MISSPELT)
+        """Return the spellings of each plain form, and the plain forms that each rule makes."""
+        is_common = (lexicon.counts >= _MIN_SIGHTINGS) & ~lexicon.marked(Mark.MISSPELT)
         common = lexicon.words.take(np.flatnonzero(is_common)) if self._rules else []
         spellings: dict[str, list[str]] = {}
         for word, plain in zip(common, self.plain(common), strict=False):
             spellings.setdefault(plain, []).append(word)
-        return {plain: own for plain, own in spellings.items() if own != [plain]}, [
+        return {plain: forms for plain, forms in spellings.items() if forms != [plain]}, [
             [marked.sub(plain, word) for word in filter(marked.search, common)]
             for marked, plain in self._rules
         ]
 
     def plain(self, keys: Keys) -> list[str]:
-        """The same for two spellings of one word."""
+        """Reduce each key to a form that all its accepted spellings share."""
         lines = "\n".join(keys)
         for marked, plain in self._rules:
             lines = marked.sub(plain, lines)
         return lines.split("\n")
 
     def of(self, key: str) -> list[str]:
-        """The word's other common spellings."""
+        """Return the word's other common spellings."""
         return [word for word in self._spellings.get(self.plain([key])[0], ()) if word != key]
 
     def style(self, keys: Keys) -> Style:
@@ -54,7 +54,10 @@ class Variants:
         ]
 
     def fit(self, key: str, style: Style, typed: str) -> int:
-        """A mark that the writer typed in this very word wins over the style."""
+        """Score how well a spelling suits the text's style.
+
+        A mark in the typed word itself wins.
+        """
         return sum(
             1 if marked.search(typed) else leaning
             for (marked, _), leaning in zip(self._rules, style, strict=True)

@@ -18,8 +18,8 @@ from lafz.runtime.transliteration.converter import Converted
 from lafz.text.tokens import Token
 from lafz.text.withheld import Standing
 
-_LEAST_SCORE = 1e-4  # of a runner-up
-_WORDS_A_SLICE = 128
+_MIN_SCORE = 1e-4  # a later spelling with a lower score is not offered
+_WORDS_PER_SLICE = 128
 
 
 class Transliterator:
@@ -29,8 +29,8 @@ class Transliterator:
         self._standing = components.withheld.standing
 
     def __call__(self, requests: Sequence[TransliterateRequest]) -> Slices[Transliteration]:
-        for at, request in enumerate(requests):
-            yield {at: (yield from self._convert(request))}
+        for index, request in enumerate(requests):
+            yield {index: (yield from self._convert(request))}
 
     def _convert(self, request: TransliterateRequest) -> Steps[Transliteration]:
         text, converter, model = request.text, self._converter, self._components.manifest
@@ -41,7 +41,7 @@ class Transliterator:
             if request.is_to_roman
             else converter.to_native(text, tokens, kept)
         )
-        words = yield from gather((self._word(request, one) for one in found), _WORDS_A_SLICE)
+        words = yield from gather((self._word(request, one) for one in found), _WORDS_PER_SLICE)
         language = f"{model.language}-Latn" if request.is_to_roman else model.language
         return Transliteration(language, model.name, with_spellings(text, words), words)
 
@@ -55,11 +55,14 @@ class Transliterator:
         return kept
 
     def _word(self, request: TransliterateRequest, converted: Converted) -> TransliteratedWord:
-        """What was typed is converted whatever it is; only a runner-up may be withheld."""
-        start, end, (keys, chances, _) = converted
-        first, *others = zip(keys, chances.tolist(), strict=True)
+        """Build a word's answer.
+
+        The first spelling is always given; only later ones may be withheld.
+        """
+        start, end, (keys, probabilities, _) = converted
+        first, *others = zip(keys, probabilities.tolist(), strict=True)
         withheld = None if request.allow_offensive else Standing.OFFENSIVE
-        offered = ((k, s) for k, s in others if s > _LEAST_SCORE and self._standing(k) != withheld)
+        offered = ((k, s) for k, s in others if s > _MIN_SCORE and self._standing(k) != withheld)
         suggestions = [
             Spelling(" ".join(map(self._lexicon.display, key.split())), score)
             for key, score in [first, *islice(offered, request.top_k - 1)]

@@ -18,7 +18,7 @@ from lafz.runtime.storage.indexes import Indexes
 from lafz.text.scripts import LATIN, word_script
 from lafz.text.tokens import Keys, Kind, Token, keys_of
 
-_WORDS_A_SLICE = 64
+_WORDS_PER_SLICE = 64
 
 
 class ScriptLanguages:
@@ -28,15 +28,17 @@ class ScriptLanguages:
         """`latin` divides what `identifier` gives to its languages, which it knows better."""
         self._identifier, self._latin = identifier, latin
         # English and the romanised languages come to Lafz often, whichever of them it serves.
-        self.always_expected = own = latin.languages if latin else []
-        self.languages = list(dict.fromkeys([*own, *(identifier.languages if identifier else ())]))
+        self.always_expected = latin_languages = latin.languages if latin else []
+        self.languages = list(
+            dict.fromkeys([*latin_languages, *(identifier.languages if identifier else ())])
+        )
         self.priors = np.ones(len(self.languages))
         if identifier:
             self._columns = np.array(list(map(self.languages.index, identifier.languages)))
             self.priors[:] = 0
             self.priors[self._columns] = softmax(identifier.log_priors)
-        if own:
-            self.priors[: len(own)] = self.priors[: len(own)].mean()
+        if latin_languages:
+            self.priors[: len(latin_languages)] = self.priors[: len(latin_languages)].mean()
 
     def __call__(self, stretches: Sequence[Keys]) -> Values:
         """Each stretch's probability of each language, by its own words alone."""
@@ -45,7 +47,7 @@ class ScriptLanguages:
             probabilities[:, self._columns] = self._identifier(stretches)
         if latin := self._latin:
             for row, keys in zip(probabilities[:, : len(latin.languages)], stretches, strict=True):
-                row[:] = min(row.sum(), 1) * latin.chances(latin.evidence(keys))
+                row[:] = min(row.sum(), 1) * latin.probabilities(latin.evidence(keys))
         return probabilities
 
 
@@ -88,9 +90,9 @@ class Detector:
         words = yield from select(
             tokens, lambda token: token.kind is Kind.WORD and word_script(token.key) == LATIN
         )
-        for run in runs_of(words, _WORDS_A_SLICE):
+        for run in runs_of(words, _WORDS_PER_SLICE):
             evidence = latin.evidence(keys_of(run))
-            host = 1 + int(latin.chances(evidence)[1:].argmax())
+            host = 1 + int(latin.probabilities(evidence)[1:].argmax())
             for token, is_english in zip(run, latin.are_english(evidence, host), strict=True):
                 found[token] = ENGLISH if is_english else latin.languages[host]
             yield

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-static const double RAREST_LOG_PROBABILITY = -11, LEAST_LETTER_FIT = -5, RARE_SHARE = 3e-5;
+static const double RAREST_LOG_PROBABILITY = -11, MIN_LETTER_FIT = -5, RARE_SHARE = 3e-5;
 enum { SHORT_WORD = 3, LONG_WORD = 8 };
 
 static double against_the_mean(const double *shares, int languages, int language) {
@@ -34,7 +34,7 @@ static void add_word(const WordCounts *table, Key before, Key word, LanguageFeat
         sums->hard_vote += log(share + 1e-6);
         sums->soft_letter_vote += log(letter_share + 0.05);
         sums->letter_vote += log(letter_share + 1e-4);
-        sums->letter_fit += fmax(log(by_letters[i]) / (letters + 1), LEAST_LETTER_FIT);
+        sums->letter_fit += fmax(log(by_letters[i]) / (letters + 1), MIN_LETTER_FIT);
         if (shares[i] > 0) {
             sums->seen += 1;
             sums->seen_long += fmin(letters, LONG_WORD) / LONG_WORD;

@@ -4,12 +4,12 @@
 
 void count_votes(const double *evidence, int words, int languages, const double *floors, int count,
                  double *votes) {
-    for (int at = 0; at < count * languages; at++) votes[at] = 0;
+    for (int i = 0; i < count * languages; i++) votes[i] = 0;
     for (; words--; evidence += 2 * languages) {
-        double chances[languages], total = 0;
-        for (int at = 0; at < languages; at++) total += chances[at] = exp(evidence[at]);
-        for (int at = 0; at < count * languages; at++) {
-            votes[at] += log(chances[at % languages] / total + floors[at / languages]);
+        double probabilities[languages], total = 0;
+        for (int i = 0; i < languages; i++) total += probabilities[i] = exp(evidence[i]);
+        for (int i = 0; i < count * languages; i++) {
+            votes[i] += log(probabilities[i % languages] / total + floors[i / languages]);
         }
     }
 }

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from lafz.bundles.bundle import Bundle
 from lafz.bundles.components import WORD_COUNTS, DetectorConfig
-from lafz.bundles.word_counts import WordChances, WordCounts
+from lafz.bundles.word_counts import WordCounts, WordProbabilities
 from lafz.bundles.word_list import Arrays
 from lafz.common.arrays import softmax
 from lafz.kernels import kernel
@@ -31,23 +31,23 @@ class LatinDetector:
             with bundle.open(WORD_COUNTS) as file:
                 return WordCounts.read(file).arrays()
 
-        self._log_chances = WordChances(Indexes(bundle, cache_dir)("word-counts", read))
+        self._log_probabilities = WordProbabilities(Indexes(bundle, cache_dir)("word-counts", read))
         self.languages = config.languages
         self._text_weights, self._word_weights = map(
             np.array, (config.text_weights, config.word_weights)
         )
 
-    def chances(self, evidence: Values) -> Values:
-        """Of each language, for a text with these words."""
+    def probabilities(self, evidence: Values) -> Values:
+        """Return each language's probability, for a text with this evidence."""
         return softmax(self._text_weights @ text_features(evidence))
 
     def are_english(self, evidence: Values, language: int) -> NDArray[np.bool_]:
-        """Each of these words, among those of `language`."""
+        """Return whether each word is English, in a text whose other words are in `language`."""
         return np.asarray(word_features(evidence, language) @ self._word_weights > 0)
 
     def evidence(self, keys: Sequence[str]) -> Values:
-        """For each word and language: its log chance, and that of its letters."""
-        return self._log_chances(roman_key("\n".join(keys)).split("\n") if keys else ())
+        """Return each word's log probability in each language, and that of its letters alone."""
+        return self._log_probabilities(roman_key("\n".join(keys)).split("\n") if keys else ())
 
 
 def text_features(evidence: Values) -> Values:
@@ -61,13 +61,13 @@ def text_features(evidence: Values) -> Values:
 
 
 def word_features(evidence: Values, language: int) -> Values:
-    """How English each word looks, and its neighbours, and the whole text."""
+    """Describe how English each word looks, and likewise its neighbours and the whole text."""
     odds, by_letters = (evidence[:, :, 0] - evidence[:, :, language]).T
-    own = np.tanh(odds[:, None] / _SCALES)
-    padded = np.concatenate([edge := np.zeros((2, len(_SCALES))), own, edge])
-    others = (own.sum(0) - own) / (len(own) + 1)
+    word_odds = np.tanh(odds[:, None] / _SCALES)
+    padded = np.concatenate([edge := np.zeros((2, len(_SCALES))), word_odds, edge])
+    others = (word_odds.sum(0) - word_odds) / (len(word_odds) + 1)
     is_common = np.tanh((evidence[:, 0, 0].clip(-20) + 10) / 4)
-    doubt = 1 - np.abs(own[:, 1:])  # the neighbours count most for a word of both languages
+    doubt = 1 - np.abs(word_odds[:, 1:])  # the neighbours count most for a word of both languages
     near, far = padded[1:-3] + padded[3:-1], padded[:-4] + padded[4:]
-    columns = [own, near, far, others, near * doubt, others * doubt, np.tanh(by_letters / 6)]
-    return np.column_stack([*columns, is_common, np.ones(len(own))])
+    columns = [word_odds, near, far, others, near * doubt, others * doubt, np.tanh(by_letters / 6)]
+    return np.column_stack([*columns, is_common, np.ones(len(word_odds))])

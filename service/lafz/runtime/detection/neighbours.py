@@ -13,7 +13,7 @@ Values = NDArray[np.float64]
 _REACH = 2  # stretches on each side that count in full
 _STRETCHES_FROM_AFAR = 6  # all the others together count as at most so many
 # The probability that a stretch is in a language of its own, for each of its first words.
-_CHANGE_PER_WORD, _MOST_WORDS = 0.015, 10
+_CHANGE_PER_WORD, _MAX_WORDS = 0.015, 10
 
 
 def among_neighbours(likelihoods: Values, priors: Values, stretches: Sequence[Keys]) -> Values:
@@ -21,7 +21,7 @@ def among_neighbours(likelihoods: Values, priors: Values, stretches: Sequence[Ke
     if len(stretches) == 1:
         return _normalised(likelihoods * priors)
     priors = priors / priors.sum()
-    change = _CHANGE_PER_WORD * np.minimum(list(map(len, stretches)), _MOST_WORDS)[:, None]
+    change = _CHANGE_PER_WORD * np.minimum(list(map(len, stretches)), _MAX_WORDS)[:, None]
     # What each says about the language around it. A repeated stretch is no new evidence.
     evidence = np.log((1 - change) * likelihoods / (likelihoods @ priors)[:, None] + change)
     copies = Counter(map(frozenset, stretches))

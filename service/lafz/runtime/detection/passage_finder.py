@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lafz.common.arrays import places_by
+from lafz.common.arrays import indices_by
 from lafz.common.slices import Steps, gather, runs_of
 from lafz.formats.prose import Tags
 from lafz.languages import UNDETERMINED
@@ -28,7 +28,7 @@ _FEWEST_WORDS = 3  # of a script, to show that a text is in no served language
 # A lone word that is sent to Lafz is nearly always in a served language, and a long text less so.
 _SHORT_TEXT_LOG_ODDS = 3.25  # divided by the number of different words
 _NAMED_ODDS = 5  # for a language that the caller or the document names
-_STRETCHES_A_SLICE = 16
+_STRETCHES_PER_SLICE = 16
 
 
 class Served(NamedTuple):
@@ -58,16 +58,18 @@ class PassageFinder:
         ends = (*(start for start, _ in declarations[1:]), len(text))
         for (start, tags), end in zip(declarations, ends, strict=True):
             found = yield from gather(
-                stretches_of(text, start, end, self._served.by_script), _STRETCHES_A_SLICE
+                stretches_of(text, start, end, self._served.by_script), _STRETCHES_PER_SLICE
             )
             for stretch in filter(None, found):
                 stretches.append(stretch)
                 declared.append(_declared_language(tags, stretch.script) if tags else None)
         guesses: dict[int, _Guess] = {}
-        groups = places_by(zip((one.script for one in stretches), declared, strict=True))
+        groups = indices_by(zip((stretch.script for stretch in stretches), declared, strict=True))
         for (script, language), indices in groups.items():
-            own = yield from self._guess([stretches[i] for i in indices], script, language)
-            guesses.update(zip(indices, own, strict=True))
+            group_guesses = yield from self._guess(
+                [stretches[i] for i in indices], script, language
+            )
+            guesses.update(zip(indices, group_guesses, strict=True))
         judged = [(stretch, guesses[index]) for index, stretch in enumerate(stretches)]
         judged = self._without_loans(judged) if len(groups) > 1 else judged
         return (yield from gather(_joined(text, judged)))
@@ -76,21 +78,21 @@ class PassageFinder:
         self, stretches: Sequence[Stretch], script: str, declared: str | None
     ) -> Steps[list[_Guess]]:
         """For the stretches of one script, under one declaration."""
-        own = self._served.own_tags.get(declared.lower()) if declared else None
+        declared_served = self._served.own_tags.get(declared.lower()) if declared else None
         model, default = self._detector.languages_of(script), self._served.by_script.get(script)
-        if declared and own not in model.languages:
-            return [_certain(own or declared)] * len(stretches)
+        if declared and declared_served not in model.languages:
+            return [_certain(declared_served or declared)] * len(stretches)
         # The detector cannot rule out a language that it was never taught.
         if default not in model.languages and (default or not model.languages):
             return [_certain(default or UNDETERMINED)] * len(stretches)
         keys = [stretch.keys for stretch in stretches]
-        rows = yield from gather(map(model, runs_of(keys, _STRETCHES_A_SLICE)), 2)
-        word_count = len({key for own in keys for key in own})
-        served = {own} if own else set(self._served.own_tags.values())
+        rows = yield from gather(map(model, runs_of(keys, _STRETCHES_PER_SLICE)), 2)
+        word_count = len({key for stretch_keys in keys for key in stretch_keys})
+        served = {declared_served} if declared_served else set(self._served.own_tags.values())
         short_odds = math.exp(_SHORT_TEXT_LOG_ODDS / word_count)
         favour = dict.fromkeys([*served, *model.always_expected], short_odds)
         favour |= dict.fromkeys(
-            served if own or self._served.is_named else (), short_odds * _NAMED_ODDS
+            served if declared_served or self._served.is_named else (), short_odds * _NAMED_ODDS
         )
         likelihoods = np.concatenate(rows) / model.priors
         odds = np.array([favour.get(language, 1) for language in model.languages])
@@ -100,10 +102,13 @@ class PassageFinder:
             _judged(dict(zip(model.languages, row, strict=True)), served, has_enough)
             for row in probabilities.tolist()
         )
-        if not own:
+        if not declared_served:
             return guesses
         # A page in one of our languages may still quote another, which must not be corrected.
-        return [g if g.language != own and g.certainty else _certain(own) for g in guesses]
+        return [
+            g if g.language != declared_served and g.certainty else _certain(declared_served)
+            for g in guesses
+        ]
 
     def _without_loans(
         self, judged: Sequence[tuple[Stretch, _Guess]]
@@ -134,7 +139,7 @@ def _judged(probabilities: dict[str, float], served: Collection[str], has_enough
     if language in served:
         probability, likely = probabilities[language], _LIKELY_SERVED
     else:
-        probability = has_enough * (1 - sum(probabilities.get(own, 0) for own in served))
+        probability = has_enough * (1 - sum(probabilities.get(tag, 0) for tag in served))
         likely = _LIKELY_OTHER
     certainty = Certainty((probability >= likely) + (probability >= _SURE))
     return _Guess(language, certainty, probabilities)
@@ -142,7 +147,7 @@ def _judged(probabilities: dict[str, float], served: Collection[str], has_enough
 
 def _joined(text: str, judged: Sequence[tuple[Stretch, _Guess]]) -> Iterator[Passage]:
     """Neighbours with the same guess become one passage."""
-    groups = [list(own) for _, own in groupby(judged, lambda one: (one[0].script, *one[1][:2]))]
+    groups = [list(group) for _, group in groupby(judged, lambda one: (one[0].script, *one[1][:2]))]
     starts = [0, *(group[0][0].start for group in groups[1:]), len(text)]
     for group, start, end in zip(groups, starts, starts[1:], strict=False):
         stretch, (language, certainty, probabilities) = group[0]

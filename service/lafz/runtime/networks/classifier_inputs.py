@@ -15,7 +15,8 @@ from lafz.text.tokens import Keys
 ClassifierInputs = tuple[dict[str, Any], Sequence[bool]]
 Encode = Callable[[Sequence[Keys]], ClassifierInputs]
 
-_WORDS_AT_HAND = 4096  # each task has CNNvecs of its own, so all would take too much memory
+# Each task has different CNNvecs, so storing all top words would take too much memory.
+_PRECOMPUTED_WORDS = 4096
 
 
 def in_rows(encode: Encode, runtime: Runtime, rows: Sequence[Keys]) -> ClassifierInputs:
@@ -29,15 +30,17 @@ class InWindows:
     ) -> None:
         self._runtime, self._vocabulary, self._stages = graphs.runtime, vocabulary, stages
         self._learner = Learner(graphs, learner, vocabulary.alphabet)
-        self._at_hand = graphs.indexes(
+        self._precomputed = graphs.indexes(
             f"{learner}-cnnvecs",
-            lambda: {"top": self._learner.compute(list(vocabulary.top_words)[:_WORDS_AT_HAND])},
+            lambda: {"top": self._learner.compute(list(vocabulary.top_words)[:_PRECOMPUTED_WORDS])},
         )["top"]
 
     def __call__(self, rows: Sequence[Keys]) -> ClassifierInputs:
         distinct, inputs = throughout(rows, self._stages)
         ids = self._vocabulary.top_ids(distinct)
-        cnnvecs, _ = self._learner(distinct, ids, self._at_hand)
+        cnnvecs, _ = self._learner(distinct, ids, self._precomputed)
         words = {"cnnvecs": cnnvecs, **self._vocabulary.word_inputs(ids), **inputs}
-        texts = {name: self._runtime.padded(own, 2) for name, own in row_members(rows).items()}
+        texts = {
+            name: self._runtime.padded(values, 2) for name, values in row_members(rows).items()
+        }
         return self._runtime.all_padded(words) | texts, [False] * len(rows)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from lafz.bundles.components import COORDINATOR, LanguageModelConfig
 from lafz.common.arrays import Floats, Ids
 from lafz.common.slices import Steps
-from lafz.runtime.networks.language_model import LogChances, TopIds
+from lafz.runtime.networks.language_model import LogProbabilities, TopIds
 from lafz.runtime.networks.output_head import open_head
 from lafz.runtime.networks.windows import ending_each
 from lafz.runtime.networks.word_encoder import WordEncoder
@@ -37,5 +37,7 @@ class Cocnn:
             return self._head.scores(states, owners, ids)
         return self.read_out(states, owners, ids).asked
 
-    def read_out(self, states: Floats, owners: Ids, ids: TopIds, count: int = 0) -> LogChances:
-        return LogChances(*self._head.read_out(states, owners, ids, count))
+    def read_out(
+        self, states: Floats, owners: Ids, ids: TopIds, count: int = 0
+    ) -> LogProbabilities:
+        return LogProbabilities(*self._head.read_out(states, owners, ids, count))

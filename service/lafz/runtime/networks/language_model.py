@@ -13,14 +13,14 @@ from lafz.text.tokens import Keys
 TopIds = NDArray[np.int32]
 
 
-class LogChances(NamedTuple):
+class LogProbabilities(NamedTuple):
     asked: Floats
     best: Floats  # in order, with a row for each state
     best_ids: TopIds
 
 
 class LanguageModel(Protocol):
-    context_words: int  # that a state depends on
+    context_words: int  # how many of the last words a state depends on
 
     def states(self, rows: Sequence[Keys]) -> Steps[Floats]:
         """The state after each row, which has a token. Rows that begin alike share their work."""
@@ -28,8 +28,11 @@ class LanguageModel(Protocol):
     def scores(self, states: Floats, owners: Ids, ids: TopIds) -> Floats:
         """Near to what `read_out` gives for the ids, and cheaper."""
 
-    def read_out(self, states: Floats, owners: Ids, ids: TopIds, count: int = 0) -> LogChances:
-        """Of each top id after its owner's state, and of each state's `count` likeliest words.
+    def read_out(
+        self, states: Floats, owners: Ids, ids: TopIds, count: int = 0
+    ) -> LogProbabilities:
+        """Return the log probability of each top id, and each state's `count` likeliest words.
 
-        `owners` are sorted. The search for the likeliest may leave out the rarer top words.
+        `owners` has the index of each id's state, in sorted order. The search for the likeliest
+        words may leave out the rarer top words.
         """

@@ -11,27 +11,31 @@ from lafz.runtime.sessions.bundle_graphs import BundleGraphs
 from lafz.text.alphabet import Alphabet, trim_padding
 from lafz.text.tokens import UNKNOWN_ID, Keys
 
-_WORDS_A_RUN = 32
-_WORDS_REMEMBERED = 1024
+_WORDS_PER_RUN = 32
+_CACHED_WORDS = 1024
 
 
 class Learner:
     def __init__(self, graphs: BundleGraphs, name: str, alphabet: Alphabet) -> None:
         self._graph, self._runtime, self._alphabet = graphs.open(name), graphs.runtime, alphabet
-        self._recent = LruCache[str, Floats](_WORDS_REMEMBERED).memoize(self._each)
+        self._recent = LruCache[str, Floats](_CACHED_WORDS).memoize(self._each)
 
-    def __call__(self, keys: Keys, ids: TopIds, at_hand: Floats) -> tuple[Floats, int]:
-        """Their CNNvecs, and how many were not `at_hand`, which has the first top words' own."""
-        vectors, size = at_hand.take(ids, 0, mode="clip"), len(at_hand)
-        if rare := [at for at, own in enumerate(ids.tolist()) if not UNKNOWN_ID < own < size]:
-            vectors[rare] = self._recent([keys[at] for at in rare])
+    def __call__(self, keys: Keys, ids: TopIds, precomputed: Floats) -> tuple[Floats, int]:
+        """Return the words' CNNvecs, and how many of them were not in `precomputed`, which has
+        those of the first top words.
+        """
+        vectors, size = precomputed.take(ids, 0, mode="clip"), len(precomputed)
+        if rare := [
+            index for index, top_id in enumerate(ids.tolist()) if not UNKNOWN_ID < top_id < size
+        ]:
+            vectors[rare] = self._recent([keys[index] for index in rare])
         return vectors, len(rare)
 
     def compute(self, keys: Keys) -> Floats:
         """Words of like length run together, so that little time goes on padding."""
         order = np.array(list(map(len, keys))).argsort(kind="stable")
         spellings = self._alphabet.encode(keys)[order]
-        runs, size = [], self._runtime.run_size(_WORDS_A_RUN)
+        runs, size = [], self._runtime.run_size(_WORDS_PER_RUN)
         for first in range(0, len(keys), size):
             characters = trim_padding(spellings[first : first + size])
             (vectors,) = self._graph(characters=self._runtime.padded(characters, 2))

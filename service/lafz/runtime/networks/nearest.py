@@ -25,7 +25,7 @@ class Nearest:
         self._table = WordTable(arrays["steps"], arrays["scales"], biases, vocabulary.word_mask)
 
     def __call__(self, directions: Floats, count: int) -> NDArray[np.int32]:
-        """For each, their rows in the lexicon, in order."""
+        """Return the lexicon rows of the nearest top words to each vector, the nearest first."""
         _, ids = self._table.best(directions, count + _SPARE)
         cosines = np.vecdot(self._cnnvecs[ids], directions[:, None]) / self._lengths[ids]
         order = (-cosines).argsort(kind="stable")[:, :count]

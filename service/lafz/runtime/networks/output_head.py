@@ -1,4 +1,4 @@
-"""From states to the few chances that a job needs."""
+"""Turn the sequence model's states into the few probabilities that a job needs."""
 
 import math
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from lafz.bundles.stand_ins import OutputHead
 from lafz.common.arrays import Floats, Ids
-from lafz.runtime.networks.language_model import LogChances, TopIds
+from lafz.runtime.networks.language_model import LogProbabilities, TopIds
 from lafz.runtime.networks.word_table import WordTable
 from lafz.runtime.sessions.bundle_graphs import BundleGraphs
 from lafz.runtime.words.vocabulary import Vocabulary
@@ -23,7 +23,7 @@ def open_head(graphs: BundleGraphs, vocabulary: Vocabulary) -> OutputHead:
 
 
 class _TableHead:
-    """It reads only the rows that it needs, and does so on the CPU even where there is a GPU."""
+    """Scores words from the int8 table. It reads only the rows that it needs, always on the CPU."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         assert vocabulary.word_vectors
@@ -31,13 +31,17 @@ class _TableHead:
         self.scores = WordTable(steps, scales, biases, mask).scores
         # The words that are not searched rise and fall with the unknown one.
         searched, counts = slice(_WORDS_SEARCHED), vocabulary.top_counts
-        own = biases[searched].copy()
-        own[UNKNOWN_ID] += math.log1p(counts[_WORDS_SEARCHED:].sum() / (counts[UNKNOWN_ID] + 1))
-        self._commonest = WordTable(steps[searched], scales[searched], own, mask[searched])
+        searched_biases = biases[searched].copy()
+        searched_biases[UNKNOWN_ID] += math.log1p(
+            counts[_WORDS_SEARCHED:].sum() / (counts[UNKNOWN_ID] + 1)
+        )
+        self._commonest = WordTable(
+            steps[searched], scales[searched], searched_biases, mask[searched]
+        )
 
-    def read_out(self, states: Floats, owners: Ids, ids: TopIds, count: int) -> LogChances:
+    def read_out(self, states: Floats, owners: Ids, ids: TopIds, count: int) -> LogProbabilities:
         best, best_ids = self._commonest.best(states, count, log_sums := np.empty(len(states), "f"))
         scores = self.scores(states, owners, ids)
         (beyond,) = (ids >= _WORDS_SEARCHED).nonzero()
         np.logaddexp.at(log_sums, owners[beyond], scores[beyond])
-        return LogChances(scores - log_sums[owners], best - log_sums[:, None], best_ids)
+        return LogProbabilities(scores - log_sums[owners], best - log_sums[:, None], best_ids)

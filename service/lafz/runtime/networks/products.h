@@ -6,7 +6,7 @@
 
 #include "kernels/numbers.h"
 
-enum { MOST_VECTORS = 3 };  // with four rows, their sums fill AVX2's registers
+enum { MAX_VECTORS = 3 };  // with four rows, their sums fill AVX2's registers
 
 // A vector's products begin `stride` after those of the one before.
 typedef void Multiply(const int8_t *rows, int size, int width, const int16_t *vectors, int count,
@@ -14,15 +14,15 @@ typedef void Multiply(const int8_t *rows, int size, int width, const int16_t *ve
 
 INLINE int32_t product(const int8_t *row, const int16_t *vector, int width) {
     int32_t sum = 0;
-    for (int at = 0; at < width; at++) sum += row[at] * vector[at];
+    for (int i = 0; i < width; i++) sum += row[i] * vector[i];
     return sum;
 }
 
 static void multiply_plainly(const int8_t *rows, int size, int width, const int16_t *vectors,
                              int count, int32_t *products, int stride) {
-    for (int at = 0; at < count; at++) {
+    for (int i = 0; i < count; i++) {
         for (int row = 0; row < size; row++) {
-            products[at * stride + row] = product(rows + row * width, vectors + at * width, width);
+            products[i * stride + row] = product(rows + row * width, vectors + i * width, width);
         }
     }
 }
@@ -44,24 +44,25 @@ __attribute__((constructor, target("xsave"))) static void look_for_avx2(void) {
 
 WITH_AVX2 INLINE void multiply_four_rows(const int8_t *rows, int width, const int16_t *vectors,
                                          int count, int32_t *products, int stride) {
-    __m256i sums[MOST_VECTORS][4] = {0};
-    for (int at = 0; at < width; at += 16) {
+    __m256i sums[MAX_VECTORS][4] = {0};
+    for (int i = 0; i < width; i += 16) {
 #pragma clang loop unroll(full)
         for (int row = 0; row < 4; row++) {
-            __m256i own = _mm256_cvtepi8_epi16(_mm_loadu_si128((void *)(rows + row * width + at)));
+            __m256i widened =
+                _mm256_cvtepi8_epi16(_mm_loadu_si128((void *)(rows + row * width + i)));
 #pragma clang loop unroll(full)
             for (int vector = 0; vector < count; vector++) {
-                __m256i other = _mm256_loadu_si256((void *)(vectors + vector * width + at));
+                __m256i other = _mm256_loadu_si256((void *)(vectors + vector * width + i));
                 sums[vector][row] =
-                    _mm256_add_epi32(sums[vector][row], _mm256_madd_epi16(own, other));
+                    _mm256_add_epi32(sums[vector][row], _mm256_madd_epi16(widened, other));
             }
         }
     }
 #pragma clang loop unroll(full)
     for (int vector = 0; vector < count; vector++) {
-        __m256i *own = sums[vector];
-        __m256i halves =
-            _mm256_hadd_epi32(_mm256_hadd_epi32(own[0], own[1]), _mm256_hadd_epi32(own[2], own[3]));
+        __m256i *partial_sums = sums[vector];
+        __m256i halves = _mm256_hadd_epi32(_mm256_hadd_epi32(partial_sums[0], partial_sums[1]),
+                                           _mm256_hadd_epi32(partial_sums[2], partial_sums[3]));
         __m128i whole =
             _mm_add_epi32(_mm256_castsi256_si128(halves), _mm256_extracti128_si256(halves, 1));
         _mm_storeu_si128((void *)(products + vector * stride), whole);
@@ -74,10 +75,10 @@ WITH_AVX2 static void multiply_with_avx2(const int8_t *rows, int size, int width
     int row = 0;
     for (; row + 4 <= size && width % 16 == 0; row += 4) {
         // With a constant count, the sums stay in registers.
-        const int8_t *own = rows + row * width;
-        if (count == 1) multiply_four_rows(own, width, vectors, 1, products + row, stride);
-        if (count == 2) multiply_four_rows(own, width, vectors, 2, products + row, stride);
-        if (count == 3) multiply_four_rows(own, width, vectors, 3, products + row, stride);
+        const int8_t *row_steps = rows + row * width;
+        if (count == 1) multiply_four_rows(row_steps, width, vectors, 1, products + row, stride);
+        if (count == 2) multiply_four_rows(row_steps, width, vectors, 2, products + row, stride);
+        if (count == 3) multiply_four_rows(row_steps, width, vectors, 3, products + row, stride);
     }
     multiply_plainly(rows + row * width, size - row, width, vectors, count, products + row, stride);
 }

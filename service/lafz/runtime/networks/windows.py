@@ -1,6 +1,6 @@
-"""Texts as a coordinator reads them: with no padding, and a shared beginning only once.
+"""Lay texts out for the sequence model: with no padding, and a shared beginning only once.
 
-A stage gives a state for each of its windows, which are rows of places in the stage before.
+A stage gives a state for each of its windows. A window is a row of indices into the stage before.
 """
 
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from lafz.kernels import kernel
 from lafz.text.rows import index_distinct, padded_rows
 from lafz.text.tokens import Keys
 
-Windows = dict[str, NDArray[np.int32]]  # by the graph's input
+Windows = dict[str, NDArray[np.int32]]  # from the name of a graph's input to its windows
 
 _trace = kernel("trace_windows")
 
@@ -25,16 +25,16 @@ def ending_each(rows: Sequence[Keys], stages: Stages) -> tuple[list[str], Window
     tree: dict[tuple[int, str], int] = {}
     ends = []
     for row in rows:
-        place = -1
+        index = -1
         for key in row:
-            place = tree.setdefault((place, key), len(tree))
-        ends.append(place)
+            index = tree.setdefault((index, key), len(tree))
+        ends.append(index)
     parents, keys = zip(*tree, strict=True)
     return _windows(keys, np.array(parents, np.int32), ends, stages)
 
 
 def throughout(rows: Sequence[Keys], stages: Stages) -> tuple[list[str], Windows]:
-    """The same for the state after every token, row after row."""
+    """Return the distinct keys, and windows that give the state after every token of every row."""
     keys, lengths = list(chain(*rows)), np.array(list(map(len, rows)))
     parents = np.arange(-1, len(keys) - 1, dtype=np.int32)
     parents[lengths.cumsum() - lengths] = -1
@@ -42,7 +42,7 @@ def throughout(rows: Sequence[Keys], stages: Stages) -> tuple[list[str], Windows
 
 
 def row_members(rows: Sequence[Keys]) -> dict[str, NDArray[Any]]:
-    """For pooling those states: the places of each row's, and a mask of the cells that have one."""
+    """Return the indices of each row's states, padded, and a mask of the real ones, for pooling."""
     lengths = list(map(len, rows))
     members, present = padded_rows(np.arange(sum(lengths), dtype=np.int32), lengths)
     return {"members": members, "present": present}
@@ -51,10 +51,12 @@ def row_members(rows: Sequence[Keys]) -> dict[str, NDArray[Any]]:
 def _windows(
     keys: Keys, parents: NDArray[np.int32], wanted: Sequence[int], stages: Stages
 ) -> tuple[list[str], Windows]:
-    (distinct, words), room = index_distinct(keys), max(len(keys), len(wanted))
-    places, rows, sizes = (np.empty(size, np.int32) for size in (room, room, stages.count))
-    places[: len(wanted)] = wanted
-    cells = np.empty((stages.count, room, stages.width), np.int32)
-    shape = len(wanted), stages.count, stages.width, room
-    _trace(parents, words, len(keys), places, *shape, rows, cells, sizes)
-    return distinct, {f"windows{at}": cells[at, :size] for at, size in enumerate(sizes.tolist())}
+    (distinct, words), capacity = index_distinct(keys), max(len(keys), len(wanted))
+    indices, rows, sizes = (np.empty(size, np.int32) for size in (capacity, capacity, stages.count))
+    indices[: len(wanted)] = wanted
+    cells = np.empty((stages.count, capacity, stages.width), np.int32)
+    shape = len(wanted), stages.count, stages.width, capacity
+    _trace(parents, words, len(keys), indices, *shape, rows, cells, sizes)
+    return distinct, {
+        f"windows{index}": cells[index, :size] for index, size in enumerate(sizes.tolist())
+    }

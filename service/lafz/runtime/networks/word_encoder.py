@@ -1,4 +1,4 @@
-"""The CNNvec of any word. Those of the top words are at hand."""
+"""Give the CNNvec of any word. Those of the top words are computed once, at the start."""
 
 from typing import Literal
 
@@ -17,7 +17,7 @@ from lafz.text.tokens import Keys
 CnnvecSource = Literal["computed", "cache"]
 
 _SAMPLE_STRIDE = 101
-_AT_HAND, _COMPUTED = CNNVECS.labels("hit"), CNNVECS.labels("miss")
+_PRECOMPUTED, _COMPUTED = CNNVECS.labels("hit"), CNNVECS.labels("miss")
 
 
 class WordEncoder:
@@ -38,7 +38,7 @@ class WordEncoder:
         vectors, rare = self._learner(keys, ids, self.top_cnnvecs)
         if rare:
             _COMPUTED.inc(rare)
-        _AT_HAND.inc(len(ids) - rare)
+        _PRECOMPUTED.inc(len(ids) - rare)
         return vectors
 
     def directions(self, keys: Keys) -> Floats:

@@ -2,19 +2,19 @@
 
 #include <string.h>
 
-#include "kernels/leaders.h"
 #include "kernels/numbers.h"
+#include "kernels/top_k.h"
 #include "runtime/networks/products.h"
 
-enum { WORDS_A_BLOCK = 128 };  // their rows stay in the processor's nearest cache
+enum { WORDS_PER_BLOCK = 128 };  // their rows stay in the processor's nearest cache
 
 // Sums of whole numbers are exact, so no score depends on its batch mates. Gives a step's size.
 static float round_vector(const float *vector, int width, int16_t *steps) {
     float largest = 1e-12f;
-    for (int at = 0; at < width; at++) largest = fmaxf(largest, fabsf(vector[at]));
+    for (int i = 0; i < width; i++) largest = fmaxf(largest, fabsf(vector[i]));
     float step = largest / (float)lesser(INT16_MAX, INT32_MAX / (128 * width));
-    for (int at = 0; at < width; at++) {
-        steps[at] = (int16_t)(vector[at] / step + copysignf(0.5f, vector[at]));
+    for (int i = 0; i < width; i++) {
+        steps[i] = (int16_t)(vector[i] / step + copysignf(0.5f, vector[i]));
     }
     return step;
 }
@@ -30,22 +30,22 @@ INLINE float exponential(float value) {
 }
 
 typedef struct {
-    Leaders leaders;
+    TopK top_k;
     float step, highest;
-    double sum;  // of the exponentials, each less `highest`
+    double sum;  // the sum of exp(score - highest)
     bool is_summed;
 } Search;
 
 INLINE void take_block(const WordTable *table, int first, int size, const int32_t *products,
                        Search *search) {
-    float scores[WORDS_A_BLOCK], step = search->step;
-    for (int at = 0; at < size; at++) {
-        float scale = step * table->scales[first + at];
-        scores[at] = (float)products[at] * scale + table->biases[first + at];
+    float scores[WORDS_PER_BLOCK], step = search->step;
+    for (int i = 0; i < size; i++) {
+        float scale = step * table->scales[first + i];
+        scores[i] = (float)products[i] * scale + table->biases[first + i];
     }
     float highest = highest_of(scores, size);
-    for (int at = 0; at < size && would_lead(&search->leaders, highest); at++) {
-        offer(&search->leaders, scores[at] + table->mask[first + at], first + at);
+    for (int i = 0; i < size && would_lead(&search->top_k, highest); i++) {
+        offer(&search->top_k, scores[i] + table->mask[first + i], first + i);
     }
     if (!search->is_summed) return;
     if (highest > search->highest) {
@@ -53,19 +53,18 @@ INLINE void take_block(const WordTable *table, int first, int size, const int32_
         search->highest = highest;
     }
     highest = search->highest;
-    for (int at = 0; at < size; at++) scores[at] = exponential(scores[at] - highest);
+    for (int i = 0; i < size; i++) scores[i] = exponential(scores[i] - highest);
     search->sum += sum_of(scores, size);
 }
 
 INLINE void scan_table(const WordTable *table, const int16_t *steps, int count, Search *searches,
                        Multiply *multiply) {
-    int32_t products[MOST_VECTORS][WORDS_A_BLOCK];
-    for (int first = 0; first < table->size; first += WORDS_A_BLOCK) {
-        int size = lesser(WORDS_A_BLOCK, table->size - first);
+    int32_t products[MAX_VECTORS][WORDS_PER_BLOCK];
+    for (int first = 0; first < table->size; first += WORDS_PER_BLOCK) {
+        int size = lesser(WORDS_PER_BLOCK, table->size - first);
         const int8_t *rows = table->steps + (int64_t)first * table->width;
-        multiply(rows, size, table->width, steps, count, products[0], WORDS_A_BLOCK);
-        for (int at = 0; at < count; at++)
-            take_block(table, first, size, products[at], searches + at);
+        multiply(rows, size, table->width, steps, count, products[0], WORDS_PER_BLOCK);
+        for (int i = 0; i < count; i++) take_block(table, first, size, products[i], searches + i);
     }
 }
 
@@ -76,27 +75,26 @@ WITH_AVX2 static void scan_with_avx2(const WordTable *table, const int16_t *step
 
 void search_words(const WordTable *table, const float *vectors, int count, int wanted, float *best,
                   int32_t *best_ids, float *log_sums) {
-    int16_t steps[MOST_VECTORS][table->width];
-    Scored found[MOST_VECTORS][wanted + 1];
-    Search searches[MOST_VECTORS];
-    for (int first = 0; first < count; first += MOST_VECTORS) {
-        int size = lesser(MOST_VECTORS, count - first);
-        for (int at = 0; at < size; at++) {
-            const float *vector = vectors + (first + at) * table->width;
-            float step = round_vector(vector, table->width, steps[at]);
-            searches[at] = (Search){{found[at], wanted, 0}, step, -INFINITY, 0, log_sums};
+    int16_t steps[MAX_VECTORS][table->width];
+    Scored found[MAX_VECTORS][wanted + 1];
+    Search searches[MAX_VECTORS];
+    for (int first = 0; first < count; first += MAX_VECTORS) {
+        int size = lesser(MAX_VECTORS, count - first);
+        for (int i = 0; i < size; i++) {
+            const float *vector = vectors + (first + i) * table->width;
+            float step = round_vector(vector, table->width, steps[i]);
+            searches[i] = (Search){{found[i], wanted, 0}, step, -INFINITY, 0, log_sums};
         }
         if (has_avx2) {
             scan_with_avx2(table, steps[0], size, searches);
         } else {
             scan_table(table, steps[0], size, searches, multiply_plainly);
         }
-        for (int at = 0; at < size; at++) {
-            if (log_sums) *log_sums++ = searches[at].highest + (float)log(searches[at].sum);
-            for (int place = 0; place < wanted; place++) {
+        for (int i = 0; i < size; i++) {
+            if (log_sums) *log_sums++ = searches[i].highest + (float)log(searches[i].sum);
+            for (int index = 0; index < wanted; index++) {
                 // Scores that are no numbers lead nowhere, and a damaged network may give them.
-                Scored one =
-                    place < searches[at].leaders.size ? found[at][place] : (Scored){NAN, 0};
+                Scored one = index < searches[i].top_k.size ? found[i][index] : (Scored){NAN, 0};
                 *best++ = (float)one.score;
                 *best_ids++ = one.item;
             }
@@ -109,14 +107,14 @@ INLINE void score_each(const WordTable *table, const float *vectors, const int64
     int width = table->width;
     int16_t steps[width];
     float step = 0;
-    for (int at = 0; at < count; at++) {
-        if (!at || owners[at] != owners[at - 1]) {
-            step = round_vector(vectors + owners[at] * width, width, steps);
+    for (int i = 0; i < count; i++) {
+        if (!i || owners[i] != owners[i - 1]) {
+            step = round_vector(vectors + owners[i] * width, width, steps);
         }
-        const int8_t *ahead = table->steps + (int64_t)ids[lesser(at + 8, count - 1)] * width;
-        for (int place = 0; place < width; place += 64) __builtin_prefetch(ahead + place);
-        int32_t id = ids[at], sum = product(table->steps + (int64_t)id * width, steps, width);
-        scores[at] = (float)sum * (step * table->scales[id]) + table->biases[id];
+        const int8_t *ahead = table->steps + (int64_t)ids[lesser(i + 8, count - 1)] * width;
+        for (int index = 0; index < width; index += 64) __builtin_prefetch(ahead + index);
+        int32_t id = ids[i], sum = product(table->steps + (int64_t)id * width, steps, width);
+        scores[i] = (float)sum * (step * table->scales[id]) + table->biases[id];
     }
 }
 

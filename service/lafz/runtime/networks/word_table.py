@@ -21,7 +21,7 @@ class WordTable:
         self._struct = struct("WordTable", **arrays, size=size, width=self._width)
 
     def scores(self, vectors: Floats, owners: Ids, ids: NDArray[np.int32]) -> Floats:
-        """Of each id, for its owner's vector."""
+        """Score each id against one vector. `owners` has the index of that vector."""
         scores = np.empty(len(ids), np.float32)
         _score(self._struct, self._checked(vectors), owners, ids, len(ids), scores)
         return scores
@@ -29,12 +29,15 @@ class WordTable:
     def best(
         self, vectors: Floats, count: int, log_sums: Floats | None = None
     ) -> tuple[Floats, NDArray[np.int32]]:
-        """Each vector's best scores in order, and their ids. `log_sums` gets its normaliser."""
+        """Return each vector's best scores in order, and their ids.
+
+        `log_sums` gets the normalisers.
+        """
         shape = size, count = len(vectors), min(count, self._most)
         best = np.empty(shape, np.float32), np.empty(shape, np.int32)
         _search(self._struct, self._checked(vectors), size, count, *best, log_sums)
         return best
 
     def _checked(self, vectors: Floats) -> Floats:
-        """A graph of another width raises here, at load, so the kernel never reads past it."""
+        """Raise if the vectors have the wrong width, so that the kernel never reads past them."""
         return vectors.reshape(len(vectors), self._width)

@@ -17,8 +17,8 @@ from lafz.runtime.sessions.graphs import CPU, CUDA, FATAL_ONLY, Graph, Runtime
 Device = Literal["auto", "cpu", "cuda"]
 
 GPU_MEGABYTES = 1024
-# A product, a maximum and a top k: cuBLAS, cuDNN and one of ONNX Runtime's own kernels. Each
-# library loads only when a node needs it. tests/runtime/test_graphs.py builds this graph.
+# This graph has a product, a maximum and a top-k, which need cuBLAS, cuDNN and ONNX Runtime's CUDA
+# kernels. A library loads only when a node needs it. tests/runtime/test_graphs.py builds the graph.
 PROBE = Path(__file__).with_name("probe.onnx")
 
 _NEXT_POWER_OF_TWO = 0  # with blocks of exactly each size asked for, none fits a larger run
@@ -45,13 +45,13 @@ def choose_runtime(device: Device, threads: int = 1) -> Runtime:
 
 def share_gpu_memory(limit_bytes: int) -> None:
     """The graphs that open from now on take their memory from one arena of this size."""
-    place = onnxruntime.OrtMemoryInfo(
+    memory = onnxruntime.OrtMemoryInfo(
         "Cuda", onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR, 0, onnxruntime.OrtMemType.DEFAULT
     )
     arena = onnxruntime.OrtArenaCfg(
         {"max_mem": limit_bytes, "arena_extend_strategy": _NEXT_POWER_OF_TWO}
     )
-    onnxruntime.create_and_register_allocator_v2(CUDA, place, {}, arena)
+    onnxruntime.create_and_register_allocator_v2(CUDA, memory, {}, arena)
 
 
 def _cuda_fault() -> str | None:

@@ -17,13 +17,13 @@ from lafz.errors import DeviceError
 
 CPU = "CPUExecutionProvider"
 CUDA = "CUDAExecutionProvider"
-FATAL_ONLY = 4  # failures reach us as exceptions, so ONNX Runtime's own log would repeat them
+FATAL_ONLY = 4  # a failure reaches Lafz as an exception, so ONNX Runtime's log would only repeat it
 
 Element = TypeVar("Element", bound=np.generic)
 
 _LEVELS = onnxruntime.GraphOptimizationLevel
 _GPU_RUN_FACTOR = 8
-_LEAST_PADDED = 8
+_MIN_PADDED = 8
 _CUDA_OPTIONS = {"use_tf32": "0"}  # so that replicas with and without a GPU can share CNNvecs
 
 
@@ -43,23 +43,30 @@ class Runtime:
         return (64, 8, 1) if self.is_gpu else (1,)
 
     def run_size(self, on_a_cpu: int) -> int:
-        """How many rows go into one run. A GPU is quick on a run, and slow to start one."""
+        """Return how many rows to put into one run.
+
+        A GPU gets more, since starting a run is slow there.
+        """
         return on_a_cpu * _GPU_RUN_FACTOR if self.is_gpu else on_a_cpu
 
     def padded_size(self, size: int) -> int:
-        """A GPU gets few shapes, so that its blocks of memory fit the next run too."""
-        return max(_LEAST_PADDED, 1 << (size - 1).bit_length()) if self.is_gpu else size
+        """Round a size up on a GPU, so that shapes are few and memory blocks can be reused."""
+        return max(_MIN_PADDED, 1 << (size - 1).bit_length()) if self.is_gpu else size
 
     def padded(self, values: NDArray[Element], axes: int = 1) -> NDArray[Element]:
-        """With zeros at the end of the first `axes` axes."""
+        """On a GPU, pad the first `axes` axes with zeros to their `padded_size`."""
         if not self.is_gpu:
             return values
         extra = [(0, self.padded_size(size) - size) for size in values.shape[:axes]]
         return np.pad(values, extra + [(0, 0)] * (values.ndim - len(extra)))
 
     def all_padded(self, inputs: dict[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
-        """Each along its first axis."""
-        return {name: self.padded(own) for name, own in inputs.items()} if self.is_gpu else inputs
+        """On a GPU, pad the first axis of each input."""
+        return (
+            {name: self.padded(values) for name, values in inputs.items()}
+            if self.is_gpu
+            else inputs
+        )
 
 
 ON_THE_CPU = Runtime()
@@ -92,7 +99,7 @@ class Graph:
             _LOST_IN_A_FORK.add(self)
 
     def __call__(self, **inputs: NDArray[Any]) -> list[NDArray[Any]]:
-        """Inputs that this graph has no use for are left out."""
+        """Run the graph. Inputs that it does not have are ignored."""
         inputs |= self._resident
         session = self._session or self._open()
         return list(session.run(None, {name: inputs[name] for name in self.inputs}))

@@ -13,11 +13,13 @@ class Ranker:
     def __init__(
         self, graph: Run, inputs: Sequence[str], columns: Sequence[str], runtime: Runtime
     ) -> None:
-        """Each bundle lists the `inputs` that it was trained on, among the features' `columns`."""
+        """`inputs` names the features that the bundle was trained on, and `columns` names all of
+        them.
+        """
         self._graph, self._runtime = graph, runtime
         self._inputs = np.array(list(map(columns.index, inputs)))
 
     def __call__(self, features: Floats) -> Floats:
-        """A logit for each row."""
+        """Return a logit for each row."""
         inputs = self._runtime.padded(features.take(self._inputs, 1))
         return self._graph(features=inputs)[0][: len(features)]

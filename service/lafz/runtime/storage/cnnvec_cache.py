@@ -16,7 +16,7 @@ class CnnvecCache:
         return None
 
     def keep(self, digest: str, cnnvecs: Floats, is_stored: bool = False) -> None:
-        """From now on the cache should have these."""
+        """Store these CNNvecs, and store them again whenever the cache loses them."""
 
     @property
     def is_filled(self) -> bool:

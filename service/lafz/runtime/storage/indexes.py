@@ -23,15 +23,15 @@ logger = logging.getLogger(__name__)
 
 class Indexes:
     def __init__(self, bundle: Bundle, cache_dir: Path | None = None) -> None:
-        """Without a folder that can be written, each process builds its own in memory."""
+        """If `cache_dir` is None or is not writable, each process builds indexes in memory."""
         self._folder = folder_for(bundle, cache_dir) if cache_dir else None
 
     def __call__(self, name: str, build: Callable[[], Arrays]) -> Arrays:
         build = cache(build)
 
         def write(folder: Path) -> None:
-            for own, values in build().items():
-                np.save(folder / f"{own}.npy", values, allow_pickle=False)
+            for array_name, values in build().items():
+                np.save(folder / f"{array_name}.npy", values, allow_pickle=False)
 
         if folder := self.files(name, write):
             with suppress(OSError, ValueError):
@@ -39,7 +39,10 @@ class Indexes:
         return build()
 
     def files(self, name: str, write: Callable[[Path], None]) -> Path | None:
-        """A folder with what `write` puts into one, if it can be stored."""
+        """Return the folder of an index, which `write` fills if needed.
+
+        None if it cannot be stored.
+        """
         if self._folder is None:
             return None
         if not is_whole(folder := self._folder / name):
@@ -51,10 +54,10 @@ class Indexes:
         return folder
 
     def json(self, name: str, build: Callable[[], Any]) -> Any:
-        """The same for lists and dicts, of which each process has its own copy."""
+        """Return an index of lists and dicts. Each process has a copy of it in memory."""
         stored = self(name, lambda: {"json": np.frombuffer(json.dumps(build()).encode(), np.uint8)})
         return json.loads(stored["json"].tobytes())
 
     def table(self, name: str, build: Callable[[], Mapping[str, Value]]) -> Table[Value]:
-        """The same for a large dict, which the processes share."""
+        """Return an index that is a large dict. The processes share its memory."""
         return Table(self(name, lambda: table_arrays(build())))

@@ -23,7 +23,7 @@ _KEEP_SECONDS = 30 * 24 * 3600  # so that a retired model's entry goes away
 _CHECK_SECONDS = 5
 _STORED_FLOAT = np.dtype("<f4")
 _SEAL_BYTES = hashlib.sha256().digest_size
-_ROUNDING = 1e-3  # between one processor's sums and another's
+_ROUNDING = 1e-3  # how far two processors' results may differ
 
 logger = logging.getLogger(__name__)
 

@@ -39,9 +39,9 @@ from lafz.text.tokens import LINE_START, Kind, Token
 
 _Speller = Callable[[Sequence[Typed]], list[Spellings]]
 
-_WORDS_A_RUN = 48
-_TOKENS_A_PASSAGE = 128
-_WORDS_REMEMBERED = 2**12
+_WORDS_PER_RUN = 48
+_TOKENS_PER_PASSAGE = 128
+_CACHED_WORDS = 2**12
 _COMMON_SHARE = 1e-4
 _CERTAIN = np.ones(1)
 _LATIN_OR_NOT = regex.compile(r"\p{Latin}[\p{Latin}\p{Inherited}'\u2019]*|\P{Latin}+")
@@ -56,7 +56,7 @@ class Converted(NamedTuple):
 def _spelt(speller: _Speller, words: Sequence[Typed]) -> Steps[dict[Typed, Spellings]]:
     """Words of like length run together."""
     found: dict[Typed, Spellings] = {}
-    for run in runs_of(sorted(set(words), key=lambda w: (len(w.key), w)), _WORDS_A_RUN):
+    for run in runs_of(sorted(set(words), key=lambda w: (len(w.key), w)), _WORDS_PER_RUN):
         found.update(zip(run, speller(run), strict=True))
         yield
     return found
@@ -72,7 +72,7 @@ class Converter:
         self._common = _COMMON_SHARE * vocabulary.corpus_size
         symbols = self._tables.symbols[TO_NATIVE]
         transducer = Transducer(graphs, TO_NATIVE, symbols, vocabulary.prefixes)
-        self.transducer = LruCache[str, dict[str, float]](_WORDS_A_RUN).memoize(transducer)
+        self.transducer = LruCache[str, dict[str, float]](_WORDS_PER_RUN).memoize(transducer)
         self.proposer = Proposer(
             self.transducer, self._tables, vocabulary, self._tokeniser.normalise
         )
@@ -81,19 +81,19 @@ class Converter:
     def spell_native(self) -> _Speller:
         graph, runtime = self._graphs.open(TRANSLITERATION_RANKER), self._graphs.runtime
         ranker = Ranker(graph, self._config.features, FEATURES, runtime)
-        return LruCache[Typed, Spellings](_WORDS_REMEMBERED).memoize(
+        return LruCache[Typed, Spellings](_CACHED_WORDS).memoize(
             NativeSpeller(self.proposer, ranker)
         )
 
     @cached_property
     def _spell_roman(self) -> _Speller:
         transducer = Transducer(self._graphs, TO_ROMAN, self._tables.symbols[TO_ROMAN])
-        return LruCache[Typed, Spellings](_WORDS_REMEMBERED).memoize(
+        return LruCache[Typed, Spellings](_CACHED_WORDS).memoize(
             RomanSpeller(transducer, self._tables)
         )
 
     def tokens(self, text: str) -> Steps[list[Token]]:
-        """A word that changes script midway, as in schoolमें, is two."""
+        """Tokenise a text. A word that changes script midway, as schoolमें does, becomes two."""
         return gather(part for t in self._tokeniser.scan(text) for part in self._parts(text, t))
 
     def to_roman(self, tokens: Sequence[Token], kept: Container[Token]) -> Steps[list[Converted]]:
@@ -115,10 +115,10 @@ class Converter:
         words = yield from gather(map(typed, tokens))
         joined = yield from gather(self._joinable(text, tokens, words))
         found = yield from _spelt(self.spell_native, [*filter(None, words), *filter(None, joined)])
-        places = yield from gather(self._places(tokens, words, joined, found.__getitem__))
+        indices = yield from gather(self._indices(tokens, words, joined, found.__getitem__))
         converted: list[Converted] = []
-        for _, line in groupby(places, lambda place: place is not None):
-            for passage in runs_of(list(filter(None, line)), _TOKENS_A_PASSAGE):
+        for _, line in groupby(indices, lambda index: index is not None):
+            for passage in runs_of(list(filter(None, line)), _TOKENS_PER_PASSAGE):
                 converted += self._with_neighbours(passage)
                 yield
         return converted
@@ -138,28 +138,28 @@ class Converter:
     def _joinable(
         self, text: str, tokens: Sequence[Token], words: Sequence[Typed | None]
     ) -> Iterator[Typed | None]:
-        """For each word, itself with the next, if the script tends to write them as one."""
-        for at, (a, b) in enumerate(zip(words, [*words[1:], None], strict=False)):
-            is_pair = a and b and text[tokens[at].end : tokens[at + 1].start] == " "
+        """Find the pairs of neighbouring words that the script tends to write as one."""
+        for index, (a, b) in enumerate(zip(words, [*words[1:], None], strict=False)):
+            is_pair = a and b and text[tokens[index].end : tokens[index + 1].start] == " "
             patterns = (f"{a.key} {b.key}", f"* {b.key}", f"{a.key} *") if a and b else ()
             is_joined = is_pair and not self._joins.isdisjoint(patterns)
             yield Typed(a.key + b.key) if a and b and is_joined else None
 
-    def _places(
+    def _indices(
         self,
         tokens: Sequence[Token],
         words: Sequence[Typed | None],
         joined: Sequence[Typed | None],
         spell: Callable[[Typed], Spellings],
     ) -> Iterator[tuple[Converted, bool] | None]:
-        """Each token with whether it changes, and None at a line break."""
+        """Yield each token with whether it changes, and None at a line break."""
         lexicon, taken = self._vocabulary.lexicon, -1
-        for at, (token, word, both) in enumerate(zip(tokens, words, joined, strict=True)):
-            if at == taken:
+        for index, (token, word, both) in enumerate(zip(tokens, words, joined, strict=True)):
+            if index == taken:
                 continue
             whole = spell(both).keys[0] if both else ""
             if both and lexicon.count(whole) and not lexicon.has(whole, Mark.MISSPELT):
-                taken = at + 1
+                taken = index + 1
                 yield Converted(token.start, tokens[taken].end, spell(both)), True
             elif word:
                 yield Converted(token.start, token.end, spell(word)), True
@@ -170,17 +170,19 @@ class Converter:
                 yield Converted(token.start, token.end, Spellings([key], _CERTAIN)), False
 
     def _with_neighbours(self, passage: Sequence[tuple[Converted, bool]]) -> Iterator[Converted]:
-        changed = [place for place, changes in passage if changes]
+        changed = [index for index, changes in passage if changes]
         # A word alone is seldom a line's start, unless it is as common as मैं and में are.
         counts = map(self._vocabulary.count, passage[0][0].spellings.keys[:2])
         if not changed or (len(passage) == 1 and min(counts) < self._common):
             yield from changed
             return
-        line = [Spellings([LINE_START], _CERTAIN), *(place.spellings for place, _ in passage)]
-        chances = in_context(line, self._vocabulary, self._ngrams, self._config.context_weight)[1:]
-        orders = np.argsort(-chances, kind="stable")
-        for (place, changes), row, order in zip(passage, chances, orders, strict=True):
+        line = [Spellings([LINE_START], _CERTAIN), *(index.spellings for index, _ in passage)]
+        probabilities = in_context(
+            line, self._vocabulary, self._ngrams, self._config.context_weight
+        )[1:]
+        orders = np.argsort(-probabilities, kind="stable")
+        for (index, changes), row, order in zip(passage, probabilities, orders, strict=True):
             if changes:
-                keys = place.spellings.keys
+                keys = index.spellings.keys
                 order = order[: len(keys)]
-                yield place._replace(spellings=Spellings([keys[i] for i in order], row[order]))
+                yield index._replace(spellings=Spellings([keys[i] for i in order], row[order]))

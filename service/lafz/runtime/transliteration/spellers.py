@@ -14,9 +14,9 @@ from lafz.runtime.transliteration.tables import Tables
 from lafz.runtime.transliteration.transducer import Transducer
 from lafz.runtime.words.vocabulary import Vocabulary
 
-MOST_SPELLINGS = 8
+MAX_SPELLINGS = 8
 
-_UNPROPOSED = 1e-5  # the chance of a spelling that the network's search did not reach
+_UNPROPOSED = 1e-5  # the probability of a spelling that the network's search did not reach
 _LONGEST_ABBREVIATION = 5
 _NETWORK_AS_SIGHTINGS = 2
 _CHAT_SHARE = 0.5
@@ -24,22 +24,22 @@ _CHAT_SHARE = 0.5
 
 class Typed(NamedTuple):
     key: str
-    is_capitals: bool = False  # then it may be an abbreviation
+    is_capitals: bool = False  # if so, it may be an abbreviation
 
 
 class Spellings(NamedTuple):
     """Best first. A spelling of two words has a space."""
 
     keys: list[str]
-    chances: NDArray[np.float64]
+    probabilities: NDArray[np.float64]
     fit: float = 1.0  # how often a corpus has a word that would be typed so
 
     @classmethod
     def best_of(
-        cls, keys: Sequence[str], chances: NDArray[np.float64], fit: float = 1
+        cls, keys: Sequence[str], probabilities: NDArray[np.float64], fit: float = 1
     ) -> "Spellings":
-        best = best_first(chances, MOST_SPELLINGS)
-        return cls([keys[i] for i in best], chances[best], fit)
+        best = best_first(probabilities, MAX_SPELLINGS)
+        return cls([keys[i] for i in best], probabilities[best], fit)
 
 
 class _Features(NamedTuple):
@@ -62,13 +62,14 @@ class _Features(NamedTuple):
     misspelt: bool
 
 
-FEATURES = [name.removesuffix("_") for name in _Features._fields]  # a tuple has its own `count`
+# `count_` has its underscore only because a tuple has a method `count`.
+FEATURES = [name.removesuffix("_") for name in _Features._fields]
 
-Proposals = dict[str, _Features]  # by spelling
+Proposals = dict[str, _Features]  # from each spelling to its features
 
 
 class Proposer:
-    """From Roman letters: the network's spellings and the tables', and what speaks for each."""
+    """Proposes native spellings of Roman words, from the network and the tables, with features."""
 
     def __init__(
         self,
@@ -85,9 +86,9 @@ class Proposer:
 
     def _proposals(self, word: Typed, written: dict[str, float]) -> Proposals:
         proposed: dict[str, float] = {}
-        for spelling, chance in written.items():
+        for spelling, probability in written.items():
             if key := self._normalise(spelling).strip():
-                proposed[key] = proposed.get(key, 0) + chance
+                proposed[key] = proposed.get(key, 0) + probability
         seen, chat = self._tables.sightings.get(word.key, {}), self._tables.chat.get(word.key, [])
         spelt_out, total, found = self._spelt_out(word), sum(seen.values()), {}
         best_prior = math.log(max(proposed.values(), default=0) + _UNPROPOSED)
@@ -117,7 +118,7 @@ class Proposer:
         return found
 
     def _row(self, key: str) -> int:
-        """Of two words, the rarer counts."""
+        """Return a key's row in the lexicon. For a key of two words, use the rarer one's."""
         row = self._vocabulary.lexicon.row
         return (
             min(map(row, key.split()), key=self._vocabulary.frequency) if " " in key else row(key)
@@ -137,14 +138,21 @@ class NativeSpeller:
 
     def __call__(self, words: Sequence[Typed]) -> list[Spellings]:
         proposals, found, end = self._proposer(words), [], 0
-        logits = self._ranker(np.array([row for own in proposals for row in own.values()], "f"))
-        for word, own in zip(words, proposals, strict=True):
-            chances = softmax(own_logits := logits[end : (end := end + len(own))])
-            if any(is_listed := [row.in_chat for row in own.values()]) and not word.is_capitals:
+        logits = self._ranker(
+            np.array([row for proposal in proposals for row in proposal.values()], "f")
+        )
+        for word, proposed in zip(words, proposals, strict=True):
+            probabilities = softmax(own_logits := logits[end : (end := end + len(proposed))])
+            if (
+                any(is_listed := [row.in_chat for row in proposed.values()])
+                and not word.is_capitals
+            ):
                 # The ranker's dev text has little chat, so it trusts that list too little.
                 listed = softmax(np.where(is_listed, own_logits, -np.inf))
-                chances += _CHAT_SHARE * (listed - chances)
-            found.append(Spellings.best_of(list(own), chances, sum(map(_fit, own.values()))))
+                probabilities += _CHAT_SHARE * (listed - probabilities)
+            found.append(
+                Spellings.best_of(list(proposed), probabilities, sum(map(_fit, proposed.values())))
+            )
         return found
 
 
@@ -154,7 +162,7 @@ def _fit(row: _Features) -> float:
 
 
 class RomanSpeller:
-    """What people were seen to type wins over the network, as their number grows."""
+    """Spells words in Roman letters. What people typed outweighs the network as its count grows."""
 
     def __init__(self, transducer: Transducer, tables: Tables) -> None:
         self._transducer = transducer

@@ -8,7 +8,7 @@ from lafz.runtime.storage.indexes import Indexes
 
 
 class Tables:
-    """`TransliterationTables` says what each holds."""
+    """The transliterator's tables, as indexes. `TransliterationTables` says what each holds."""
 
     def __init__(self, bundle: Bundle, indexes: Indexes) -> None:
         @cache
@@ -17,7 +17,9 @@ class Tables:
 
         names = {"symbols", "joins", "letter_names"}
         small = indexes.json("transliteration", lambda: read().model_dump(include=names))
-        self.symbols = {direction: Symbols(**own) for direction, own in small["symbols"].items()}
+        self.symbols = {
+            direction: Symbols(**fields) for direction, fields in small["symbols"].items()
+        }
         self.joins = set[str](small["joins"])
         self.letter_names: list[str] = small["letter_names"]
         self.sightings = indexes.table("sightings", lambda: read().sightings)

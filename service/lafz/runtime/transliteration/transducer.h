@@ -10,7 +10,7 @@ enum { BEAM = 10 };
 // The beginning of a spelling: its parent's, and then a label. A word's root has no parent.
 typedef struct {
     uint64_t hash;
-    float log_chance;
+    float log_probability;
     int32_t owner, parent, label;
     int32_t letter;  // the next to read, in the stream of all words' letters
     bool is_whole;
@@ -19,20 +19,21 @@ typedef struct {
 typedef struct {
     const Prefixes *guide;  // if the spellings should be words of a lexicon
     const Chunk *labels;
-    int label_count, labels_remembered;
+    int label_count, label_history;
     const int32_t *letters;  // 0 after each word
     // A spelling so far behind its word's best is dropped: if a word begins so, and if none does.
     float margin, margin_if_unknown;
-    const float *floors;  // for each word, the log chance below which a spelling is of no use
+    const float *floors;  // for each word, the log probability below which a spelling is of no use
     Node *nodes;
     int first, size;  // the nodes from `first` on are the beams of the last step
     // The network's inputs: a row for each of those that is not whole.
-    int64_t *places;
+    int64_t *indices;
     int32_t *before;
 } BeamSearch;
 
 // Gives the number of rows that it wrote for the network.
 int ask_for_beams(const BeamSearch *search);
 
-// From the network's log chance of each label, for each row. Then it asks again.
-int advance_beams(BeamSearch *search, const float *log_chances);
+// Advances the beams, given the network's log probability of each label for each row. Then it
+// prepares the rows of the next step.
+int advance_beams(BeamSearch *search, const float *log_probabilities);

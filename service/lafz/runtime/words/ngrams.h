@@ -1,4 +1,4 @@
-// What the corpus's counts say of a model's words.
+// Probabilities of words, from the corpus's n-gram counts.
 #pragma once
 
 #include "bundles/ngram_table.h"
@@ -13,11 +13,12 @@ typedef struct {
 double corpus_count(const Ngrams *ngrams, const int64_t *ngram, int length);
 
 // Of the last token, given the others. UNKNOWN_ID stands for no token.
-double ngram_chance(const Ngrams *ngrams, const int64_t *ngram, int length);
+double ngram_probability(const Ngrams *ngrams, const int64_t *ngram, int length);
 
 // The log of how much likelier the last token is there than anywhere; 0 if it is unknown, or none.
 double ngram_lift(const Ngrams *ngrams, const int64_t *ngram, int length);
 
-void ngram_chances(const Ngrams *ngrams, const int64_t *runs, int count, int length, double *found);
+void ngram_probabilities(const Ngrams *ngrams, const int64_t *runs, int count, int length,
+                         double *found);
 
 void ngram_lifts(const Ngrams *ngrams, const int64_t *runs, int count, int length, double *found);

@@ -12,7 +12,7 @@ from lafz.common.arrays import Ids
 from lafz.kernels import kernel, struct
 from lafz.runtime.words.vocabulary import UNSEEN_COUNT, Vocabulary
 
-_chances, _lifts = kernel("ngram_chances"), kernel("ngram_lifts")
+_probabilities, _lifts = kernel("ngram_probabilities"), kernel("ngram_lifts")
 
 
 class Ngrams:
@@ -28,9 +28,12 @@ class Ngrams:
             unseen_count=UNSEEN_COUNT,
         )
 
-    def chances(self, ngrams: Ids) -> NDArray[np.float64]:
-        """Of each row's last token, given the others. `UNKNOWN_ID` stands for no token."""
-        return self._for_each(_chances, ngrams)
+    def probabilities(self, ngrams: Ids) -> NDArray[np.float64]:
+        """Return the probability of each row's last token, given the others.
+
+        `UNKNOWN_ID` is no token.
+        """
+        return self._for_each(_probabilities, ngrams)
 
     def lifts(self, ngrams: Ids) -> NDArray[np.float64]:
         """The log of how much likelier each row's last token is there than anywhere."""

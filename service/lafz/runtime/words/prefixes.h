@@ -3,14 +3,14 @@
 
 #include <stdint.h>
 
-enum { STEPS_A_NAT = 8 };
+enum { STEPS_PER_NAT = 8 };
 
 typedef struct {
     const uint8_t *table;
     int shift;
 } Prefixes;
 
-// A string to extend others with.
+// A string that a kernel appends to a prefix.
 typedef struct {
     uint64_t factor, term;
 } Chunk;

@@ -13,12 +13,12 @@ from lafz.common.arrays import Floats
 from lafz.kernels import Struct, constant, record, struct
 
 _MIXER = 0x9E3779B97F4A7C15
-_SLOTS_A_WORD = 16  # a word adds about three prefixes, so few strings are taken for another
-_STEPS_A_NAT = constant("STEPS_A_NAT")
+_SLOTS_PER_WORD = 16  # a word adds about three prefixes, so few strings are taken for another
+_STEPS_PER_NAT = constant("STEPS_PER_NAT")
 
 
 def chunks_of(strings: Iterable[str]) -> NDArray[np.void]:
-    """To extend others with. A space starts a new word."""
+    """Encode strings that a kernel appends to prefixes. A space starts a new word."""
     steps = []
     for string in strings:
         factor, term = 1, 0
@@ -30,18 +30,18 @@ def chunks_of(strings: Iterable[str]) -> NDArray[np.void]:
 
 
 def prefix_arrays(words: Iterable[str], frequencies: Floats) -> Arrays:
-    bits = (_SLOTS_A_WORD * len(frequencies)).bit_length()
+    bits = (_SLOTS_PER_WORD * len(frequencies)).bit_length()
     shift, table = np.uint64(64 - bits), np.zeros(2**bits, np.uint8)
-    levels = (_STEPS_A_NAT * (1 + np.log1p(frequencies))).astype(np.uint8)
+    levels = (_STEPS_PER_NAT * (1 + np.log1p(frequencies))).astype(np.uint8)
     letters = np.frombuffer("\n".join([*words, ""]).encode("utf-32-le"), "<u4")
     ends = np.flatnonzero(letters == ord("\n"))
-    places, hashes = np.append(0, ends[:-1] + 1), np.zeros(len(frequencies), np.uint64)
-    while len(places):
+    indices, hashes = np.append(0, ends[:-1] + 1), np.zeros(len(frequencies), np.uint64)
+    while len(indices):
         np.maximum.at(table, hashes >> shift, levels)
-        goes_on = letters[places] != ord("\n")
-        places, levels = places[goes_on], levels[goes_on]
-        hashes = (hashes[goes_on] + letters[places]) * np.uint64(_MIXER)
-        places = places + 1
+        goes_on = letters[indices] != ord("\n")
+        indices, levels = indices[goes_on], levels[goes_on]
+        hashes = (hashes[goes_on] + letters[indices]) * np.uint64(_MIXER)
+        indices = indices + 1
     return {"table": table}
 
 

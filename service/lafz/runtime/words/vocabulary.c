@@ -19,7 +19,7 @@ int32_t find_word(const WordList *words, Key key) {
 }
 
 void find_words(const WordList *words, const char *keys, int count, int64_t *rows) {
-    for (int at = 0; at < count; at++) rows[at] = find_word(words, next_key(&keys));
+    for (int i = 0; i < count; i++) rows[i] = find_word(words, next_key(&keys));
 }
 
 // 0 if the word begins so. UTF-8 sorts as its code points do.
@@ -58,7 +58,7 @@ int32_t token_id(const Vocabulary *vocabulary, Key key) {
 }
 
 void token_ids(const Vocabulary *vocabulary, const char *keys, int count, int64_t *ids) {
-    for (int at = 0; at < count; at++) ids[at] = token_id(vocabulary, next_key(&keys));
+    for (int i = 0; i < count; i++) ids[i] = token_id(vocabulary, next_key(&keys));
 }
 
 int32_t row_of_id(const Vocabulary *vocabulary, int64_t id) {

@@ -36,5 +36,5 @@ void token_ids(const Vocabulary *vocabulary, const char *keys, int count, int64_
 // ABSENT for a token that is no word of the lexicon.
 int32_t row_of_id(const Vocabulary *vocabulary, int64_t id);
 
-// In the corpus.
+// Returns how often the corpus has the token.
 double count_of_id(const Vocabulary *vocabulary, int64_t id);

@@ -32,7 +32,7 @@ def word_list_struct(words: WordList) -> Struct:
 
 
 class Vocabulary:
-    """An id for every token that a model knows: a top word's own, then the lexicon's other rows."""
+    """Gives each known token an id. The top words come first, and then the rest of the lexicon."""
 
     def __init__(self, bundle: Bundle, indexes: Indexes) -> None:
         config, self._indexes = bundle.config(VocabularyConfig), indexes
@@ -73,14 +73,16 @@ class Vocabulary:
         return prefixes_of(self._indexes("prefixes", build))
 
     def frequency(self, row: int) -> float:
-        """A word's count in the corpus and in as much other text."""
+        """Return a word's count in the corpus, plus its count in as much text of the frequency
+        lists.
+        """
         return self.lexicon.counts.item(row) + self.lexicon.per_billion.item(row) * self._billions
 
     def count(self, key: str) -> int:
         return self.lexicon.count(key)
 
     def rows(self, keys: Keys) -> Ids:
-        """In the lexicon."""
+        """Return each key's row in the lexicon, or `ABSENT`."""
         _find_words(self._words, packed(keys), len(keys), rows := np.empty(len(keys), np.intp))
         return rows
 
@@ -94,7 +96,7 @@ class Vocabulary:
         return ids
 
     def word_inputs(self, ids: NDArray[np.int32]) -> dict[str, NDArray[Any]]:
-        """For a graph that reads these top words: their vectors, or their ids if it has a table."""
+        """Return a graph's input for top words: their vectors, or ids if it holds the table."""
         if (table := self.word_vectors) is None:
             return {"word_ids": ids}
         return {"word_vectors": table.steps.take(ids, 0) * table.scales.take(ids)[:, None]}

@@ -7,12 +7,12 @@ from lafz.text.tokeniser import Tokeniser
 from lafz_training.data.errors.spelling_pairs import LONGEST_RULE
 from lafz_training.data.errors.typing_errors import key_neighbours, sound_rules
 
-_SECOND_ERROR_CHANCE_A_LETTER = 0.04
+_SECOND_ERROR_PROBABILITY_PER_LETTER = 0.04
 _ATTEMPTS = 10
 
 
 class Misspeller:
-    """A script that has no tables still gets dropped, doubled and swapped letters."""
+    """Generates typos. In a script that has no tables, it drops, doubles and swaps letters."""
 
     def __init__(self, script: str, tokeniser: Tokeniser, learned: EditRules | None = None) -> None:
         self._sounds = sound_rules(script)
@@ -23,7 +23,7 @@ class Misspeller:
         """`word` with one error or, more often as it gets longer, two."""
         for _ in range(_ATTEMPTS):
             typed = self._any_error(word, rng)
-            if len(word) > 3 and rng.random() < _SECOND_ERROR_CHANCE_A_LETTER * len(word):
+            if len(word) > 3 and rng.random() < _SECOND_ERROR_PROBABILITY_PER_LETTER * len(word):
                 typed = self._any_error(typed or word, rng)
             if (typed := self._normalise(typed)) not in ("", word):
                 return typed
@@ -33,8 +33,8 @@ class Misspeller:
         return _apply_one(self._sounds, word, rng)
 
     def keyboard_error(self, word: str, rng: random.Random) -> str:
-        at = rng.randrange(len(word))
-        head, letter, tail = word[:at], word[at], word[at + 1 :]
+        index = rng.randrange(len(word))
+        head, letter, tail = word[:index], word[index], word[index + 1 :]
         neighbour = rng.choice(self._neighbours.get(letter, [letter]))
         slips = (
             neighbour + tail,
@@ -54,14 +54,16 @@ class Misspeller:
 
 def _apply_one(rules: EditRules, word: str, rng: random.Random) -> str:
     framed = WORD_EDGE + word + WORD_EDGE
-    places = [
+    positions = [
         (start, end, outcomes)
         for start in range(len(framed))
         for end in range(start + 1, min(start + LONGEST_RULE, len(framed)) + 1)
         if (outcomes := rules.get(framed[start:end]))
     ]
-    if not places:
+    if not positions:
         return word
-    start, end, outcomes = rng.choices(places, [sum(place[2].values()) for place in places])[0]
+    start, end, outcomes = rng.choices(positions, [sum(index[2].values()) for index in positions])[
+        0
+    ]
     typed = rng.choices(list(outcomes), list(outcomes.values()))[0]
     return (framed[:start] + typed + framed[end:]).strip(WORD_EDGE)

@@ -12,7 +12,7 @@ from lafz.text.morphology import Morphology
 from lafz.text.tokeniser import Tokeniser
 from lafz_training.data.errors.spacing import Spaced
 
-Corrections = dict[str, tuple[str, float]]  # each misspelling's right word, and its chance
+Corrections = dict[str, tuple[str, float]]  # each misspelling's right word, and its probability
 
 SURE = 0.97  # a first guess, which `add_safe_fixes` replaces with what it measures
 # Where writers use the wrong form this much beside the right one, it is flagged but not changed.
@@ -23,7 +23,7 @@ _SHORTEST_WITH_ENDINGS = 4
 
 
 def listed_corrections(language: str, tokeniser: Tokeniser) -> dict[str, str]:
-    """From the language's corrections.txt: each misspelling, and its right word."""
+    """Read the language's corrections.txt, and map each misspelling to its right word."""
     rows = (
         map(tokeniser.normalise, line.split(":"))
         for line in listed_lines(language, "corrections.txt")
@@ -82,7 +82,7 @@ class _Words:
                     yield word, right
 
     def with_endings(self, listed: Mapping[str, str]) -> Iterator[tuple[str, str]]:
-        """Each ending that the right word is seen with."""
+        """Extend each listed correction to the endings that its right word is seen with."""
         for wrong, right in listed.items():
             after = map(
                 self._words.__getitem__, range(bisect_left(self._words, right), len(self._words))
@@ -103,8 +103,8 @@ class _Words:
             if count < _TIMES_AS_COMMON or not slips or not self._is_valid(right):
                 continue
             for meant, typed in slips:
-                for place in re.finditer(meant, right) if meant in right else ():
-                    word = right[: place.start()] + typed + right[place.end() :]
+                for index in re.finditer(meant, right) if meant in right else ():
+                    word = right[: index.start()] + typed + right[index.end() :]
                     is_rarer = word in self._counts and self.count(word) * _TIMES_AS_COMMON <= count
                     is_variant = any(marked.sub(plain, right) == word for marked, plain in accepted)
                     if (

@@ -15,13 +15,13 @@ from lafz_training.data.errors.spelling_pairs import Pair
 from lafz_training.data.files import read_columns, read_lines
 from lafz_training.recipe import DataRecipe
 
-_MOST_EDITS = 3
-_LINES_A_PASSAGE = 15
+_MAX_EDITS = 3
+_LINES_PER_PASSAGE = 15
 
 
 class Corrected(NamedTuple):
     keys: list[str]  # as typed
-    meant: dict[int, str]  # by position, where a near word took a word's place
+    meant: dict[int, str]  # by position, the similar word that the corrector put there
     rewritten: set[int]  # positions that changed in another way, and so show nothing of spelling
 
 
@@ -51,8 +51,8 @@ def read_real_errors(
 
     lines = list(filter(None, read_lines(data / files.edited_text))) if files.edited_text else []
     edited = [
-        keys_of(tokenise("\n".join(lines[at : at + _LINES_A_PASSAGE])))
-        for at in range(0, len(lines), _LINES_A_PASSAGE)
+        keys_of(tokenise("\n".join(lines[index : index + _LINES_PER_PASSAGE])))
+        for index in range(0, len(lines), _LINES_PER_PASSAGE)
     ]
     pairs = [Pair(*pair) for pair in listed.items()]
     sentences, calibration = read(files.error_sentences), read([files.calibration_sentences])
@@ -64,11 +64,11 @@ def _aligned(typed: list[str], right: list[str]) -> Corrected:
     for step, start, end, first, last in SequenceMatcher(None, typed, right, False).get_opcodes():
         if step == "equal":
             continue
-        for at in range(start, end):
-            meant = right[first + at - start] if end - start == last - first else ""
-            most = min(_MOST_EDITS, (len(meant) + 1) // 2)
-            if meant[:1].isalpha() and Levenshtein.distance(typed[at], meant) <= most:
-                corrected.meant[at] = meant
+        for index in range(start, end):
+            meant = right[first + index - start] if end - start == last - first else ""
+            most = min(_MAX_EDITS, (len(meant) + 1) // 2)
+            if meant[:1].isalpha() and Levenshtein.distance(typed[index], meant) <= most:
+                corrected.meant[index] = meant
             else:
-                corrected.rewritten.add(at)
+                corrected.rewritten.add(index)
     return corrected

@@ -25,7 +25,10 @@ def run_together(
     data: Path,
     tokeniser: Tokeniser,
 ) -> Spaced:
-    """For a script in which a missing space often does not show, so that a corpus has many."""
+    """Find the corpus's words that are two words with no space.
+
+    In some scripts that does not show.
+    """
     if not (rules.unjoined_letters or pairs):
         return {}
     stream, size = corpus.stream.astype(np.int64), len(corpus.keys)

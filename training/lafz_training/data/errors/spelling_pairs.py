@@ -11,8 +11,9 @@ from lafz.text.tokeniser import Tokeniser
 from lafz_training.data.files import read_columns
 
 LONGEST_RULE = 5
-# Added to each rule's chances to occur, so that one sighting does not make a certainty.
-_UNSEEN_CHANCES = 3
+# This is added to the number of times that each rule could have applied, so that one sighting does
+# not give a probability of 1.
+_UNSEEN_PROBABILITIES = 3
 
 
 class Pair(NamedTuple):
@@ -39,7 +40,7 @@ def learn_rules(pairs: Sequence[Pair], min_count: int) -> EditRules:
         for rule in edit.rules()
         if len(rule[0]) <= LONGEST_RULE
     )
-    chances = Counter(
+    probabilities = Counter(
         framed[start : start + length]
         for framed in (WORD_EDGE + pair.right + WORD_EDGE for pair in pairs)
         for length in range(LONGEST_RULE + 1)
@@ -48,5 +49,7 @@ def learn_rules(pairs: Sequence[Pair], min_count: int) -> EditRules:
     rules: EditRules = {}
     for (meant, typed), count in seen.items():
         if count >= min_count:
-            rules.setdefault(meant, {})[typed] = count / (chances[meant] + _UNSEEN_CHANCES)
+            rules.setdefault(meant, {})[typed] = count / (
+                probabilities[meant] + _UNSEEN_PROBABILITIES
+            )
     return rules

@@ -38,18 +38,20 @@ class ErrorPlanter:
         """`rate` is the share of the script's words at which an error is tried."""
         noisy: list[str] = []
         planted: list[Planted] = []
-        at = 0
-        while at < len(keys):
-            meant = typed = [keys[at]]
-            if rng.random() < rate and is_word_in(keys[at], self.script):
+        index = 0
+        while index < len(keys):
+            meant = typed = [keys[index]]
+            if rng.random() < rate and is_word_in(keys[index], self.script):
                 kind = rng.choices(list(_SHARES), list(_SHARES.values()))[0]
-                meant, typed = self._error(kind, keys[at : at + 2], rng) or (meant, typed)
-            elif (rivals := self.confused.get(keys[at])) and rng.random() < _CONFUSED_SHARE * rate:
+                meant, typed = self._error(kind, keys[index : index + 2], rng) or (meant, typed)
+            elif (
+                rivals := self.confused.get(keys[index])
+            ) and rng.random() < _CONFUSED_SHARE * rate:
                 kind, typed = "misspelt", [rng.choice(rivals)]
             if typed != meant:
                 planted.append(Planted(len(noisy), len(noisy) + len(typed), " ".join(meant), kind))
             noisy += typed
-            at += len(meant)
+            index += len(meant)
         return noisy, planted
 
     def _error(

@@ -17,7 +17,7 @@ def sound_rules(script: str) -> EditRules:
 
 
 def key_neighbours(script: str) -> dict[str, list[str]]:
-    """For each key, those beside, above and below it, and itself with shift wrongly held."""
+    """Return the keys around each key, and the same key with shift wrongly held."""
     keys = {
         (level, row, column): key
         for level, rows in enumerate(typing_errors(script).keyboard)
@@ -30,14 +30,14 @@ def key_neighbours(script: str) -> dict[str, list[str]]:
         # Each row sits half a key to the right of the row above.
         steps = ((0, -1), (0, 1), (-1, 0), (-1, 1), (1, -1), (1, 0))
         near = [(level, row + down, column + right) for down, right in steps]
-        for place in [*near, (1 - level, row, column)]:
-            if place in keys:
-                neighbours[key].append(keys[place])
+        for index in [*near, (1 - level, row, column)]:
+            if index in keys:
+                neighbours[key].append(keys[index])
     return dict(neighbours)
 
 
 def phonetic_sounds(script: str, alphabet: str) -> dict[str, str]:
-    """Each letter's stand-in in a phonetic key. In any script, marks are left out."""
+    """Return each letter's sound in a phonetic key. Marks are left out in any script."""
     sounds = {letter: "" for letter in alphabet if unicodedata.category(letter).startswith("M")}
     for group in typing_errors(script).phonetic_groups:
         stand_in, *others = _spellings(group)

@@ -12,17 +12,17 @@ from lafz.jobs.request import AUTO
 # Editors know a spelling rule by this ending of its id, and then use their personal dictionary.
 RULE, CATEGORY = "LAFZ_SPELLER_RULE", "TYPOS"
 
-_MOST_FIELDS = 100
+_MAX_FIELDS = 100
 
 
 def read_fields(query: bytes, body: bytes) -> dict[str, str]:
     try:
         form = (query + b"&" + body).decode()
         return dict(
-            parse_qsl(form, keep_blank_values=True, errors="strict", max_num_fields=_MOST_FIELDS)
+            parse_qsl(form, keep_blank_values=True, errors="strict", max_num_fields=_MAX_FIELDS)
         )
     except ValueError:
-        raise _bad(f"Send a URL-encoded form in UTF-8, of under {_MOST_FIELDS} fields.") from None
+        raise _bad(f"Send a URL-encoded form in UTF-8, of under {_MAX_FIELDS} fields.") from None
 
 
 @dataclass(frozen=True)

@@ -62,7 +62,7 @@ class Document:
         return cls(parsed.annotation) if parsed.annotation else cls.of(parsed.text or "")
 
     def source_span(self, start: int, end: int) -> tuple[int, int]:
-        """Of a span of `plain` that is not empty. Markup is in it whole or not at all."""
+        """Map a non-empty span of `plain` to the source. A piece of markup is never cut."""
         first, last = self._parts(start, end)
         plain, source = self._plain_starts, self._source_starts
         return (
@@ -71,7 +71,10 @@ class Document:
         )
 
     def has_text(self, start: int, end: int) -> bool:
-        """A word that only stands in for markup is nothing that the writer could correct."""
+        """Whether the span holds real text.
+
+        A writer cannot correct a word that stands for markup.
+        """
         first, last = self._parts(start, end)
         return any(self._is_text[first : last + 1])
 

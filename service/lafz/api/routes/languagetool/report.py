@@ -47,13 +47,13 @@ def report(
     unread_because: str | None,
     limit: int,
 ) -> bytes:
-    """As JSON of at most about `limit` bytes."""
+    """Write the answer as JSON. It is refused if it would pass about `limit` bytes."""
     document = asked.document
     astral = [match.start() for match in _ASTRAL.finditer(document.source)]
     sentences = [match.span() for match in _SENTENCE.finditer(document.plain)]
 
     def in_units(start: int, end: int) -> list[int]:
-        return [at + bisect_left(astral, at) for at in (start, end)]
+        return [position + bisect_left(astral, position) for position in (start, end)]
 
     def match(error: Finding) -> Json:
         start, end = document.source_span(error.start, error.end)
@@ -94,11 +94,11 @@ def report(
         ],
     }
     written, matches = to_json(fields), []
-    room = limit - len(written)
+    remaining = limit - len(written)
     for error in errors:
         if document.has_text(error.start, error.end):
             matches.append(to_json(match(error)))
-            if (room := room - len(matches[-1])) < 0:
+            if (remaining := remaining - len(matches[-1])) < 0:
                 raise answer_too_large(f"{limit:,} bytes")
     return b'%s,"matches":[%s]}' % (written.removesuffix(b"}"), b",".join(matches))
 

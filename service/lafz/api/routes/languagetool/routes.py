@@ -75,7 +75,7 @@ def _routes(engine: Engine, dispatcher: Dispatcher, key: Key | None) -> APIRoute
         return fields
 
     def language_of(check: Check) -> str:
-        """For a text that is not checked, and so may not show one."""
+        """Choose a language to report for a text that was not checked."""
         if check.language.lower() == AUTO:
             return (tags or [AUTO])[0]
         blank = SpellcheckRequest(text="", language=check.language)
@@ -89,7 +89,9 @@ def _routes(engine: Engine, dispatcher: Dispatcher, key: Key | None) -> APIRoute
         found = detection.language
         if not {found.lower(), found.partition("-")[0]}.isdisjoint(asked.unchecked_languages):
             return _Result(_NO_LANGUAGE, [])
-        if not detection.passages or any(one.language in tags for one in detection.passages):
+        if not detection.passages or any(
+            passage.language in tags for passage in detection.passages
+        ):
             return None
         name = "this language" if found == UNDETERMINED else english_name(found)
         return _Result(found, [], f"Lafz does not check {name}.")

@@ -24,7 +24,7 @@ _HEADERS = {
 _SHOWN = {"name", "own_name", "samples", "masked_sample", "right_to_left"}
 _LANGUAGES = {tag: language.model_dump(include=_SHOWN) for tag, language in LANGUAGES.items()}
 
-# Each one's content and type.
+# From each path to its file's content and media type.
 PLAYGROUND_PATHS = {
     "/" if file.name == "index.html" else f"/playground/{file.name}": (file.read_bytes(), kind)
     for file in Path(__file__).parent.iterdir()

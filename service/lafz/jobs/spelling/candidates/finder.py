@@ -19,28 +19,30 @@ from lafz.runtime.components import Components
 from lafz.text.tokens import Keys
 
 _BY_COSINE = 8
-_LEAST_LOG_SHARE = -1.5  # of the typed word's count, for a word that is one edit from it
+_MIN_LOG_SHARE = -1.5  # of the typed word's count, for a word that is one edit from it
 
 
 class Hypotheses(NamedTuple):
-    """Of several suspect words, end to end. The first two of each have the word as typed."""
+    """The hypotheses of several suspect words, end to end. Each word's first two are itself."""
 
     keys: list[str]
-    rows: Ids  # of the lexicon
+    rows: Ids  # indices into the lexicon
     bounds: list[int]
     similarities: Floats  # filled in by `CandidateFinder.measure`
-    directions: Floats | None  # of each suspect word's CNNvec
+    directions: Floats | None  # each suspect word's CNNvec, at unit length
 
     @property
     def typed(self) -> list[str]:
-        return [self.keys[at] for at in self.bounds[:-1]]
+        return [self.keys[index] for index in self.bounds[:-1]]
 
     def spans(self) -> list[slice]:
         return [slice(start, end) for start, end in pairwise(self.bounds)]
 
     def candidates(self, span: slice) -> Candidates:
-        own = slice(span.start + FIRST_CANDIDATE, span.stop)
-        return Candidates(self.keys[span.start], self.keys[own], self.similarities[own])
+        candidates = slice(span.start + FIRST_CANDIDATE, span.stop)
+        return Candidates(
+            self.keys[span.start], self.keys[candidates], self.similarities[candidates]
+        )
 
 
 class CandidateFinder:
@@ -51,24 +53,27 @@ class CandidateFinder:
         self._is_top = np.zeros(len(self._lexicon.marks), bool)
         self._is_top[vocabulary.top_rows], self._is_top[ABSENT] = True, False
         self._similar_words = SimilarWords(self._lexicon, encoder, components.indexes, search)
-        self._least_promise = _LEAST_LOG_SHARE - search.edit_cost
+        self._least_promise = _MIN_LOG_SHARE - search.edit_cost
 
     def find(self, typed: Keys, known: KnownWords) -> Hypotheses:
-        """With the cosines of the top words, whose CNNvecs are at hand."""
+        """Find each word's candidates.
+
+        Cosines are filled in for top words, which have stored CNNvecs.
+        """
         directions = self._directions(typed)
         rows = list(map(self._lexicon.row, typed))
         by_sound = self._similar_words(typed, [-math.inf] * len(typed))
         by_cosine = self._nearest(directions, _BY_COSINE).tolist()
         alike = [
-            some + [other for other in self._sound(more) if other != row and other not in some]
-            for row, some, more in zip(rows, by_sound, by_cosine, strict=True)
+            found + [other for other in self._sound(more) if other != row and other not in found]
+            for row, found, more in zip(rows, by_sound, by_cosine, strict=True)
         ]
         hypotheses = self._hypotheses(typed, rows, alike, known, directions)
         self.measure(hypotheses, self._is_top[hypotheses.rows])
         return hypotheses
 
     def find_strongest(self, typed: Keys, known: KnownWords) -> Hypotheses:
-        """Only those that are common and near enough to outweigh a word, and with no cosines."""
+        """Find only the candidates that are common and near enough to outweigh the typed word."""
         rows, counts = list(map(self._lexicon.row, typed)), self._lexicon.counts
         floors = [math.log1p(counts.item(row)) + self._least_promise for row in rows]
         return self._hypotheses(typed, rows, self._similar_words(typed, floors), known, None)
@@ -87,10 +92,10 @@ class CandidateFinder:
         bounds, similarities = [0], list[float]()
         for key, row, others in zip(typed, typed_rows, alike, strict=True):
             words = [key] * FIRST_CANDIDATE + [lexicon.words[other] for other in others]
-            own = [word for word in known.near(key) if word not in words]
-            keys += words + own
-            rows += [row] * FIRST_CANDIDATE + others + [lexicon.row(word) for word in own]
-            similarities += [1] * FIRST_CANDIDATE + [math.nan] * (len(others) + len(own))
+            known_nearby = [word for word in known.near(key) if word not in words]
+            keys += words + known_nearby
+            rows += [row] * FIRST_CANDIDATE + others + [lexicon.row(word) for word in known_nearby]
+            similarities += [1] * FIRST_CANDIDATE + [math.nan] * (len(others) + len(known_nearby))
             bounds.append(len(keys))
         return Hypotheses(keys, np.array(rows), bounds, np.array(similarities, "f"), directions)
 
@@ -99,12 +104,14 @@ class CandidateFinder:
 
     def measure(self, hypotheses: Hypotheses, wanted: NDArray[np.bool_] | bool = True) -> None:
         assert hypotheses.directions is not None
-        (places,) = (np.isnan(hypotheses.similarities) & wanted).nonzero()
-        if not len(places):
+        (indices,) = (np.isnan(hypotheses.similarities) & wanted).nonzero()
+        if not len(indices):
             return
-        others = self._directions([hypotheses.keys[at] for at in places.tolist()])
-        own = hypotheses.directions[np.searchsorted(hypotheses.bounds, places, "right") - 1]
-        hypotheses.similarities[places] = (own * others).sum(1).clip(-1, 1)
+        others = self._directions([hypotheses.keys[index] for index in indices.tolist()])
+        typed_directions = hypotheses.directions[
+            np.searchsorted(hypotheses.bounds, indices, "right") - 1
+        ]
+        hypotheses.similarities[indices] = (typed_directions * others).sum(1).clip(-1, 1)
 
     def similarities(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         """The cosine of each pair's CNNvecs."""

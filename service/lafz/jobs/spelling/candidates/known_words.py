@@ -1,4 +1,4 @@
-"""A caller's own words."""
+"""The words that a caller lists as right."""
 
 from collections.abc import Mapping
 
@@ -11,7 +11,7 @@ from lafz.jobs.spelling.candidates.phonetic import PhoneticEncoder, PhoneticInde
 from lafz.languages.language import SpellingRules
 from lafz.text.morphology import Morphology
 
-_MOST_CANDIDATES = 4
+_MAX_CANDIDATES = 4
 
 
 class KnownWords:
@@ -25,7 +25,7 @@ class KnownWords:
         )
 
     def covers(self, key: str) -> bool:
-        """Whether it is one of them, with or without an ending."""
+        """Whether the key is one of the words, with or without an ending."""
         if not self.forms:
             return False
         return key in self.forms or any(w in self.forms for _, w in self._morphology.lemmas(key))
@@ -33,9 +33,9 @@ class KnownWords:
     def near(self, typed: str) -> list[str]:
         if self._index is None:
             return []
-        keys = [self._keys[place] for place in self._index.near(typed)]
+        keys = [self._keys[index] for index in self._index.near(typed)]
         distances = cdist([typed], keys, scorer=OSA.distance, dtype=np.int32)[0]
-        return [keys[i] for i in best_first(-distances, _MOST_CANDIDATES)]
+        return [keys[i] for i in best_first(-distances, _MAX_CANDIDATES)]
 
 
 NO_KNOWN_WORDS = KnownWords({}, PhoneticEncoder({}), Morphology(SpellingRules()))

@@ -4,11 +4,11 @@
 
 void encode_sounds(const PhoneticEncoder *encoder, const Letters *word, Letters *sounds) {
     sounds->size = 0;
-    for (int at = 0; at < word->size; at++) {
-        uint32_t letter = word->at[at],
+    for (int i = 0; i < word->size; i++) {
+        uint32_t letter = word->items[i],
                  sound = letter < encoder->size ? encoder->sounds[letter] : letter;
-        bool repeats = sounds->size && sounds->at[sounds->size - 1] == sound;
-        if (sound && !repeats) sounds->at[sounds->size++] = sound;
+        bool repeats = sounds->size && sounds->items[sounds->size - 1] == sound;
+        if (sound && !repeats) sounds->items[sounds->size++] = sound;
     }
 }
 
@@ -21,17 +21,17 @@ static void read_sounds(const PhoneticEncoder *encoder, const char **keys, Lette
 // Without the letter at `left_out`, if there is one. A collision only adds a poor candidate.
 static uint32_t hash_of(const Letters *sounds, int left_out) {
     uint64_t hash = 0;
-    for (int at = 0; at < sounds->size; at++) {
-        if (at != left_out) hash = (hash + sounds->at[at]) * MIXER;
+    for (int i = 0; i < sounds->size; i++) {
+        if (i != left_out) hash = (hash + sounds->items[i]) * MIXER;
     }
     return hash >> 32;
 }
 
 int phonetic_keys(const PhoneticEncoder *encoder, const char *keys, int count, uint32_t *sounds) {
     int size = 0;
-    for (Letters own; count--; sounds[size++] = '\n') {
-        read_sounds(encoder, &keys, &own);
-        for (int at = 0; at < own.size; at++) sounds[size++] = own.at[at];
+    for (Letters key_sounds; count--; sounds[size++] = '\n') {
+        read_sounds(encoder, &keys, &key_sounds);
+        for (int i = 0; i < key_sounds.size; i++) sounds[size++] = key_sounds.items[i];
     }
     return size;
 }
@@ -43,19 +43,19 @@ int phonetic_hashes(const PhoneticEncoder *encoder, const char *keys, int count,
         Letters sounds;
         read_sounds(encoder, &keys, &sounds);
         whole[owner] = hash_of(&sounds, -1);
-        for (int at = 0; at < sounds.size; at++, size++) {
-            shortened[size] = hash_of(&sounds, at);
+        for (int i = 0; i < sounds.size; i++, size++) {
+            shortened[size] = hash_of(&sounds, i);
             owners[size] = owner;
         }
     }
     return size;
 }
 
-static Bucket bucket_of(const HashedPlaces *table, uint32_t hash, int most) {
+static Bucket bucket_of(const HashedRanks *table, uint32_t hash, int most) {
     int64_t first = search_hashes(table->hashes, table->size, hash);
     int size = 0;
     while (size < most && first + size < table->size && table->hashes[first + size] == hash) size++;
-    return (Bucket){table->places + first, size};
+    return (Bucket){table->indices + first, size};
 }
 
 int find_buckets(const PhoneticIndex *index, const Letters *word, Bucket *buckets) {
@@ -64,19 +64,19 @@ int find_buckets(const PhoneticIndex *index, const Letters *word, Bucket *bucket
     for (int left_out = -1; left_out < sounds.size; left_out++) {
         uint32_t hash = hash_of(&sounds, left_out);
         *buckets++ =
-            bucket_of(index->whole, hash, left_out < 0 ? MOST_WITH_SAME_KEY : MOST_FOR_EACH_EDIT);
-        *buckets++ = bucket_of(index->shortened, hash, MOST_FOR_EACH_EDIT);
+            bucket_of(index->whole, hash, left_out < 0 ? MAX_WITH_SAME_KEY : MAX_FOR_EACH_EDIT);
+        *buckets++ = bucket_of(index->shortened, hash, MAX_FOR_EACH_EDIT);
     }
     return 2 * (1 + sounds.size);
 }
 
-int near_places(const PhoneticIndex *index, const char *key, int32_t *places) {
+int near_ranks(const PhoneticIndex *index, const char *key, int32_t *indices) {
     Letters word;
-    Bucket buckets[MOST_BUCKETS];
+    Bucket buckets[MAX_BUCKETS];
     decode_key(next_key(&key), &word);
     int count = find_buckets(index, &word, buckets), size = 0;
     for (const Bucket *bucket = buckets; bucket < buckets + count; bucket++) {
-        for (int at = 0; at < bucket->size; at++) places[size++] = bucket->places[at];
+        for (int i = 0; i < bucket->size; i++) indices[size++] = bucket->indices[i];
     }
     return size;
 }

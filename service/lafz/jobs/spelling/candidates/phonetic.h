@@ -5,32 +5,33 @@
 
 enum {
     // Short keys are shared by thousands of words, of which only the commonest can win.
-    MOST_WITH_SAME_KEY = 400,
-    MOST_FOR_EACH_EDIT = 60,
-    MOST_BUCKETS = 2 * (1 + MOST_LETTERS),
-    MOST_NEAR = MOST_WITH_SAME_KEY + MOST_BUCKETS * MOST_FOR_EACH_EDIT,
+    MAX_WITH_SAME_KEY = 400,
+    MAX_FOR_EACH_EDIT = 60,
+    MAX_BUCKETS = 2 * (1 + MAX_LETTERS),
+    MAX_NEAR = MAX_WITH_SAME_KEY + MAX_BUCKETS * MAX_FOR_EACH_EDIT,
 };
 
-// By code point: the sound, or 0 to leave it out. A letter past the table is its own sound.
+// Maps each code point to its sound, or to 0 to leave it out. A letter past the table's end stands
+// for itself.
 typedef struct {
     const uint32_t *sounds;
     uint32_t size;
 } PhoneticEncoder;
 
-// Sorted by hash, then by place.
+// Pairs of a hash and a word's frequency rank, sorted by hash and then by rank.
 typedef struct {
     const uint32_t *hashes;
-    const int32_t *places;
+    const int32_t *indices;
     int32_t size;
-} HashedPlaces;
+} HashedRanks;
 
 typedef struct {
     const PhoneticEncoder *encoder;
-    const HashedPlaces *whole, *shortened;  // each phonetic key, and each less one letter
+    const HashedRanks *whole, *shortened;  // each phonetic key, and each less one letter
 } PhoneticIndex;
 
 typedef struct {
-    const int32_t *places;
+    const int32_t *indices;
     int size;
 } Bucket;
 
@@ -43,8 +44,9 @@ int phonetic_keys(const PhoneticEncoder *encoder, const char *keys, int count, u
 int phonetic_hashes(const PhoneticEncoder *encoder, const char *keys, int count, uint32_t *whole,
                     uint32_t *shortened, int32_t *owners);
 
-// Gives their number. A place may be in several.
+// Finds the buckets of words that sound like a key, and returns their number. A word may be in
+// several.
 int find_buckets(const PhoneticIndex *index, const Letters *word, Bucket *buckets);
 
-// The places in those buckets, for one packed key.
-int near_places(const PhoneticIndex *index, const char *key, int32_t *places);
+// Writes the ranks of the words in those buckets, for one packed key.
+int near_ranks(const PhoneticIndex *index, const char *key, int32_t *indices);

@@ -14,8 +14,8 @@ from lafz.kernels import Struct, constant, kernel, packed, struct
 
 _Numbers = NDArray[np.uint32]
 
-_LEFT_OUT, _MOST_NEAR = 0, constant("MOST_NEAR")
-_keys, _hashes, _near = kernel("phonetic_keys"), kernel("phonetic_hashes"), kernel("near_places")
+_LEFT_OUT, _MAX_NEAR = 0, constant("MAX_NEAR")
+_keys, _hashes, _near = kernel("phonetic_keys"), kernel("phonetic_hashes"), kernel("near_ranks")
 
 
 class PhoneticEncoder:
@@ -32,7 +32,7 @@ class PhoneticEncoder:
 
 
 def phonetic_arrays(keys: Sequence[str], encoder: PhoneticEncoder) -> Arrays:
-    """`keys` come commonest first. Each table has a row of sorted hashes, and one of places."""
+    """Build the index of `keys`, which come commonest first. A table pairs hashes with ranks."""
     whole, shortened = np.empty(len(keys), np.uint32), np.empty(sum(map(len, keys)), np.uint32)
     owners = np.empty(len(shortened), np.int32)
     size = _hashes(encoder.struct, packed(keys), len(keys), whole, shortened, owners)
@@ -42,21 +42,21 @@ def phonetic_arrays(keys: Sequence[str], encoder: PhoneticEncoder) -> Arrays:
     }
 
 
-def _sorted(hashes: _Numbers, places: NDArray[np.integer]) -> _Numbers:
-    pairs = np.sort(hashes.astype(np.uint64) << 32 | places.astype(np.uint64))
+def _sorted(hashes: _Numbers, indices: NDArray[np.integer]) -> _Numbers:
+    pairs = np.sort(hashes.astype(np.uint64) << 32 | indices.astype(np.uint64))
     return np.stack([(pairs >> 32).astype(np.uint32), pairs.astype(np.uint32)])
 
 
 class PhoneticIndex:
     def __init__(self, arrays: Arrays, encoder: PhoneticEncoder) -> None:
-        tables = {name: _hashed_places(*arrays[name]) for name in ("whole", "shortened")}
+        tables = {name: _hashed_ranks(*arrays[name]) for name in ("whole", "shortened")}
         self.struct = struct("PhoneticIndex", encoder=encoder.struct, **tables)
 
     def near(self, typed: str) -> list[int]:
-        """The places of the words that sound about one edit from it, in order."""
-        places = np.empty(_MOST_NEAR, np.int32)
-        return sorted(set(places[: _near(self.struct, packed([typed]), places)].tolist()))
+        """Return the ranks of the words that sound about one edit from the typed one, in order."""
+        indices = np.empty(_MAX_NEAR, np.int32)
+        return sorted(set(indices[: _near(self.struct, packed([typed]), indices)].tolist()))
 
 
-def _hashed_places(hashes: _Numbers, places: _Numbers) -> Struct:
-    return struct("HashedPlaces", hashes=hashes, places=places.view(np.int32), size=len(hashes))
+def _hashed_ranks(hashes: _Numbers, indices: _Numbers) -> Struct:
+    return struct("HashedRanks", hashes=hashes, indices=indices.view(np.int32), size=len(hashes))

@@ -3,84 +3,84 @@
 #include <stdlib.h>
 
 #include "jobs/spelling/ranking/edit_costs.h"
-#include "kernels/leaders.h"
 #include "kernels/numbers.h"
+#include "kernels/top_k.h"
 
 static uint64_t letter_bits(const Letters *word) {
     uint64_t bits = 0;
-    for (int at = 0; at < word->size; at++) bits |= 1ull << word->at[at] % 61;
+    for (int i = 0; i < word->size; i++) bits |= 1ull << word->items[i] % 61;
     return bits;
 }
 
 void measure_words(const char *keys, const int32_t *counts, int size, Shape *shapes) {
-    for (int at = 0; at < size; at++) {
+    for (int i = 0; i < size; i++) {
         Letters word;
         decode_key(next_key(&keys), &word);
-        shapes[at] = (Shape){letter_bits(&word), log_count(counts[at]), word.size};
+        shapes[i] = (Shape){letter_bits(&word), log_count(counts[i]), word.size};
     }
 }
 
-static float promise_of(const SimilarWords *words, int32_t place, int edits) {
-    return words->shapes[place].log_count - words->edit_cost * (float)edits;
+static float promise_of(const SimilarWords *words, int32_t index, int edits) {
+    return words->shapes[index].log_count - words->edit_cost * (float)edits;
 }
 
-// Of two that are nearly level, the commoner leads.
-static double score_of(float promise, int32_t place) {
-    return -((double)(int)((32 - promise) * 128) * INT32_MAX + place);
+// Where two words score nearly the same, the commoner one wins.
+static double score_of(float promise, int32_t index) {
+    return -((double)(int)((32 - promise) * 128) * INT32_MAX + index);
 }
 
-static void offer_once(Leaders *leaders, double score, int32_t place) {
-    if (!would_lead(leaders, score)) return;
-    for (int at = 0; at < leaders->size; at++) {
-        if (leaders->at[at].item == place) return;
+static void offer_once(TopK *top_k, double score, int32_t index) {
+    if (!would_lead(top_k, score)) return;
+    for (int i = 0; i < top_k->size; i++) {
+        if (top_k->items[i].item == index) return;
     }
-    offer(leaders, score, place);
+    offer(top_k, score, index);
 }
 
 // One edit changes a word's length by one at most, and its set of letters too.
 static void choose_to_compare(const SimilarWords *words, const Letters *typed, double floor,
-                              Leaders *leaders) {
-    Bucket buckets[MOST_BUCKETS];
+                              TopK *top_k) {
+    Bucket buckets[MAX_BUCKETS];
     int count = find_buckets(words->index, typed, buckets);
-    uint64_t own = letter_bits(typed);
+    uint64_t typed_bits = letter_bits(typed);
     for (const Bucket *bucket = buckets; bucket < buckets + count; bucket++) {
-        for (int at = 0; at < bucket->size; at++) {
-            int32_t place = bucket->places[at];
-            __builtin_prefetch(words->shapes + bucket->places[lesser(at + 8, bucket->size - 1)]);
-            float at_best = promise_of(words, place, 1);
-            if (at_best <= floor || !would_lead(leaders, score_of(at_best, place))) break;
-            uint64_t other = words->shapes[place].letters;
-            int fewest = greater(
-                greater(__builtin_popcountll(own & ~other), __builtin_popcountll(other & ~own)),
-                greater(abs(typed->size - words->shapes[place].length), 1));
-            float promise = promise_of(words, place, fewest);
-            if (promise > floor) offer_once(leaders, score_of(promise, place), place);
+        for (int i = 0; i < bucket->size; i++) {
+            int32_t index = bucket->indices[i];
+            __builtin_prefetch(words->shapes + bucket->indices[lesser(i + 8, bucket->size - 1)]);
+            float at_best = promise_of(words, index, 1);
+            if (at_best <= floor || !would_lead(top_k, score_of(at_best, index))) break;
+            uint64_t other = words->shapes[index].letters;
+            int fewest = greater(greater(__builtin_popcountll(typed_bits & ~other),
+                                         __builtin_popcountll(other & ~typed_bits)),
+                                 greater(abs(typed->size - words->shapes[index].length), 1));
+            float promise = promise_of(words, index, fewest);
+            if (promise > floor) offer_once(top_k, score_of(promise, index), index);
         }
     }
 }
 
 static void choose_to_keep(const SimilarWords *words, const Letters *typed, double floor,
-                           const Leaders *compared, Leaders *kept) {
+                           const TopK *compared, TopK *kept) {
     float promises[compared->size + 1];
-    // A loop of its own waits for all of the words at once, and not for each in turn.
+    // Fetching all the words in a separate loop lets the processor wait for their memory together.
     Key keys[compared->size + 1];
-    for (int at = 0; at < compared->size; at++) {
-        keys[at] = word_at(words->lexicon, words->rows[compared->at[at].item]);
-        __builtin_prefetch(keys[at].bytes);
+    for (int i = 0; i < compared->size; i++) {
+        keys[i] = word_at(words->lexicon, words->rows[compared->items[i].item]);
+        __builtin_prefetch(keys[i].bytes);
     }
-    for (int at = 0; at < compared->size; at++) {
-        int32_t place = compared->at[at].item;
-        promises[at] = -INFINITY;
-        if (promise_of(words, place, 1) <= floor) continue;
+    for (int i = 0; i < compared->size; i++) {
+        int32_t index = compared->items[i].item;
+        promises[i] = -INFINITY;
+        if (promise_of(words, index, 1) <= floor) continue;
         Letters other;
-        decode_key(keys[at], &other);
+        decode_key(keys[i], &other);
         int edits = osa_distance(typed, &other);
-        if (edits) promises[at] = promise_of(words, place, edits);
-        floor = fmax(floor, promises[at] - words->margin);
+        if (edits) promises[i] = promise_of(words, index, edits);
+        floor = fmax(floor, promises[i] - words->margin);
     }
-    for (int at = 0; at < compared->size; at++) {
-        int32_t place = compared->at[at].item;
-        if (promises[at] > floor) offer(kept, score_of(promises[at], place), place);
+    for (int i = 0; i < compared->size; i++) {
+        int32_t index = compared->items[i].item;
+        if (promises[i] > floor) offer(kept, score_of(promises[i], index), index);
     }
 }
 
@@ -90,11 +90,11 @@ void find_similar(const SimilarWords *words, const char *typed, int count, const
     for (int owner = 0; owner < count; owner++) {
         Letters word;
         decode_key(next_key(&typed), &word);
-        Leaders compared = {first, words->compared, 0}, kept = {second, words->kept, 0};
+        TopK compared = {first, words->compared, 0}, kept = {second, words->kept, 0};
         choose_to_compare(words, &word, floors[owner], &compared);
         choose_to_keep(words, &word, floors[owner], &compared, &kept);
-        for (int at = 0; at < words->kept; at++) {
-            *rows++ = at < kept.size ? words->rows[second[at].item] : ABSENT;
+        for (int i = 0; i < words->kept; i++) {
+            *rows++ = i < kept.size ? words->rows[second[i].item] : ABSENT;
         }
     }
 }

@@ -10,13 +10,13 @@ typedef struct {
     int32_t length;
 } Shape;
 
-// Its arrays have an entry for each place of the index, so the commonest word comes first.
+// Each array has an entry for each rank of the phonetic index, so the commonest word is first.
 typedef struct {
     const WordList *lexicon;
     const PhoneticIndex *index;
     const int32_t *rows;
     const Shape *shapes;
-    // As in `Search`.
+    // `Search` in schema.py explains these two.
     float edit_cost, margin;
     int compared, kept;
 } SimilarWords;

@@ -51,4 +51,4 @@ class SimilarWords:
         """The rows of each typed word's similar words that promise more than its floor."""
         rows = np.empty((len(typed), self._kept), np.int32)
         _find(self._struct, packed(typed), len(typed), floors, rows)
-        return [[row for row in own if row != ABSENT] for own in rows.tolist()]
+        return [[row for row in found if row != ABSENT] for found in rows.tolist()]

@@ -1,7 +1,7 @@
 #include "jobs/spelling/context/features.h"
 
-#include "kernels/leaders.h"
 #include "kernels/numbers.h"
+#include "kernels/top_k.h"
 
 enum { NEARBY = 50 };  // tokens on either side
 enum { CHOICE_FEATURES = sizeof(ChoiceFeatures) / sizeof(float) };
@@ -16,50 +16,50 @@ typedef struct {
     Choice typed, gain;
 } Row;
 
-// One word, or two with a space.
+// A hypothesis is one word, or two with a space between them.
 typedef struct {
     int64_t first, last;
-    int shortest;  // in letters
+    int shortest;  // the number of letters in its shorter word
     bool is_two;
     double prior;
     Lifts lifts;
 } Hypothesis;
 
-static double score_of(const Hypothesis *own) {
-    return own->prior + own->lifts.before + own->lifts.after;
+static double score_of(const Hypothesis *scored) {
+    return scored->prior + scored->lifts.before + scored->lifts.after;
 }
 
 static Hypothesis read_hypothesis(const Ngrams *ngrams, Neighbours around, Key key, double prior) {
-    Hypothesis own = {.shortest = key.size, .prior = prior};
+    Hypothesis scored = {.shortest = key.size, .prior = prior};
     for (int start = 0, end = 0; end <= key.size; end++) {
         if (end < key.size && key.bytes[end] != ' ') continue;
         Key word = {key.bytes + start, end - start};
-        own.last = token_id(ngrams->vocabulary, word);
-        own.is_two = start > 0;
-        own.first = own.is_two ? own.first : own.last;
-        own.shortest = lesser(own.shortest, count_letters(word));
+        scored.last = token_id(ngrams->vocabulary, word);
+        scored.is_two = start > 0;
+        scored.first = scored.is_two ? scored.first : scored.last;
+        scored.shortest = lesser(scored.shortest, count_letters(word));
         start = end + 1;
     }
-    own.lifts = lifts_between(ngrams, around, own.first, own.last);
-    return own;
+    scored.lifts = lifts_between(ngrams, around, scored.first, scored.last);
+    return scored;
 }
 
 static double log_sum(double a, double b) { return fmax(a, b) + log1p(exp(-fabs(a - b))); }
 
-// Gives the number of rows.
+// Chooses the hypotheses that get a row of features, and returns the number of rows.
 static int shortlist(Hypothesis *all, int count, ListedRow *listed) {
     Scored best[CANDIDATES_LISTED];
-    Leaders leaders = {best, CANDIDATES_LISTED, 0};
-    for (int at = FIRST_CANDIDATE; at < count; at++) offer(&leaders, score_of(all + at), at);
-    for (int at = FIRST_CANDIDATE; at < count; at++) {
+    TopK top_k = {best, CANDIDATES_LISTED, 0};
+    for (int i = FIRST_CANDIDATE; i < count; i++) offer(&top_k, score_of(all + i), i);
+    for (int i = FIRST_CANDIDATE; i < count; i++) {
         bool is_left = true;
-        for (int place = 0; place < leaders.size; place++) is_left &= best[place].item != at;
-        if (is_left) all[NOT_FOUND].prior = log_sum(all[NOT_FOUND].prior, all[at].prior);
+        for (int index = 0; index < top_k.size; index++) is_left &= best[index].item != i;
+        if (is_left) all[NOT_FOUND].prior = log_sum(all[NOT_FOUND].prior, all[i].prior);
     }
     int size = 0;
     listed[size++] = (ListedRow){AS_TYPED, false};
     listed[size++] = (ListedRow){NOT_FOUND, false};
-    for (int at = 0; at < leaders.size; at++) listed[size++] = (ListedRow){best[at].item, false};
+    for (int i = 0; i < top_k.size; i++) listed[size++] = (ListedRow){best[i].item, false};
     listed[size++] = (ListedRow){NOT_FOUND, false};
     return size;
 }
@@ -68,15 +68,15 @@ static int shortlist(Hypothesis *all, int count, ListedRow *listed) {
 // Then it reads the word as typed, and the near candidates.
 static void leave_open(const Hypothesis *all, ListedRow *listed, int size, double margin) {
     double best = -INFINITY, rival = -INFINITY;
-    for (int at = 0; at < size - 1; at++) {
-        double score = score_of(all + listed[at].hypothesis);
-        *(at == FIRST_CANDIDATE ? &best : &rival) =
-            at == FIRST_CANDIDATE ? score : fmax(rival, score);
+    for (int i = 0; i < size - 1; i++) {
+        double score = score_of(all + listed[i].hypothesis);
+        *(i == FIRST_CANDIDATE ? &best : &rival) =
+            i == FIRST_CANDIDATE ? score : fmax(rival, score);
     }
     if (!(fabs(best - rival) < margin)) return;
     listed[AS_TYPED].is_open = true;
-    for (int at = FIRST_CANDIDATE; at < size - 1; at++) {
-        listed[at].is_open = score_of(all + listed[at].hypothesis) > fmax(best, rival) - margin;
+    for (int i = FIRST_CANDIDATE; i < size - 1; i++) {
+        listed[i].is_open = score_of(all + listed[i].hypothesis) > fmax(best, rival) - margin;
     }
 }
 
@@ -85,19 +85,19 @@ static float log_pair_count(const Ngrams *ngrams, int64_t first, int64_t last) {
 }
 
 static ChoiceFeatures describe_choice(const Ngrams *ngrams, Neighbours around,
-                                      const Hypothesis *own) {
-    double first = count_of_id(ngrams->vocabulary, own->first);
-    double last = count_of_id(ngrams->vocabulary, own->last);
+                                      const Hypothesis *scored) {
+    double first = count_of_id(ngrams->vocabulary, scored->first);
+    double last = count_of_id(ngrams->vocabulary, scored->last);
     return (ChoiceFeatures){
-        .odds = own->prior,
+        .odds = scored->prior,
         .count = log_count(fmin(first, last)),
         .greater_count = log_count(fmax(first, last)),
-        .length = log(greater(own->shortest, 1)),
-        .pair_within = own->is_two ? log_pair_count(ngrams, own->first, own->last) : 0,
-        .pair_before = log_pair_count(ngrams, around.near, own->first),
-        .pair_after = log_pair_count(ngrams, own->last, around.following),
-        .counts_before = own->lifts.before,
-        .counts_after = own->lifts.after,
+        .length = log(greater(scored->shortest, 1)),
+        .pair_within = scored->is_two ? log_pair_count(ngrams, scored->first, scored->last) : 0,
+        .pair_before = log_pair_count(ngrams, around.near, scored->first),
+        .pair_after = log_pair_count(ngrams, scored->last, around.following),
+        .counts_before = scored->lifts.before,
+        .counts_after = scored->lifts.after,
     };
 }
 
@@ -108,8 +108,8 @@ static Passage nearby_of(const Passage *passage, SuspectSpan suspect) {
 }
 
 static bool is_used(Passage nearby, int64_t id) {
-    for (int at = 0; at < nearby.length; at++) {
-        if (nearby.ids[at] == id) return true;
+    for (int i = 0; i < nearby.length; i++) {
+        if (nearby.ids[i] == id) return true;
     }
     return false;
 }
@@ -138,34 +138,35 @@ static void describe_rows(const Passage *passage, SuspectSpan suspect, const Hyp
     Row shared = {.suspect = describe_suspect(passage, suspect),
                   .typed.named = describe_choice(passage->ngrams, around, all + AS_TYPED)};
     shared.suspect.network_read = listed[AS_TYPED].is_open;
-    for (int at = 0; at < size; at++) {
-        int hypothesis = listed[at].hypothesis;
-        const Hypothesis *own = all + hypothesis;
+    for (int i = 0; i < size; i++) {
+        int hypothesis = listed[i].hypothesis;
+        const Hypothesis *scored = all + hypothesis;
         Row row = shared;
-        row.suspect.prior = own->prior;
+        row.suspect.prior = scored->prior;
         row.suspect.as_typed = hypothesis == AS_TYPED;
         row.suspect.not_found = hypothesis == NOT_FOUND;
-        row.suspect.rest = at == size - 1;
-        row.suspect.two_words = own->is_two;
-        row.suspect.nearby = hypothesis >= FIRST_CANDIDATE && !own->is_two &&
-                             is_used(nearby_of(passage, suspect), own->first);
-        row.gain.named = describe_choice(passage->ngrams, around, own);
-        for (int place = 0; place < CHOICE_FEATURES; place++)
-            row.gain.all[place] -= row.typed.all[place];
-        rows[at] = row;
+        row.suspect.rest = i == size - 1;
+        row.suspect.two_words = scored->is_two;
+        row.suspect.nearby = hypothesis >= FIRST_CANDIDATE && !scored->is_two &&
+                             is_used(nearby_of(passage, suspect), scored->first);
+        row.gain.named = describe_choice(passage->ngrams, around, scored);
+        for (int index = 0; index < CHOICE_FEATURES; index++)
+            row.gain.all[index] -= row.typed.all[index];
+        rows[i] = row;
     }
 }
 
 void describe_suspects(const Passage *passage, const SuspectSpan *suspects, int count,
-                       const char *keys, const double *log_chances, double margin, int32_t *bounds,
-                       ListedRow *listed, float *features) {
+                       const char *keys, const double *log_probabilities, double margin,
+                       int32_t *bounds, ListedRow *listed, float *features) {
     bounds[0] = 0;
     for (int owner = 0; owner < count; owner++) {
         SuspectSpan suspect = suspects[owner];
         Neighbours around = neighbours_of(passage, suspect.start, suspect.end);
         Hypothesis all[suspect.hypotheses];
-        for (int at = 0; at < suspect.hypotheses; at++) {
-            all[at] = read_hypothesis(passage->ngrams, around, next_key(&keys), *log_chances++);
+        for (int i = 0; i < suspect.hypotheses; i++) {
+            all[i] =
+                read_hypothesis(passage->ngrams, around, next_key(&keys), *log_probabilities++);
         }
         int first = bounds[owner], size = shortlist(all, suspect.hypotheses, listed + first);
         leave_open(all, listed + first, size, margin);

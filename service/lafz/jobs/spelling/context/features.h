@@ -6,7 +6,7 @@
 
 // A suspect's rows are AS_TYPED, NOT_FOUND, its best candidates, and one for the rest. That last
 // repeats NOT_FOUND's, whose prior includes the candidates that are not listed.
-enum { CANDIDATES_LISTED = 5, MOST_ROWS = FIRST_CANDIDATE + CANDIDATES_LISTED + 1 };
+enum { CANDIDATES_LISTED = 5, MAX_ROWS = FIRST_CANDIDATE + CANDIDATES_LISTED + 1 };
 
 typedef struct {
     int32_t start, end, hypotheses;
@@ -14,8 +14,8 @@ typedef struct {
 } SuspectSpan;
 
 typedef struct {
-    int32_t hypothesis;  // of its suspect
-    bool is_open;        // then the network should read it
+    int32_t hypothesis;  // an index among its suspect's hypotheses
+    bool is_open;  // whether the n-grams leave the choice open, so that the network should read it
 } ListedRow;
 
 typedef struct {
@@ -30,9 +30,10 @@ typedef struct {
     float network_before, network_after;  // left for the caller
 } ChoiceFeatures;
 
-// `keys` and `log_chances` are of all hypotheses. A row of features is SuspectFeatures, the typed
-// word's ChoiceFeatures, and what its own gain on those. `bounds` gets each suspect's first row,
-// and the number of rows. Where the counts' log-odds are beyond `margin`, no row is open.
+// Writes the context features of the suspects. `keys` and `log_probabilities` cover all hypotheses.
+// A row holds SuspectFeatures, the typed word's ChoiceFeatures, and the hypothesis's gain over
+// those. `bounds` gets each suspect's first row, and then the number of rows. Where the n-grams'
+// log-odds are beyond `margin`, no row is open.
 void describe_suspects(const Passage *passage, const SuspectSpan *suspects, int count,
-                       const char *keys, const double *log_chances, double margin, int32_t *bounds,
-                       ListedRow *listed, float *features);
+                       const char *keys, const double *log_probabilities, double margin,
+                       int32_t *bounds, ListedRow *listed, float *features);

@@ -29,19 +29,19 @@ NAMES = [
 _CONFUSED = NAMES.index("confused")
 _TYPED_FIT = [NAMES.index(f"typed_network_{side}") for side in ("before", "after")]
 _FIT_GAIN = [NAMES.index(f"network_{side}_gain") for side in ("before", "after")]
-_MOST_ROWS, _LISTED_ROW = constant("MOST_ROWS"), record("ListedRow")
+_MAX_ROWS, _LISTED_ROW = constant("MAX_ROWS"), record("ListedRow")
 _describe = kernel("describe_suspects")
 
 
 class Shortlists(NamedTuple):
-    """A suspect's rows are AS_TYPED, NOT_FOUND, its best candidates, and one for the `rest`."""
+    """Rows of features. A suspect has AS_TYPED, NOT_FOUND, its best candidates, and the `rest`."""
 
     spans: list[slice]
     hypotheses: list[int]  # for each row, which of its suspect's it is
     features: Floats
 
     def listed(self) -> Iterator[list[int]]:
-        """Each suspect's hypotheses that have a row."""
+        """Return, for each suspect, the hypotheses that have a row."""
         return (self.hypotheses[span][:-1] for span in self.spans)
 
 
@@ -66,18 +66,23 @@ class ContextFeatures:
 
     def __call__(self, passage: Passage, suspects: Sequence[Suspect]) -> Shortlists:
         choices = [suspect.candidates.hypotheses for suspect in suspects]
-        bounds, room = np.empty(len(suspects) + 1, np.int32), _MOST_ROWS * len(suspects)
-        listed, features = np.empty(room, _LISTED_ROW), np.empty((room, len(NAMES)), np.float32)
-        own = [self._span(passage, suspect) for suspect in suspects]
-        log_chances = np.concatenate([suspect.log_chances for suspect in suspects])
-        given = own, len(own), packed(chain(*choices)), log_chances, self._margin
+        bounds, capacity = np.empty(len(suspects) + 1, np.int32), _MAX_ROWS * len(suspects)
+        listed, features = (
+            np.empty(capacity, _LISTED_ROW),
+            np.empty((capacity, len(NAMES)), np.float32),
+        )
+        described = [self._span(passage, suspect) for suspect in suspects]
+        log_probabilities = np.concatenate([suspect.log_probabilities for suspect in suspects])
+        given = described, len(described), packed(chain(*choices)), log_probabilities, self._margin
         _describe(passage.struct, *given, bounds, listed, features)
 
         spans, size = [slice(*pair) for pair in pairwise(bounds.tolist())], bounds.item(-1)
         hypotheses, are_open = (listed[name][:size].tolist() for name in ("hypothesis", "is_open"))
         confused, gaps, opened = [], [], []
         for suspect, words, span in zip(suspects, choices, spans, strict=True):
-            confused += [(words[0], words[at]) in self._rules.confused for at in hypotheses[span]]
+            confused += [
+                (words[0], words[index]) in self._rules.confused for index in hypotheses[span]
+            ]
             if rows := [row for row in range(span.start, span.stop) if are_open[row]]:
                 gaps.append(
                     Gap(suspect.position, suspect.end, [words[hypotheses[r]] for r in rows])
@@ -89,10 +94,10 @@ class ContextFeatures:
         return Shortlists(spans, hypotheses, features[:size])
 
     def _span(self, passage: Passage, suspect: Suspect) -> tuple[int, ...]:
-        """As the kernel's `SuspectSpan`."""
-        place = suspect.position, suspect.end, len(suspect.log_chances)
+        """Return the fields of the kernel's `SuspectSpan` for a suspect."""
+        index = suspect.position, suspect.end, len(suspect.log_probabilities)
         is_misspelt = self._rules.is_misspelt(suspect.candidates.typed)
-        return *place, passage.is_one_word, suspect.suspicion is Suspicion.REAL_WORD, is_misspelt
+        return *index, passage.is_one_word, suspect.suspicion is Suspicion.REAL_WORD, is_misspelt
 
 
 def _add_fits(features: Floats, opened: Sequence[tuple[slice, list[int]]], fits: Floats) -> None:

@@ -16,7 +16,7 @@ _WORDS_AFTER = 2
 class Gap(NamedTuple):
     start: int
     end: int
-    choices: Keys  # for the place of the tokens `start:end`
+    choices: Keys  # the words that could replace the tokens `start:end`
 
 
 class NetworkFit:
@@ -27,7 +27,7 @@ class NetworkFit:
         self._log_frequencies = np.log(counts / counts.sum())
 
     def __call__(self, keys: Keys, gaps: Sequence[Gap]) -> Floats:
-        """For each choice of each gap, the log-odds from the words before and from those after.
+        """Score each choice of each gap: log-odds from the words before, and from the words after.
 
         Frequency is divided out, since the word ranker has counted it already.
         """

@@ -2,21 +2,21 @@
 
 #include <math.h>
 
-static const double LEAST_ODDS = 0.05;
+static const double MIN_ODDS = 0.05;
 
 static double fit_of(const Passage *passage, Neighbours around, int64_t id) {
     Lifts lifts = lifts_between(passage->ngrams, around, id, id);
     return lifts.before + lifts.after;
 }
 
-static bool is_misfit(const Confusions *confusions, const Passage *passage, int at, int32_t row) {
-    Neighbours around = neighbours_of(passage, at, at + 1);
+static bool is_misfit(const Confusions *confusions, const Passage *passage, int i, int32_t row) {
+    Neighbours around = neighbours_of(passage, i, i + 1);
     // Nearly every text begins a sentence, where a word such as a postposition cannot be meant.
-    if (at < 2) *(at ? &around.far : &around.near) = confusions->line_start;
-    double own = fit_of(passage, around, passage->ids[at]);
+    if (i < 2) *(i ? &around.far : &around.near) = confusions->line_start;
+    double typed_fit = fit_of(passage, around, passage->ids[i]);
     for (int64_t rival = confusions->bounds[row]; rival < confusions->bounds[row + 1]; rival++) {
-        double gain = fit_of(passage, around, confusions->ids[rival]) - own;
-        if (gain > 0 && gain + confusions->log_odds[rival] > log(LEAST_ODDS)) return true;
+        double gain = fit_of(passage, around, confusions->ids[rival]) - typed_fit;
+        if (gain > 0 && gain + confusions->log_odds[rival] > log(MIN_ODDS)) return true;
     }
     return false;
 }
@@ -24,9 +24,9 @@ static bool is_misfit(const Confusions *confusions, const Passage *passage, int 
 int find_misfits(const Confusions *confusions, const Passage *passage, const char *keys, int first,
                  int count, int32_t *misfits) {
     int size = 0;
-    for (int at = first; at < first + count; at++) {
+    for (int i = first; i < first + count; i++) {
         int32_t row = find_word(confusions->typed, next_key(&keys));
-        if (row != ABSENT && is_misfit(confusions, passage, at, row)) misfits[size++] = at;
+        if (row != ABSENT && is_misfit(confusions, passage, i, row)) misfits[size++] = i;
     }
     return size;
 }

@@ -21,7 +21,7 @@ from lafz.text.tokens import CLASS_KEYS, LINE_START
 # A typed word, then each word that may have been meant, with its log-odds out of context.
 Confusions = dict[str, dict[str, float]]
 
-_WORDS_A_RUN = 256
+_WORDS_PER_RUN = 256
 _find_misfits = kernel("find_misfits")
 
 
@@ -41,9 +41,9 @@ class RealWordErrors:
         )
 
     def suspects(self, passage: Passage, known: KnownWords) -> Steps[list[Suspect]]:
-        suspects, misfits = [], np.empty(_WORDS_A_RUN, np.int32)
-        for first in range(0, len(passage.keys), _WORDS_A_RUN):
-            run = passage.keys[first : first + _WORDS_A_RUN]
+        suspects, misfits = [], np.empty(_WORDS_PER_RUN, np.int32)
+        for first in range(0, len(passage.keys), _WORDS_PER_RUN):
+            run = passage.keys[first : first + _WORDS_PER_RUN]
             size = _find_misfits(
                 self._struct, passage.struct, packed(run), first, len(run), misfits
             )
@@ -58,13 +58,15 @@ class RealWordErrors:
     def _suspect(self, position: int, typed: str) -> Suspect:
         odds = self._confusions.get(typed, {})
         candidates = Candidates(typed, list(odds), np.full(len(odds), np.nan, np.float32))
-        log_chances = log_softmax(np.array([0, IMPOSSIBLE, *odds.values()]))
-        return Suspect(position, candidates, log_chances, Suspicion.REAL_WORD)
+        log_probabilities = log_softmax(np.array([0, IMPOSSIBLE, *odds.values()]))
+        return Suspect(position, candidates, log_probabilities, Suspicion.REAL_WORD)
 
 
 def _numbered(confusions: Confusions, vocabulary: Vocabulary) -> Arrays:
     return {
         "bounds": np.cumsum([0, *map(len, confusions.values())]),
         "ids": vocabulary.ids(list(chain(*confusions.values()))),
-        "log_odds": np.array([odds for own in confusions.values() for odds in own.values()], float),
+        "log_odds": np.array(
+            [odds for alternatives in confusions.values() for odds in alternatives.values()], float
+        ),
     }

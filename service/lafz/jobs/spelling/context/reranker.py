@@ -18,7 +18,7 @@ from lafz.jobs.spelling.suspects import AS_TYPED, Suspect, Suspicion
 from lafz.runtime.components import Components
 from lafz.text.tokens import Keys
 
-_SUSPECTS_A_RUN = 16
+_SUSPECTS_PER_RUN = 16
 _PRIOR = NAMES.index("prior")
 
 
@@ -28,7 +28,7 @@ class ContextReranker:
         self._features, self._calibration = ContextFeatures(components, rules), config.calibration
         self._ranker = components.ranker(CONTEXT_RANKER, config.context_features, NAMES)
         self._components = components
-        self._run_size = components.runtime.run_size(_SUSPECTS_A_RUN)
+        self._run_size = components.runtime.run_size(_SUSPECTS_PER_RUN)
 
     def __call__(
         self, keys: Keys, rare: Sequence[Suspect], known: KnownWords, budget: Budget
@@ -40,10 +40,10 @@ class ContextReranker:
             listed = self._features(passage, run)
             gains = self._ranker(listed.features) - listed.features[:, _PRIOR]
             for suspect, span, hypotheses in zip(run, listed.spans, listed.listed(), strict=True):
-                own = gains[span]
+                suspect_gains = gains[span]
                 if not passage.is_one_word:
-                    own[AS_TYPED] -= self._calibration.get(suspect.suspicion.value, 0)
-                reranked.append(revised(suspect, hypotheses, own[:-1], own[-1]))
+                    suspect_gains[AS_TYPED] -= self._calibration.get(suspect.suspicion.value, 0)
+                reranked.append(revised(suspect, hypotheses, suspect_gains[:-1], suspect_gains[-1]))
             yield
         unread = suspects[len(reranked) :]
         reranked += [one for one in unread if one.suspicion is Suspicion.RARE_WORD]
@@ -52,6 +52,6 @@ class ContextReranker:
 
 def revised(suspect: Suspect, listed: list[int], gains: NDArray[Any], of_rest: float) -> Suspect:
     """`gains` are in log-odds, for the `listed` hypotheses."""
-    all_gains = np.full(len(suspect.log_chances), of_rest, float)
+    all_gains = np.full(len(suspect.log_probabilities), of_rest, float)
     all_gains[listed] = gains
-    return suspect._replace(log_chances=log_softmax(suspect.log_chances + all_gains))
+    return suspect._replace(log_probabilities=log_softmax(suspect.log_probabilities + all_gains))

@@ -15,41 +15,41 @@ from lafz.jobs.spelling.suspects import AS_TYPED, IMPOSSIBLE, Candidates, Suspec
 from lafz.runtime.components import Components
 from lafz.text.tokens import UNKNOWN_ID, Keys
 
-_MOST_CUTS = 2
-_WORDS_A_RUN = 512
+_MAX_CUTS = 2
+_WORDS_PER_RUN = 512
 
 
 class SplitsAndJoins:
-    def __init__(self, components: Components, rules: Rules, error_chance: float) -> None:
+    def __init__(self, components: Components, rules: Rules, error_probability: float) -> None:
         self._rules = rules
         self._ngrams, self._vocabulary = components.ngrams, components.vocabulary
-        self._lexicon, self._error_chance = self._vocabulary.lexicon, error_chance
+        self._lexicon, self._error_probability = self._vocabulary.lexicon, error_probability
 
     def suspects(
         self, keys: Keys, ids: Ids, rare: Sequence[Suspect], known: KnownWords
     ) -> Steps[list[Suspect]]:
         """The rare words, each also as two words, and then the pairs that may be one word."""
-        if not self._error_chance:
+        if not self._error_probability:
             return list(rare)
         suspects, cut = [], dict[str, Suspect]()
-        for run in runs_of(rare, _WORDS_A_RUN // 8):
+        for run in runs_of(rare, _WORDS_PER_RUN // 8):
             new = {typed: one for one in run if (typed := one.candidates.typed) not in cut}
             cut |= new | self._with_cuts(new)
             suspects += [cut[one.candidates.typed].at(one.position) for one in run]
             yield
-        for positions in runs_of(range(len(keys) - 1), _WORDS_A_RUN):
+        for positions in runs_of(range(len(keys) - 1), _WORDS_PER_RUN):
             suspects += self._splits(keys, ids, positions, known)
             yield
         return suspects
 
     def _with_cuts(self, suspects: Mapping[str, Suspect]) -> dict[str, Suspect]:
-        """Those that can be cut."""
+        """Add two-word candidates to the suspects that can be cut in two, and return only those."""
         cuts = {typed: found for typed in suspects if (found := self._cuts(typed))}
         if not cuts:
             return {}
         words = [word for typed in cuts for cut in cuts[typed] for word in (*cut, typed)]
         ids = self._vocabulary.ids(words).reshape(-1, 3)
-        odds = np.log(self._error_chance) + self._odds_of_pair(ids[:, :2], ids[:, 2])
+        odds = np.log(self._error_probability) + self._odds_of_pair(ids[:, :2], ids[:, 2])
         spans = pairwise([0, *accumulate(map(len, cuts.values()))])
         return {
             typed: _with_pairs(suspects[typed], cuts[typed], odds[start:end])
@@ -60,7 +60,7 @@ class SplitsAndJoins:
         if self._rules.analyse(typed).is_regular:
             return []
         cuts, is_offered = (
-            ((typed[:at], typed[at:]) for at in range(1, len(typed))),
+            ((typed[:index], typed[index:]) for index in range(1, len(typed))),
             self._is_offered,
         )
         return [(first, last) for first, last in cuts if is_offered(last) and is_offered(first)]
@@ -71,43 +71,47 @@ class SplitsAndJoins:
     def _splits(
         self, keys: Keys, ids: Ids, positions: Sequence[int], known: KnownWords
     ) -> Iterator[Suspect]:
-        rows = self._vocabulary.rows([keys[at] + keys[at + 1] for at in positions]).tolist()
+        rows = self._vocabulary.rows(
+            [keys[index] + keys[index + 1] for index in positions]
+        ).tolist()
         positions = [
-            at
-            for at, row in zip(positions, rows, strict=True)
+            index
+            for index, row in zip(positions, rows, strict=True)
             if row != ABSENT
-            and not self._rules.is_misspelt(keys[at] + keys[at + 1])
-            and not any(map(known.covers, keys[at : at + 2]))
+            and not self._rules.is_misspelt(keys[index] + keys[index + 1])
+            and not any(map(known.covers, keys[index : index + 2]))
         ]
         if not positions:
             return
         wholes = [keys[position] + keys[position + 1] for position in positions]
         pairs = ids[np.array(positions, np.intp)[:, None] + np.arange(2)]
-        odds = np.log(self._error_chance) - self._odds_of_pair(pairs, self._vocabulary.ids(wholes))
+        odds = np.log(self._error_probability) - self._odds_of_pair(
+            pairs, self._vocabulary.ids(wholes)
+        )
         for position, whole, logit in zip(positions, wholes, odds, strict=True):
             typed = " ".join(keys[position : position + 2])
             candidates = Candidates(typed, [whole], np.ones(1, np.float32))
-            log_chances = log_softmax(np.array([0, IMPOSSIBLE, logit]))
-            yield Suspect(position, candidates, log_chances, Suspicion.SPLIT)
+            log_probabilities = log_softmax(np.array([0, IMPOSSIBLE, logit]))
+            yield Suspect(position, candidates, log_probabilities, Suspicion.SPLIT)
 
     def _odds_of_pair(self, pairs: Ids, wholes: Ids) -> NDArray[np.float64]:
         """The log of how much commoner each pair of words is than the one word of their letters."""
-        chances = self._ngrams.chances
-        odds = chances(pairs[:, :1]) * chances(pairs) / chances(wholes[:, None])
+        probabilities = self._ngrams.probabilities
+        odds = probabilities(pairs[:, :1]) * probabilities(pairs) / probabilities(wholes[:, None])
         # The words that a lexicon lacks are many, so each is far rarer than one that it has.
-        return np.asarray(np.log(odds) - np.log(self._error_chance) * (wholes == UNKNOWN_ID))
+        return np.asarray(np.log(odds) - np.log(self._error_probability) * (wholes == UNKNOWN_ID))
 
 
 def _with_pairs(
     suspect: Suspect, cuts: Sequence[tuple[str, str]], odds: NDArray[np.float64]
 ) -> Suspect:
-    (typed, keys, similarities), old = suspect.candidates, suspect.log_chances
-    best = best_first(odds, _MOST_CUTS)
+    (typed, keys, similarities), old = suspect.candidates, suspect.log_probabilities
+    best = best_first(odds, _MAX_CUTS)
     return suspect._replace(
         candidates=Candidates(
             typed,
             [*keys, *(" ".join(cuts[i]) for i in best)],
             np.concatenate([similarities, np.ones(len(best), np.float32)]),
         ),
-        log_chances=log_softmax(np.concatenate([old, old[AS_TYPED] + odds[best]])),
+        log_probabilities=log_softmax(np.concatenate([old, old[AS_TYPED] + odds[best]])),
     )

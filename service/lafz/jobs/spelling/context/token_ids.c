@@ -1,7 +1,7 @@
 #include "jobs/spelling/context/token_ids.h"
 
-static int64_t id_at(const Passage *passage, int32_t at) {
-    return at >= 0 && at < passage->length ? passage->ids[at] : UNKNOWN_ID;
+static int64_t id_at(const Passage *passage, int32_t i) {
+    return i >= 0 && i < passage->length ? passage->ids[i] : UNKNOWN_ID;
 }
 
 Neighbours neighbours_of(const Passage *passage, int32_t start, int32_t end) {

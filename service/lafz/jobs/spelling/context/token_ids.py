@@ -11,7 +11,7 @@ from lafz.kernels import Struct, struct
 from lafz.runtime.components import Components
 from lafz.text.tokens import Keys
 
-_TOKENS_A_RUN = 4096
+_TOKENS_PER_RUN = 4096
 
 
 class Passage(NamedTuple):
@@ -22,7 +22,7 @@ class Passage(NamedTuple):
 
 
 def read_passage(components: Components, keys: Keys) -> Steps[Passage]:
-    runs = yield from gather(map(components.vocabulary.ids, runs_of(keys, _TOKENS_A_RUN)), 2)
+    runs = yield from gather(map(components.vocabulary.ids, runs_of(keys, _TOKENS_PER_RUN)), 2)
     ids = np.concatenate([np.empty(0, np.intp), *runs])
-    own = struct("Passage", ngrams=components.ngrams.struct, ids=ids, length=len(ids))
-    return Passage(keys, ids, is_one_word(keys), own)
+    for_kernels = struct("Passage", ngrams=components.ngrams.struct, ids=ids, length=len(ids))
+    return Passage(keys, ids, is_one_word(keys), for_kernels)

@@ -26,8 +26,8 @@ class Limits(NamedTuple):
     @classmethod
     def of(cls, config: SpellingConfig, rules: Rules, strict: bool, is_one_word: bool) -> Self:
         least = _SUGGEST_ABOVE_ALONE if is_one_word else config.suggest_above
-        chances = config.flag_above, least, config.confused_above
-        return cls(*chances, rules.confused, strict, is_one_word)
+        probabilities = config.flag_above, least, config.confused_above
+        return cls(*probabilities, rules.confused, strict, is_one_word)
 
     def is_doubtful(self, suspect: Suspect) -> bool:
         least = _LIKELIER_THAN_NOT
@@ -35,15 +35,15 @@ class Limits(NamedTuple):
             least = self.flag_above
         elif suspect.suspicion is Suspicion.REAL_WORD and self._is_confused(suspect):
             least = self.confused_above
-        return suspect.always_flagged or suspect.chance_wrong > least
+        return suspect.always_flagged or suspect.error_probability > least
 
     def is_flagged(self, suspect: Suspect) -> bool:
         return self.is_doubtful(suspect) and (self.strict or self.has_correction(suspect))
 
     def has_correction(self, suspect: Suspect) -> bool:
-        if (chance := suspect.best_chance) <= self.suggest_above:
+        if (probability := suspect.best_probability) <= self.suggest_above:
             return False
-        return self.is_one_word or chance > _CUT_ABOVE or " " not in suspect.best_candidate
+        return self.is_one_word or probability > _CUT_ABOVE or " " not in suspect.best_candidate
 
     def _is_confused(self, suspect: Suspect) -> bool:
         typed, keys, _ = suspect.candidates
@@ -51,13 +51,13 @@ class Limits(NamedTuple):
 
 
 def flagged(suspects: Sequence[Suspect], limits: Limits) -> Steps[list[Suspect]]:
-    """In order. No two overlap: two words that are one win over either word alone."""
+    """Choose the suspects to flag, in order. Where two overlap, a join wins over a single word."""
     suspects = yield from select(suspects, limits.is_flagged)
     ranked = yield from gather(
-        (suspect.position - suspect.end, -suspect.chance_wrong, at)
-        for at, suspect in enumerate(suspects)
+        (suspect.position - suspect.end, -suspect.error_probability, index)
+        for index, suspect in enumerate(suspects)
     )
-    kept = yield from gather(_apart(suspects[at] for *_, at in sorted(ranked)))
+    kept = yield from gather(_apart(suspects[index] for *_, index in sorted(ranked)))
     return sorted(kept, key=attrgetter("position"))
 
 

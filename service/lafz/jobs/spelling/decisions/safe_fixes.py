@@ -52,7 +52,7 @@ class SafeFixes:
 
     def is_safe(self, suspect: Suspect, may_be_a_name: bool, is_careless: bool) -> bool:
         """Of its best candidate."""
-        probability = suspect.best_chance
+        probability = suspect.best_probability
         typed, count = suspect.candidates.typed, self._lexicon.count
         is_careless &= not typed.isascii()  # in Roman letters, odd spellings are no sign of haste
         if probability <= self._apply_above - is_careless * _LESS_IF_CARELESS:

@@ -28,7 +28,7 @@ _SPARE_NEIGHBOURS = 50  # so that a list is still full once offensive words have
 
 @dataclass(frozen=True)
 class Suggester:
-    """For one text."""
+    """Turns the flagged suspects of one text into findings."""
 
     request: SpellcheckRequest
     tokens: Sequence[Token]
@@ -62,7 +62,7 @@ class Suggester:
             ]
             if self.limits.is_one_word and suggestions and suggestions[0].word.endswith(":"):
                 suggestions, applied = _with_and_without_colon(suggestions), False
-            kind, confidence = self._kind(suspect), suspect.chance_wrong
+            kind, confidence = self._kind(suspect), suspect.error_probability
             details = kind, confidence, SPELLING_RULE, SPELLING_MESSAGES[kind]
             errors.append(Finding(typed, start, end, applied, suggestions, *details))
         return errors
@@ -70,9 +70,12 @@ class Suggester:
     def _offer(self, suspect: Suspect) -> tuple[_Ranked, bool]:
         """The suggestions, and whether to apply the first."""
         request, (typed, keys, similarities) = self.request, suspect.candidates
-        rows = zip(keys, suspect.candidate_chances.tolist(), similarities.tolist(), strict=True)
+        rows = zip(
+            keys, suspect.candidate_probabilities.tolist(), similarities.tolist(), strict=True
+        )
         ranked = sorted(rows, key=lambda row: -row[1])
-        # Decided before any word is withheld, so that no runner-up is applied in its place.
+        # Decide this before offensive words are withheld, so that a runner-up is never applied
+        # instead.
         certain = [key for key, _, _ in ranked[:1] if self._is_safe(suspect)]
         if request.method == "cosine" and keys and suspect.suspicion is not Suspicion.SPLIT:
             ranked = self._by_cosine(typed)
@@ -103,7 +106,7 @@ class Suggester:
         return "confusion" if suspect.suspicion is Suspicion.REAL_WORD else "misspelling"
 
     def _colon(self, suspect: Suspect, key: str) -> str:
-        """A last visarga that is no part of the word was typed for a colon."""
+        """Return ":" if the typed word's last visarga stands for a colon, and otherwise nothing."""
         last = suspect.candidates.typed[-1]
         is_lost = last in self.components.tokeniser.visargas and last not in key
         return ":" if is_lost and suspect.suspicion is not Suspicion.LISTED else ""
@@ -124,7 +127,7 @@ class Suggester:
 
 
 def _with_and_without_colon(suggestions: list[Suggestion]) -> list[Suggestion]:
-    """After a word alone, nothing shows whether a colon was meant."""
+    """Offer both forms, since after a lone word nothing shows whether a colon was meant."""
     first = replace(suggestions[0], score=suggestions[0].score / 2)
     both = [replace(first, word=first.word.removesuffix(":")), first, *suggestions[1:]]
     return sorted(both, key=lambda one: -one.score)[: len(suggestions)]

@@ -6,23 +6,23 @@
 static const double UNSEEN_COST = 9, FURTHER_COST = 3;
 enum { WORD_EDGE = ' ', VIEWS = 4 };
 
-typedef uint8_t Distances[MOST_LETTERS + 1][MOST_LETTERS + 1];
+typedef uint8_t Distances[MAX_LETTERS + 1][MAX_LETTERS + 1];
 
-// Of each word: the letters from `start` to `end`.
+// One edit: for each of the two words, the letters from `start` to `end`.
 typedef struct {
     int meant_start, meant_end, typed_start, typed_end;
 } Edit;
 
 int common_start(const Letters *a, const Letters *b) {
     int size = 0;
-    while (size < lesser(a->size, b->size) && a->at[size] == b->at[size]) size++;
+    while (size < lesser(a->size, b->size) && a->items[size] == b->items[size]) size++;
     return size;
 }
 
 int common_end(const Letters *a, const Letters *b) {
     int size = 0;
     while (size < lesser(a->size, b->size) &&
-           a->at[a->size - 1 - size] == b->at[b->size - 1 - size])
+           a->items[a->size - 1 - size] == b->items[b->size - 1 - size])
         size++;
     return size;
 }
@@ -56,7 +56,7 @@ int osa_distance(const Letters *a, const Letters *b) {
     Edit middle = middle_of(a, b);
     Distances table;
     int start = middle.meant_start;
-    return fill_distances(a->at + start, middle.meant_end - start, b->at + start,
+    return fill_distances(a->items + start, middle.meant_end - start, b->items + start,
                           middle.typed_end - start, true, table);
 }
 
@@ -65,17 +65,17 @@ int osa_distance(const Letters *a, const Letters *b) {
 static void align(const Letters *meant, const Letters *typed, int *twins) {
     Edit middle = middle_of(meant, typed);
     int start = middle.meant_start, i = middle.meant_end - start, j = middle.typed_end - start;
-    for (int at = 0; at <= meant->size; at++) {
-        twins[at] = at < start ? at : at < middle.meant_end ? -1 : at + typed->size - meant->size;
+    for (int k = 0; k <= meant->size; k++) {
+        twins[k] = k < start ? k : k < middle.meant_end ? -1 : k + typed->size - meant->size;
     }
     Distances table;
-    fill_distances(meant->at + start, i, typed->at + start, j, false, table);
+    fill_distances(meant->items + start, i, typed->items + start, j, false, table);
     while (i && j) {
         if (table[i][j] > table[i - 1][j]) {
             i--;
         } else if (!--j || table[i][j] >= table[i - 1][j]) {
             i--;
-            if (meant->at[start + i] == typed->at[start + j]) twins[start + i] = start + j;
+            if (meant->items[start + i] == typed->items[start + j]) twins[start + i] = start + j;
         }
     }
 }
@@ -83,32 +83,33 @@ static void align(const Letters *meant, const Letters *typed, int *twins) {
 static char *write_side(const Letters *word, int start, int end, uint32_t before, uint32_t after,
                         char *bytes) {
     bytes = encode_letters(&before, before != 0, bytes);
-    bytes = encode_letters(word->at + start, end - start, bytes);
+    bytes = encode_letters(word->items + start, end - start, bytes);
     return encode_letters(&after, after != 0, bytes);
 }
 
-// It costs minus the log of its mean chance, seen with and without each neighbour.
+// An edit costs minus the log of its mean probability, over its rules with and without each
+// neighbouring letter.
 static void add_cost(const EditCosts *model, const Letters *meant, const Letters *typed, Edit edit,
                      double *costs) {
     double seen[model->models + 1];
-    for (int at = 0; at < model->models; at++) seen[at] = 0;
+    for (int k = 0; k < model->models; k++) seen[k] = 0;
     for (int view = 0; view < VIEWS; view++) {
-        uint32_t before = edit.meant_start ? meant->at[edit.meant_start - 1] : WORD_EDGE;
-        uint32_t after = edit.meant_end < meant->size ? meant->at[edit.meant_end] : WORD_EDGE;
+        uint32_t before = edit.meant_start ? meant->items[edit.meant_start - 1] : WORD_EDGE;
+        uint32_t after = edit.meant_end < meant->size ? meant->items[edit.meant_end] : WORD_EDGE;
         before *= view % 2;
         after *= view / 2;
-        char rule[2 * MOST_BYTES + 32];
+        char rule[2 * MAX_BYTES + 32];
         char *end = write_side(meant, edit.meant_start, edit.meant_end, before, after, rule);
         *end++ = '\t';
         end = write_side(typed, edit.typed_start, edit.typed_end, before, after, end);
         int32_t row = find_word(model->rules, (Key){rule, (int)(end - rule)});
-        for (int at = 0; row != ABSENT && at < model->models; at++) {
-            seen[at] += model->chances[row * model->models + at];
+        for (int k = 0; row != ABSENT && k < model->models; k++) {
+            seen[k] += model->probabilities[row * model->models + k];
         }
     }
     int further = greater(edit.meant_end - edit.meant_start, edit.typed_end - edit.typed_start) - 1;
     double unseen = exp(-UNSEEN_COST - FURTHER_COST * further);
-    for (int at = 0; at < model->models; at++) costs[at] -= log(seen[at] / VIEWS + unseen);
+    for (int k = 0; k < model->models; k++) costs[k] -= log(seen[k] / VIEWS + unseen);
 }
 
 // Whether the edit's one matched letter is only half of a swap.
@@ -116,37 +117,37 @@ static bool is_within_swap(const Letters *meant, const Letters *typed, Edit edit
     int from = edit.meant_start, to = edit.typed_start;
     return size == 1 && edit.meant_end + edit.typed_end == from + to + 1 &&
            from + 1 < meant->size && to + 1 < typed->size &&
-           meant->at[from] != meant->at[from + 1] && meant->at[from] == typed->at[to + 1] &&
-           meant->at[from + 1] == typed->at[to];
+           meant->items[from] != meant->items[from + 1] &&
+           meant->items[from] == typed->items[to + 1] && meant->items[from + 1] == typed->items[to];
 }
 
 int cost_edits(const EditCosts *model, const Letters *meant, const Letters *typed, double *costs) {
-    int twins[MOST_LETTERS + 1], edits = 0;
+    int twins[MAX_LETTERS + 1], edits = 0;
     align(meant, typed, twins);
-    for (int at = 0; at < model->models; at++) costs[at] = 0;
+    for (int k = 0; k < model->models; k++) costs[k] = 0;
     Edit edit = {0};
-    for (int at = 0, size; at <= meant->size; at += greater(size, 1)) {
+    for (int k = 0, size; k <= meant->size; k += greater(size, 1)) {
         for (size = 0;
-             twins[at] >= 0 && at + size < meant->size && twins[at + size] == twins[at] + size;)
+             twins[k] >= 0 && k + size < meant->size && twins[k + size] == twins[k] + size;)
             size++;
-        edit.meant_end = at;
-        edit.typed_end = twins[at];
-        if (twins[at] < 0 || is_within_swap(meant, typed, edit, size)) continue;
+        edit.meant_end = k;
+        edit.typed_end = twins[k];
+        if (twins[k] < 0 || is_within_swap(meant, typed, edit, size)) continue;
         if (edit.meant_end > edit.meant_start || edit.typed_end > edit.typed_start) {
             add_cost(model, meant, typed, edit, costs);
             edits++;
         }
-        edit = (Edit){.meant_start = at + size, .typed_start = twins[at] + size};
+        edit = (Edit){.meant_start = k + size, .typed_start = twins[k] + size};
     }
     return edits;
 }
 
 void cost_pairs(const EditCosts *model, const char *meant, const char *typed, int count,
                 int64_t *edits, double *costs) {
-    for (int at = 0; at < count; at++) {
-        Letters own, other;
-        decode_key(next_key(&meant), &own);
+    for (int k = 0; k < count; k++) {
+        Letters first, other;
+        decode_key(next_key(&meant), &first);
         decode_key(next_key(&typed), &other);
-        edits[at] = cost_edits(model, &own, &other, costs + at * model->models);
+        edits[k] = cost_edits(model, &first, &other, costs + k * model->models);
     }
 }

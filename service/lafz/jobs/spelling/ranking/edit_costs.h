@@ -4,8 +4,8 @@
 #include "runtime/words/vocabulary.h"
 
 typedef struct {
-    const WordList *rules;  // each is what was meant, a tab, and what was typed
-    const double *chances;  // a row for each rule, a column for each error model
+    const WordList *rules;        // each is what was meant, a tab, and what was typed
+    const double *probabilities;  // a row for each rule, a column for each error model
     int models;
 } EditCosts;
 

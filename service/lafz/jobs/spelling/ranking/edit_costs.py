@@ -17,7 +17,7 @@ _cost_pairs = kernel("cost_pairs")
 
 
 class Slips(NamedTuple):
-    """A row for each pair of words."""
+    """The edit costs of pairs of words, with a row for each pair."""
 
     edits: NDArray[np.intp]
     costs: NDArray[np.float64]  # a column for each error model
@@ -25,21 +25,29 @@ class Slips(NamedTuple):
 
 def edit_rule_arrays(error_models: Mapping[str, EditRules]) -> Arrays:
     models = [
-        {f"{meant}\t{typed}": chance for meant in own for typed, chance in own[meant].items()}
-        for own in error_models.values()
+        {
+            f"{meant}\t{typed}": probability
+            for meant in rules
+            for typed, probability in rules[meant].items()
+        }
+        for rules in error_models.values()
     ]
     rules = list(dict.fromkeys(chain(*models)))
-    chances = np.array([model.get(rule, 0) for rule in rules for model in models], float)
-    return {**word_arrays(rules), "chances": chances, "models": np.array(list(error_models), str)}
+    probabilities = np.array([model.get(rule, 0) for rule in rules for model in models], float)
+    return {
+        **word_arrays(rules),
+        "probabilities": probabilities,
+        "models": np.array(list(error_models), str),
+    }
 
 
 class EditCosts:
     def __init__(self, arrays: Arrays) -> None:
-        """`arrays` are those of `edit_rule_arrays`."""
+        """`arrays` must come from `edit_rule_arrays`."""
         self.models: list[str] = arrays["models"].tolist()
         rules = word_list_struct(WordList(arrays))
         self.struct = struct(
-            "EditCosts", rules=rules, chances=arrays["chances"], models=len(self.models)
+            "EditCosts", rules=rules, probabilities=arrays["probabilities"], models=len(self.models)
         )
 
     def __call__(self, meant: Keys, typed: Keys) -> Slips:

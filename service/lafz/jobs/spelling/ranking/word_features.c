@@ -4,7 +4,7 @@
 
 typedef struct {
     PairFeatures pair;
-    LexiconFeatures own, typed;
+    LexiconFeatures described, typed;
     float costs[];
 } Row;
 
@@ -14,7 +14,7 @@ typedef struct {
     bool is_misspelt;
 } Word;
 
-// A caller's own word competes as a common, listed one.
+// A word from the caller's list competes as if it were common and in a dictionary.
 static void read_word(const WordDescriber *describer, Key key, int64_t row, bool is_known,
                       Word *word) {
     const Vocabulary *vocabulary = describer->vocabulary;
@@ -34,19 +34,19 @@ static void read_word(const WordDescriber *describer, Key key, int64_t row, bool
     };
 }
 
-static void describe_pair(const EditCosts *edit_costs, const Word *own, const Word *typed,
+static void describe_pair(const EditCosts *edit_costs, const Word *described, const Word *typed,
                           Row *row) {
     double costs[edit_costs->models + 1];
-    float longest = greater(own->letters.size, typed->letters.size);
+    float longest = greater(described->letters.size, typed->letters.size);
     row->pair.typed_misspelt = typed->is_misspelt;
-    row->pair.distance = osa_distance(&own->letters, &typed->letters);
-    row->pair.phonetic_distance = osa_distance(&own->sounds, &typed->sounds);
-    row->pair.edits = cost_edits(edit_costs, &own->letters, &typed->letters, costs);
-    row->pair.same_start = common_start(&own->letters, &typed->letters) / longest;
-    row->pair.same_end = common_end(&own->letters, &typed->letters) / longest;
-    row->own = own->features;
+    row->pair.distance = osa_distance(&described->letters, &typed->letters);
+    row->pair.phonetic_distance = osa_distance(&described->sounds, &typed->sounds);
+    row->pair.edits = cost_edits(edit_costs, &described->letters, &typed->letters, costs);
+    row->pair.same_start = common_start(&described->letters, &typed->letters) / longest;
+    row->pair.same_end = common_end(&described->letters, &typed->letters) / longest;
+    row->described = described->features;
     row->typed = typed->features;
-    for (int at = 0; at < edit_costs->models; at++) row->costs[at] = costs[at];
+    for (int i = 0; i < edit_costs->models; i++) row->costs[i] = costs[i];
 }
 
 void describe_hypotheses(const WordDescriber *describer, const char *keys, const int64_t *rows,
@@ -55,18 +55,18 @@ void describe_hypotheses(const WordDescriber *describer, const char *keys, const
     int width = sizeof(Row) / sizeof(float) + describer->edit_costs->models;
     for (int owner = 0; owner < words; owner++) {
         Word typed, other;
-        for (int64_t at = bounds[owner]; at < bounds[owner + 1]; at++) {
-            int64_t hypothesis = at - bounds[owner];
-            Word *own = hypothesis == AS_TYPED ? &typed : &other;
-            read_word(describer, next_key(&keys), rows[at], are_known[at], own);
-            Row *row = (Row *)(features + at * width);
+        for (int64_t i = bounds[owner]; i < bounds[owner + 1]; i++) {
+            int64_t hypothesis = i - bounds[owner];
+            Word *described = hypothesis == AS_TYPED ? &typed : &other;
+            read_word(describer, next_key(&keys), rows[i], are_known[i], described);
+            Row *row = (Row *)(features + i * width);
             row->pair = (PairFeatures){
                 .as_typed = hypothesis == AS_TYPED,
                 .not_found = hypothesis == NOT_FOUND,
                 .typed_lemma_count = log_count(analyses[2 * owner]),
                 .typed_compound_count = log_count(analyses[2 * owner + 1]),
             };
-            describe_pair(describer->edit_costs, own, &typed, row);
+            describe_pair(describer->edit_costs, described, &typed, row);
         }
     }
 }

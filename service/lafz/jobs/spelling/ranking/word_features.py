@@ -29,7 +29,7 @@ class WordFeatures:
             *(whose + name for whose in ("", "typed_") for name in field_names("LexiconFeatures")),
             *(f"{model}_cost" for model in edit_costs.models),
         ]
-        self.places = {name: at for at, name in enumerate(self.names)}
+        self.columns = {name: index for index, name in enumerate(self.names)}
         self._struct = struct(
             "WordDescriber",
             vocabulary=vocabulary.struct,
@@ -39,7 +39,7 @@ class WordFeatures:
         )
 
     def __call__(self, hypotheses: Hypotheses, known: KnownWords) -> Floats:
-        """A row for each hypothesis."""
+        """Return a row of features for each hypothesis."""
         keys, rows, bounds, similarities, _ = hypotheses
         are_known, typed = list(map(known.forms.__contains__, keys)), hypotheses.typed
         analyses = [count for key in typed for count in self._analyse(key)[1:]]
@@ -47,5 +47,5 @@ class WordFeatures:
         _describe(
             self._struct, packed(keys), rows, are_known, bounds, analyses, len(typed), features
         )
-        features[:, self.places["similarity"]] = similarities
+        features[:, self.columns["similarity"]] = similarities
         return features

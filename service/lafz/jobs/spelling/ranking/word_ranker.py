@@ -29,9 +29,9 @@ from lafz.runtime.components import Components
 from lafz.text.scripts import is_word_in
 from lafz.text.tokens import Keys
 
-_WORDS_A_RUN = 32
+_WORDS_PER_RUN = 32
 _HIGH_COSINE, _MIDDLING_COSINE = 0.95, 0.75
-_LEAST_LOG_ODDS = -3
+_MIN_LOG_ODDS = -3
 _UNRANKED = np.log([0.5, 0.5])
 
 
@@ -51,12 +51,12 @@ class WordRanker:
             components.vocabulary, encoder, EditCosts(edit_rules), config.trusted_count, self.rules
         )
         self._ranker = components.ranker(WORD_RANKER, config.features, self._features.names)
-        self._run_size = components.runtime.run_size(_WORDS_A_RUN)
+        self._run_size = components.runtime.run_size(_WORDS_PER_RUN)
 
     def __call__(
         self, keys: Iterable[str], known: KnownWords, budget: Budget
     ) -> Steps[dict[str, Suspect]]:
-        """Each rare word among `keys`, once."""
+        """Rank the candidates of each different rare word among `keys`."""
         rare = yield from gather(
             key
             for key in dict.fromkeys(keys)
@@ -85,13 +85,15 @@ class WordRanker:
         ranked = yield from self._weigh(others, known, self.candidates.find)
         return corrected | dict(beyond) | cleared | ranked
 
-    def _listed(self, typed: str, right: str, chance: float) -> Suspect:
+    def _listed(self, typed: str, right: str, probability: float) -> Suspect:
         """The listed spelling leads its variants, so it is chosen in a text with no style."""
         keys = [right, *self.rules.variants.of(right)]
         shares = np.array([2] + [1] * (len(keys) - 1)) / (len(keys) + 1)
         candidates = Candidates(typed, keys, np.full(len(keys), np.nan, np.float32))
-        log_chances = np.log([(1 - chance) / 2, (1 - chance) / 2, *chance * shares])
-        return Suspect(0, candidates, log_chances, Suspicion.LISTED, always_flagged=True)
+        log_probabilities = np.log(
+            [(1 - probability) / 2, (1 - probability) / 2, *probability * shares]
+        )
+        return Suspect(0, candidates, log_probabilities, Suspicion.LISTED, always_flagged=True)
 
     def _is_seen(self, key: str) -> bool:
         row = self._lexicon.row(key)
@@ -106,22 +108,28 @@ class WordRanker:
             features, spans = self._features(hypotheses, known), hypotheses.spans()
             sure = []
             for key, span in zip(run, spans, strict=True):
-                if is_variant := is_rare_variant(features[span], self._features.places):
-                    make_unseen(features[span], self._features.places)
+                if is_variant := is_rare_variant(features[span], self._features.columns):
+                    make_unseen(features[span], self._features.columns)
                 sure.append(is_variant or not self._is_seen(key))
             logits = self._rank(hypotheses, features)
             for key, span, is_sure in zip(run, spans, sure, strict=True):
-                candidates, log_chances = hypotheses.candidates(span), log_softmax(logits[span])
-                suspects[key] = Suspect(0, candidates, log_chances, always_flagged=is_sure)
+                candidates, log_probabilities = (
+                    hypotheses.candidates(span),
+                    log_softmax(logits[span]),
+                )
+                suspects[key] = Suspect(0, candidates, log_probabilities, always_flagged=is_sure)
             yield
         return suspects
 
     def _rank(self, hypotheses: Hypotheses, features: Floats) -> Floats:
-        """A rare word's CNNvec is dear, so it is computed only where a high cosine could count."""
+        """Score the hypotheses.
+
+        A rare word's CNNvec is costly, so it is computed only if it can matter.
+        """
 
         def assuming(cosine: float) -> Floats:
             measured = hypotheses.similarities
-            features[:, self._features.places["similarity"]] = np.where(
+            features[:, self._features.columns["similarity"]] = np.where(
                 np.isnan(measured), cosine, measured
             )
             return self._ranker(features)
@@ -130,16 +138,16 @@ class WordRanker:
         if hypotheses.directions is None:
             return at_best
         best = np.maximum.reduceat(at_best, bounds[:-1]).repeat(np.diff(bounds))
-        self.candidates.measure(hypotheses, at_best > best + _LEAST_LOG_ODDS)
+        self.candidates.measure(hypotheses, at_best > best + _MIN_LOG_ODDS)
         return assuming(_MIDDLING_COSINE)
 
 
 def is_trusted(lexicon: Lexicon, trusted_count: int) -> NDArray[np.bool_]:
-    """For each row, whether its word is no suspect by itself."""
+    """Return a mask of the lexicon's rows whose words are not suspected without context."""
     is_known = (lexicon.counts >= trusted_count) | lexicon.marked(Mark.NAME | Mark.ENGLISH)
     return is_known & ~lexicon.marked(Mark.MISSPELT)
 
 
 def in_text(keys: Keys, ranked: dict[str, Suspect]) -> Steps[list[Suspect]]:
-    """Each use of a ranked word."""
-    return gather(ranked[key].at(at) for at, key in enumerate(keys) if key in ranked)
+    """Return a suspect for each position at which the text has a ranked word."""
+    return gather(ranked[key].at(index) for index, key in enumerate(keys) if key in ranked)
