@@ -4,4 +4,4 @@ resources: [lafz.yaml, scaling.yaml, redis.yaml]
 images:
   - name: lafz
     newName: lafz  # your registry's name for the image that you built
-    newTag: "0.2.0"
+    newTag: latest  # the tag that you gave it
