@@ -1,1 +1,1 @@
-"""Commands that measure Lafz beside its peers. See docs/benchmarks.md."""
+"""Commands that measure Lafz beside its peers. See docs/accuracy.md and docs/speed.md."""

@@ -34,12 +34,38 @@ def test_the_readmes_commands_print_what_it_shows(request, address, block):
         check=False,
     ).stdout
     if shown.startswith("{"):
-        assert json.loads(printed) == alike(json.loads(shown), tolerance=0.02)
+        assert json.loads(printed) == alike(json.loads(shown), tolerance=0.01)
     else:
         assert printed == shown
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/keyboard.md"])
+def api_examples():
+    """Each request in the API's page, with its route and the answer that follows it."""
+    for section in (ROOT / "docs/api.md").read_text("utf-8").split("\n## "):
+        heading = section.partition("\n")[0]
+        route = "/predict-next/batch" if heading == "Batches" else heading.removeprefix("POST ")
+        for pair in re.findall(r"```json\n([^`]*)```\n```json\n([^`]*)```", section):
+            yield pytest.param(route, *map(json.loads, pair), id=route)
+
+
+def without_empty_lists(value):
+    if isinstance(value, dict):
+        return {name: without_empty_lists(item) for name, item in value.items() if item != []}
+    return list(map(without_empty_lists, value)) if isinstance(value, list) else value
+
+
+@pytest.mark.parametrize(("route", "body", "shown"), list(api_examples()))
+def test_the_apis_examples_are_real_answers(client, route, body, shown):
+    answer = client.post(route, json=body).json()
+    assert without_empty_lists(answer) == alike(shown, tolerance=0.01)
+
+
+def test_the_apis_example_of_an_error_is_a_real_one(client):
+    answer = client.post("/classify", json={"text": "வணக்கம் நண்பா"}).json()
+    assert answer == json.loads(blocks("json", "docs/api.md")[-1])
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/editors.md"])
 def test_a_pages_python_gives_what_it_shows(page):
     (block,) = blocks("pycon", page)
     examples = doctest.DocTestParser().get_doctest(block, {}, page, None, 0)

@@ -5,12 +5,13 @@ from difflib import SequenceMatcher
 import regex
 from rapidfuzz.distance import Levenshtein
 
-from benchmarks.accuracy.figures import Figures, ratio, share
+from benchmarks.accuracy.figures import SAMPLE_SIZE, Figures, count, ratio, share
 from benchmarks.accuracy.material import WORD, Material
 from benchmarks.accuracy.spelling import Check
 from lafz.jobs.spelling.findings import Finding
 from lafz.text.scripts import is_word_in
 from lafz.text.tokeniser import tokeniser_for
+from lafz_training.data.errors.misspellings import listed_corrections
 
 _key = tokeniser_for().normalise
 
@@ -36,14 +37,20 @@ def score(check: Check, material: Material) -> Figures:
             for index, meant in edits
         ]
     pairs = material.common_misspellings()
-    common: _Found = [(next(iter(check(wrong)), None), right) for wrong, right in pairs]
+    common = [_is_first(next(iter(check(wrong)), None), right) for wrong, right in pairs]
+    # A misspelling on one of Lafz's own lists is found by looking it up, which proves little.
+    listed = listed_corrections(material.language, material.tokeniser)
+    unlisted = [hit for hit, pair in zip(common, pairs, strict=True) if _key(pair[0]) not in listed]
     edited = [(check(text), len(WORD.findall(text))) for text in material.edited_passages()]
     outcomes = [(_is_first(flag, meant), bool(flag and flag.applied)) for flag, meant in real]
     return {
         "Real errors: right word first": share([first for first, _ in outcomes]),
         "Real errors: fixed": share([first and applied for first, applied in outcomes]),
         "Real errors: wrongly fixed": share([applied and not first for first, applied in outcomes]),
-        "Common misspellings: right word first": share([_is_first(*one) for one in common]),
+        f"Common misspellings: {SAMPLE_SIZE}": count(common),
+        "Common misspellings: right word first": share(common),
+        f"Those on none of Lafz's lists: {SAMPLE_SIZE}": count(unlisted),
+        "Those on none of Lafz's lists: right word first": share(unlisted),
         "Their right spellings flagged": share([bool(check(right)) for _, right in pairs]),
         "Edited words flagged": ratio([(len(flags), words) for flags, words in edited]),
         "Edited words changed": ratio([(sum(f.applied for f in fs), n) for fs, n in edited]),

@@ -1,6 +1,6 @@
 """The benchmark's measures, each as a percentage with its bootstrap interval."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,9 +8,24 @@ from numpy.typing import ArrayLike
 from lafz.common.statistics import Figure, Shares, bootstrap, confusion_matrix, macro_f1
 from lafz_training.measures import calibration_gaps
 
-__all__ = ["Figure", "Figures", "f1", "mean_of", "miscalibration", "ratio", "share"]
+__all__ = [
+    "SAMPLE_SIZE",
+    "Figure",
+    "Figures",
+    "count",
+    "f1",
+    "mean_of",
+    "miscalibration",
+    "ratio",
+    "share",
+]
 
 Figures = dict[str, Figure]  # by the measure's name
+SAMPLE_SIZE = "number of words"  # ends the name of a measure that is a count
+
+
+def count(items: Sized) -> Figure:
+    return Figure(len(items), len(items), len(items))
 
 
 def share(hits: ArrayLike) -> Figure:

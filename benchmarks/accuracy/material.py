@@ -3,15 +3,17 @@
 import random
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 
 import regex
 
 from lafz.common.slices import runs_of
 from lafz.text.tokeniser import Tokeniser, tokeniser_for
-from lafz_training.data.corpus import Corpus, corpus_lines, read_corpus
+from lafz_training.data.corpus import Corpus, build_corpus, corpus_lines, read_corpus
 from lafz_training.data.errors.misspeller import Misspeller
 from lafz_training.data.errors.spelling_pairs import Pair, learn_rules, read_pairs
+from lafz_training.data.everyday import chat_lines
 from lafz_training.data.files import read_columns, read_lines
 from lafz_training.recipe import Recipe
 from lafz_training.recipe_files import load_recipe
@@ -19,6 +21,8 @@ from lafz_training.recipe_files import load_recipe
 LANGUAGES = {"bn": "Bengali", "hi": "Devanagari", "ur": "Arabic", "ur-Latn": "Latin"}
 WORD = regex.compile(r"[\p{L}\p{M}\u200c\u200d]+")
 
+# The recipes of the shipped models.
+_RECIPES = {"bn": "bn-everyday", "hi": "hi-everyday", "ur": "ur", "ur-Latn": "ur-Latn-everyday"}
 _LETTERS = {
     "bn": "[\u0980-\u09e5]+",
     "hi": "[\u0900-\u0963]+",
@@ -49,6 +53,12 @@ class Material:
     @cached_property
     def corpus(self) -> Corpus:
         return read_corpus((self.data / path for path in self._recipe.data.corpus), self.tokeniser)
+
+    def corpus_with_everyday_text(self) -> Corpus:
+        """Return the corpus together with the posts and the chat that Lafz also learns from."""
+        files = self._recipe.data
+        lines = corpus_lines(self.data / path for path in (*files.corpus, *files.everyday_text))
+        return build_corpus(chain(lines, chat_lines(self.language)), self.tokeniser)
 
     @cached_property
     def misspeller(self) -> Misspeller:
@@ -124,12 +134,17 @@ class Material:
         return list(self._recipe.tasks)
 
     def labelled(self, task: str, split: str) -> list[tuple[str, str]]:
-        rows = read_columns(self._path(f"classify/{task}/{split}.tsv"), "text", "label")
+        files = self._recipe.tasks[task]
+        # A recipe names no test file. It lies beside the dev file, with `test` in place of `dev`.
+        dev = self.data / files.dev
+        beside_dev = dev.with_name(dev.name.replace("dev", split))
+        path = self.data / files.train if split == "train" else beside_dev
+        rows = read_columns(path, "text", "label")
         return [(text, label.lower()) for text, label in rows]
 
     @cached_property
     def _recipe(self) -> Recipe:
-        recipe = load_recipe(self.language)
+        recipe = load_recipe(_RECIPES[self.language])
         assert isinstance(recipe, Recipe)
         return recipe
 

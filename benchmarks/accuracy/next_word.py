@@ -21,6 +21,7 @@ from lafz.jobs.next_word.reranker import Reranker
 from lafz.jobs.next_word.schema import PredictNextRequest
 from lafz.text.scripts import is_word_in
 from lafz.text.tokens import LINE_START, keys_of
+from lafz_training.data.corpus import Corpus
 
 Predict = Callable[[str, str], list[str]]  # from a text and a prefix to the best three keys
 
@@ -79,12 +80,12 @@ def lafz(model: Model, *, reranked: bool = True, fuzzy: bool = False) -> Predict
 
 
 class Kenlm:
-    """An unpruned Kneser-Ney 5-gram model of the text that Lafz learns from, in Lafz's tokens."""
+    """An unpruned Kneser-Ney 5-gram model of a corpus, in Lafz's tokens."""
 
-    def __init__(self, material: Material) -> None:
+    def __init__(self, material: Material, corpus: Corpus) -> None:
         import kenlm
 
-        self._corpus = corpus = material.corpus
+        self._corpus = corpus
         self._new_state, self._tokeniser = kenlm.State, material.tokeniser
         with tempfile.TemporaryDirectory() as scratch:
             text, arpa = Path(scratch, "corpus.txt"), Path(scratch, "model.arpa")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.accuracy.figures import Figure, mean_of
+from benchmarks.accuracy.figures import SAMPLE_SIZE, Figure, mean_of
 from lafz_training.tables import markdown
 
 NEXT_WORD, SPELLING = "Next word", "Spelling of single words and clean text"
@@ -37,13 +37,15 @@ def write_page(results: list[Result], split: str, page: Path) -> None:
     parts = [
         "# Accuracy",
         f"Percentages on the {split} files, with 95% bootstrap intervals. "
-        "[One command](benchmarks.md) writes this page; its method is there.",
+        "[The method](#method) is below, with the command that writes these tables.",
         f"![Lafz beside its peers]({page.stem}.svg)",
     ]
     results = _with_means(results)
     for job in _distinct(result.job for result in results):
         parts += [f"## {job}", _table([result for result in results if result.job == job])]
-    page.write_text("\n\n".join(parts) + "\n", "utf-8")
+    earlier = page.read_text("utf-8") if page.exists() else ""
+    _, heading, method = earlier.partition("\n## Method\n")  # this section is not generated
+    page.write_text("\n\n".join(parts) + "\n" + heading + method, "utf-8")
 
 
 def draw_chart(results: list[Result], path: Path) -> None:
@@ -86,16 +88,21 @@ def _with_means(results: list[Result]) -> list[Result]:
 
 def _table(results: list[Result]) -> str:
     subjects = _distinct(result.subject for result in results)
-    cells = {
-        (r.measure, r.system, r.subject): "{:.1f} <sub>{:.1f}–{:.1f}</sub>".format(*r.figure)
-        for r in results
-    }
+    # Every system is scored on the same words, so their number is shown once.
+    results = [r for r in results if r.system == LAFZ or not r.measure.endswith(SAMPLE_SIZE)]
+    cells = {(r.measure, r.system, r.subject): _cell(r) for r in results}
     rows = []
     for measure in _distinct(result.measure for result in results):
         for i, system in enumerate(_distinct(r.system for r in results if r.measure == measure)):
             figures = [cells.get((measure, system, subject), "") for subject in subjects]
             rows.append(["" if i else measure, system, *figures])
     return markdown(["", "", *subjects], rows)
+
+
+def _cell(result: Result) -> str:
+    if result.measure.endswith(SAMPLE_SIZE):
+        return f"{result.figure.value:.0f}"
+    return "{:.1f} <sub>{:.1f}–{:.1f}</sub>".format(*result.figure)
 
 
 def _distinct(names: Iterable[str]) -> list[str]:

@@ -94,10 +94,15 @@ def lafz_runs(engine: Engine, material: Material) -> Iterator[Run]:
 def peer_runs(material: Material, work: Path) -> Iterator[Run]:
     """List the peers' runs. A peer is built only when its run is measured."""
     language = material.language
-    kenlm = cache(partial(next_word.Kenlm, material))
-    yield Run(NEXT_WORD, "KenLM", language, lambda: next_word.score(kenlm(), material))
+    kenlm = partial(next_word.Kenlm, material)
+    yield Run(
+        NEXT_WORD, "KenLM", language, lambda: next_word.score(kenlm(material.corpus), material)
+    )
     if material.has_messages():
-        yield Run(KEYS, "KenLM", language, lambda: next_word.score_keys(kenlm(), material))
+        everyday = material.corpus_with_everyday_text
+        yield Run(
+            KEYS, "KenLM", language, lambda: next_word.score_keys(kenlm(everyday()), material)
+        )
     if material.has_transliteration():
         peer = partial(transliteration.Phonetisaurus, material, work)
         yield Run(

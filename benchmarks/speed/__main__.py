@@ -40,7 +40,7 @@ def main(
 ) -> None:
     """Print the tables of docs/speed.md, which names them."""
     materials = [Material(data, language, "dev") for language in LANGUAGES]
-    typed = list(filter(Material.has_messages, materials))  # the first release's languages
+    typed = list(filter(Material.has_messages, materials))
     long = {m.language: "\n".join(texts.misspelt_lines(m, memory.LONG)) for m in typed}
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)

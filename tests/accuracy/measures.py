@@ -1,15 +1,19 @@
 """Score the shipped models on the lines beside this file, as percentages.
 
+No line may occur in the training text.
 `python -m tests.accuracy.measures` prints a new baseline.toml.
 """
 
 import re
 import tomllib
 import unicodedata
+from collections import defaultdict
 from pathlib import Path
 from statistics import fmean
 
 from lafz import Lafz
+from lafz.text.tokeniser import tokeniser_for
+from lafz_training.data.errors.misspellings import listed_corrections
 
 FOLDER = Path(__file__).parent
 LANGUAGES = sorted(path.parent.name for path in FOLDER.glob("*/sentences.txt"))
@@ -63,18 +67,22 @@ def next_word(lafz, language):
 
 
 def spelling(lafz, language):
-    firsts, fixes = [], []
+    """An error on one of Lafz's own lists is found by looking it up, so it is scored apart."""
+    tokeniser = tokeniser_for(language)
+    listed = listed_corrections(language, tokeniser)
+    hits = defaultdict(list)
     for line in _marked(language):
         errors = lafz.spellcheck(_ERROR.sub(r"\1", line), language=language).errors
         found = {error.word: error for error in errors if error.suggestions}
         for typed, meant in _ERROR.findall(line):
             error = found.get(typed)
-            firsts.append(bool(error) and _same(error.suggestions[0].word) == _same(meant))
-            fixes.append(firsts[-1] and error.applied)
+            kind = "listed" if tokeniser.normalise(typed) in listed else "unlisted"
+            is_first = bool(error) and _same(error.suggestions[0].word) == _same(meant)
+            hits[f"{kind}_first_right"].append(is_first)
+            hits[f"{kind}_fixed"].append(is_first and error.applied)
     checks = lafz.spellcheck(_right_lines(language), language=language)
     return {
-        "first_right": _percent(firsts),
-        "fixed": _percent(fixes),
+        **{name: _percent(hits[name]) for name in sorted(hits)},
         "right_lines_unflagged": _percent(not check.errors for check in checks),
     }
 

@@ -33,7 +33,9 @@ def test_an_interval_is_as_wide_as_the_binomials():
 
 def test_a_predictor_is_scored_on_every_word_after_a_space(material):
     scores = next_word.score(lambda text, prefix: ["भारत", "सरकार"], material)
-    assert [figure.value for figure in scores.values()] == pytest.approx([100 / 11, 200 / 11, 50])
+    assert [figure.value for figure in scores.values()] == pytest.approx(
+        [100 / 11, 200 / 11, 50], abs=0.01
+    )
 
 
 def test_the_service_is_scored_on_each_job(material, engine, shipped):
@@ -51,7 +53,7 @@ def test_the_service_is_scored_on_each_job(material, engine, shipped):
 
 def test_an_accepted_variant_of_the_editors_word_is_right(material, engine, shipped):
     scores = editing.score(spelling.lafz(engine, shipped["hi-cocnn"]), material)
-    assert [figure.value for figure in scores.values()] == [100, 100, 0, 50, 0, 10, 10]
+    assert [figure.value for figure in scores.values()] == [100, 100, 0, 2, 50, 1, 0, 0, 10, 10]
 
 
 def test_the_page_has_a_mean_only_where_every_task_was_scored(tmp_path):

@@ -74,7 +74,7 @@ def test_a_word_with_no_likely_correction_needs_strict(check):
     assert (error["kind"], error["applied"]) == ("unknown", False)
 
 
-@pytest.mark.parametrize("word", [known_miss("intikhabt"), "Pakisttan"])
+@pytest.mark.parametrize("word", ["intikhabt", "Pakisttan"])
 def test_a_word_that_the_text_repeats_is_doubted_less(check, word):
     once, often = (check(f"{word} hua. " * times, context=False)["errors"] for times in (1, 3))
     assert often == [] or often[0]["confidence"] < once[0]["confidence"]

@@ -7,6 +7,7 @@ from lafz.errors import LafzError
 from lafz_training.bert.comparison import ARMS
 from lafz_training.networks.language_model import LanguageModel
 from lafz_training.recipe_files import built_in_recipes, load_recipe
+from lafz_training.recipe_migrations import migrated
 
 
 @pytest.mark.parametrize("name", built_in_recipes())
@@ -21,7 +22,7 @@ def test_each_shipped_model_was_made_by_its_recipe(name):
     recipe = load_recipe(name)
     manifest = read_bundle(SHIPPED / recipe.name).manifest
     credits = {"sources": manifest.sources, "licence": manifest.licence}
-    assert recipe.model_validate(manifest.recipe | credits) == recipe
+    assert recipe.model_validate(migrated(manifest.recipe) | credits) == recipe
 
 
 @pytest.mark.parametrize(

@@ -62,8 +62,9 @@ def _add_subwords(draft: Draft, recipe: BertRecipe, dataset: BertDataset) -> Non
 def _export_filler(
     model: MaskedModel, recipe: BertRecipe, dataset: BertDataset, path: Path
 ) -> None:
-    def log_probabilities(positions: Tensor, **batch: Tensor) -> Tensor:
-        return ops.log_softmax(model.piece_logits(model.states(batch), positions))
+    # The stored graph's input for the masks' positions is named after this parameter.
+    def log_probabilities(places: Tensor, **batch: Tensor) -> Tensor:
+        return ops.log_softmax(model.piece_logits(model.states(batch), places))
 
     samples: list[Inputs] = []
     for texts in _sample_texts(recipe, dataset):

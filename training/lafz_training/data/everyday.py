@@ -12,7 +12,6 @@ from lafz_training.data.corpus import Corpus, build_corpus, corpus_lines
 from lafz_training.data.files import read_columns
 from lafz_training.recipe import Recipe
 
-_CHAT = "chat.txt", "chat.ngrams.txt"
 _PUNCTUATION = ".,!?।۔؟،'\"()"
 
 
@@ -20,6 +19,11 @@ _PUNCTUATION = ".,!?।۔؟،'\"()"
 class Everyday:
     text: Corpus
     dev: list[Corpus]
+
+
+def chat_lines(language: str) -> list[str]:
+    """Return the model-written chat in the language's folder."""
+    return [*listed_lines(language, "chat.txt"), *listed_lines(language, "chat.ngrams.txt")]
 
 
 def read_everyday(
@@ -38,7 +42,7 @@ def read_everyday(
         )
 
     files, weight, language = recipe.data, recipe.ngrams.chat_weight, recipe.language
-    chat = [line for name in _CHAT for line in listed_lines(language, name)] * weight
+    chat = chat_lines(language) * weight
     if not (files.everyday_text or chat):
         return None
     lines = chain(decent(corpus_lines(data / path for path in files.everyday_text)), chat)
