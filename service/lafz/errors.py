@@ -76,7 +76,7 @@ def invalid_request(faults: Sequence[Mapping[str, Any]]) -> RequestError:
 
 
 def describe_faults(faults: Sequence[Mapping[str, Any]]) -> str:
-    """pydantic's errors on one line, by field name and without the values."""
+    """Put pydantic's errors on one line, by field name and without the values."""
     parts = []
     for fault in faults[:MAX_FAULTS]:
         field = ".".join(map(str, fault["loc"]))[:_LONGEST_FIELD_NAME]

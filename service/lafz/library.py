@@ -200,7 +200,7 @@ class Lafz:
         return answers
 
     def _outcomes(self, kind: type[Request], texts: Texts, fields: dict[str, Any]) -> list[Outcome]:
-        """Up to the first text that makes no request."""
+        """Answer the texts, and stop at the first one that is not a valid request."""
         requests, faults = [], []
         try:
             for text in texts:

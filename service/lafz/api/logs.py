@@ -29,8 +29,6 @@ class JsonLines(logging.Formatter):
 
 
 def log_as_json() -> None:
-    # No line has these. The logging HOWTO gives this way to save the time of finding them.
-    logging._srcfile, logging.logThreads, logging.logMultiprocessing = None, False, False
     handler = logging.StreamHandler()
     handler.setFormatter(JsonLines())
     logging.basicConfig(level=logging.INFO, handlers=[handler], force=True)

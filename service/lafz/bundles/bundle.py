@@ -82,7 +82,7 @@ def find_bundles(folders: Iterable[Path]) -> list[Path]:
 
 
 def read_bundle(folder: Path) -> Bundle:
-    """The manifest alone is read here; `verify` reads the rest."""
+    """Read only the bundle's manifest. `verify` reads the other files."""
     if not folder.is_dir():
         raise BundleError(f"The model folder {folder} does not exist.")
     try:
@@ -138,5 +138,8 @@ def damaged(folder: Path, cause: str) -> BundleError:
 
 
 def _is_bundle(folder: Path) -> bool:
-    """Graphs count too, so that a bundle that lost its manifest is refused, not passed over."""
+    """Return whether a folder looks like a bundle.
+
+    One with graphs and no manifest counts, so that it is refused and not ignored.
+    """
     return (folder / MANIFEST).exists() or any(folder.glob("*.onnx"))

@@ -113,7 +113,9 @@ def read_offensive_words(bundle: Bundle) -> frozenset[str]:
 
 
 def read_top_words(bundle: Bundle) -> tuple[list[str], NDArray[np.int64]]:
-    """The tokens that the network predicts, in the order of its ids, and their corpus counts."""
+    """Return the tokens that the network predicts, in the order of their ids, with their corpus
+    counts.
+    """
     words, counts = _columns(bundle.text(TOP_WORDS))
     return words, _numbers(counts)
 
@@ -125,7 +127,9 @@ def read_english_words(bundle: Bundle) -> tuple[list[str], NDArray[np.int64]]:
 
 
 def read_whole_words(bundle: Bundle) -> tuple[list[str], NDArray[np.int64], NDArray[np.int64]]:
-    """The words that are one piece to a BERT, their corpus counts and their pieces' ids."""
+    """Return the words that are one piece to a BERT, with their corpus counts and their pieces'
+    ids.
+    """
     words, counts, ids = _columns(bundle.text(WHOLE_WORDS))
     return words, _numbers(counts), _numbers(ids)
 

@@ -4,7 +4,7 @@
 
 static const uint64_t BELOW_HASH = (1ull << HASH_SHIFT) - 1;
 
-// The bits that its followers' entries share.
+// Returns the top bits, which the entries of all the context's followers share.
 static uint64_t context_hash(const int64_t *context, int length) {
     uint64_t hash = 0;
     for (int i = 0; i < length; i++) hash = (hash ^ hash >> 32 ^ (context[i] + 1)) * MIXER;
@@ -33,7 +33,7 @@ NgramTable find_followers(const NgramTable *table, const int64_t *context, int l
     uint64_t hash = context_hash(context, length), last = hash | BELOW_HASH;
     int64_t start = search_entries(table->entries, table->size, hash);
     const uint64_t *entries = table->entries + start;
-    // Most contexts have few, so the end is sought near by first.
+    // Most contexts have few followers, so the search for the end starts nearby.
     int64_t left = table->size - start, past = 1;
     while (past < left && entries[past] < last) past *= 4;
     return (NgramTable){entries, search_entries(entries, past < left ? past : left, last),
@@ -46,7 +46,7 @@ double follower_count(const NgramTable *followers, int64_t id) {
 }
 
 double count_followers(const NgramTable *followers) {
-    double totals[4] = {0};  // one would wait for each addition
+    double totals[4] = {0};  // four sums, so that an addition need not wait for the one before
     for (int64_t i = 0; i < followers->size; i++) {
         totals[i % 4] += followers->counts[followers->entries[i] & COUNT_MASK];
     }

@@ -12,16 +12,16 @@ enum { HASH_SHIFT = 34, ID_SHIFT = 8, MAX_IDS = 1 << 24, COUNT_MASK = (1 << ID_S
 typedef struct {
     const uint64_t *entries;
     int64_t size;
-    const double *counts;  // that an entry's lowest bits stand for
+    const double *counts;  // the count that each value of an entry's lowest bits stands for
 } NgramTable;
 
-// For each of `count` runs of `length` ids, its entry with no count.
+// Writes the entry of each of `count` n-grams of `length` ids, with the count's bits left at 0.
 void ngram_keys(const int64_t *ngrams, int64_t count, int length, uint64_t *keys);
 
-// 0 if it was too rare to keep.
+// Returns the n-gram's count, or 0 if it was too rare to keep.
 double ngram_count(const NgramTable *table, const int64_t *ngram, int length);
 
-// The part of the table that holds one context's.
+// Returns the part of the table that holds the followers of one context.
 NgramTable find_followers(const NgramTable *table, const int64_t *context, int length);
 
 // Returns how often `id` follows a context. `followers` comes from `find_followers`.

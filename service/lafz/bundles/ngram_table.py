@@ -59,7 +59,7 @@ class NgramTable:
         np.savez_compressed(path, allow_pickle=False, **{str(i): plane for i, plane in planes})
 
     def total(self) -> float:
-        """The count of all single tokens, in a table that has them."""
+        """Return the total count of single tokens, in a table that has them."""
         return float(_total(self.struct))
 
     @cached_property

@@ -39,7 +39,7 @@ static void probabilities_by_letters(const WordCounts *table, const Letters *wor
     for (int k = 0; k <= word->size; k++) {
         windows[k] = window = next_window(table, &window, k < word->size ? word->items[k] : '$');
     }
-    // All are found before any is read, so that the processor fetches them together.
+    // All counts are looked up before any is read, so that the processor fetches them together.
     const float *seen[MAX_LETTERS + 1][LONGEST_RUN], *totals[MAX_LETTERS + 1][LONGEST_RUN];
     for (int k = 0; k <= word->size; k++) {
         for (int run = 0; run < LONGEST_RUN; run++) {

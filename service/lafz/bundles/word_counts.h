@@ -1,4 +1,4 @@
-// How likely each of several languages is to have a word, and to spell it so.
+// The probability of a word, and of its spelling, in each of several languages.
 #pragma once
 
 #include "kernels/keys.h"
@@ -8,9 +8,10 @@ enum { LONGEST_RUN = 4, DIRECTORY_SHIFT = 14 };
 // Its entries are "=" and a word or a pair of words; runs of letters, with "^" before a word and
 // "$" after it; and those runs with "?" for the last letter.
 typedef struct {
-    const uint32_t *hashes;    // sorted
-    const int32_t *directory;  // where those begin that have each value of the bits above the shift
-    const float *counts;       // a column for each language; for a word, its share of running text
+    const uint32_t *hashes;  // sorted
+    // For each value of a hash's top bits, the index of the first such hash.
+    const int32_t *directory;
+    const float *counts;  // a column for each language; for a word, its share of running text
     int32_t languages;
 } WordCounts;
 
@@ -23,6 +24,6 @@ void pair_shares(const WordCounts *table, Key first, Key second, double *shares)
 // The probability that a word is new to a language, and is spelt with these letters.
 double new_word_probability(double by_letters);
 
-// For each word, a row for the word and a row for its letters alone.
+// For each word, writes a row of log probabilities for the word, and one for its letters alone.
 void word_log_probabilities(const WordCounts *table, const char *words, int count,
                             double *log_probabilities);

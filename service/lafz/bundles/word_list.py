@@ -13,7 +13,7 @@ Arrays = Mapping[str, NDArray[Any]]
 
 
 def word_arrays(words: Sequence[str]) -> Arrays:
-    """The words' letters, where each begins, and a hash table of their rows."""
+    """Return the words' letters, the offset of each word, and a hash table of their rows."""
     encoded = [word.encode() for word in words]
     starts = np.cumsum([0, *(len(word) + 1 for word in encoded)]).astype(np.int32)
     table = np.full(2 ** (2 * len(words)).bit_length(), ABSENT, np.int32)

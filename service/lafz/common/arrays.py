@@ -29,7 +29,10 @@ def best_first(scores: NDArray[Any], count: int) -> NDArray[np.intp]:
 
 
 def quantised(values: Floats, axis: int) -> tuple[NDArray[np.int8], Floats]:
-    """Whole steps, and the size of a step, which is the same all along `axis`."""
+    """Quantise to integers, and return them with their scales.
+
+    One scale serves all values along `axis`.
+    """
     scales = np.maximum(np.abs(values).max(axis, keepdims=True), 1e-12) / np.float32(127)
     return np.rint(values / scales).astype(np.int8), scales
 

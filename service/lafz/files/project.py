@@ -47,7 +47,7 @@ class Project:
 
 
 def find_project(start: Path) -> Project:
-    """The nearest folder, from `start` upwards, that has settings."""
+    """Find the nearest folder, from `start` upwards, that has settings."""
     start = start.resolve()
     for folder in (start, *start.parents):
         for name in (_OWN_FILE, _SHARED_FILE):

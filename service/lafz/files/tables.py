@@ -90,7 +90,7 @@ class Table:
         )
 
     def _record(self, line: str) -> tuple[list[str], list[str], str | None]:
-        """The lines of the row that starts with `line`, its cells, and its fault."""
+        """Return the lines of the row that starts with `line`, its cells, and any fault."""
         if '"' not in line:
             return [line], self._split(line), None
         lines = [line]

@@ -91,7 +91,7 @@ class Prose:
         )
 
     def locate(self, start: int, end: int) -> Location | None:
-        """The source of `text[start:end]`, or None if markup lies within it."""
+        """Return the source span of `text[start:end]`, or None if markup lies within it."""
         spans = self.spans[self._span_index(start) : self._span_index(end - 1) + 1]
         reading = "".join(span.reading for span in spans[1:-1])
         if not all(span.write for span in spans) or "\n" in reading:

@@ -44,7 +44,9 @@ class Body(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _with_few_unknown_fields(cls, given: Any) -> Any:
-        """pydantic would word an error for each of thousands, and a refusal names only a few."""
+        """Keep only a few unknown fields. pydantic would build an error for each of thousands, and
+        a refusal names only a few.
+        """
         known = cls.model_fields
         if not isinstance(given, dict) or len(given) <= len(known) + MAX_FAULTS:
             return given
@@ -66,11 +68,11 @@ class Request(Body):
         return self.model is None and self.wanted_language.lower() == AUTO
 
     def sizes(self) -> dict[str, int]:
-        """The characters of each field that has a limit."""
+        """Return the number of characters in each field that has a limit."""
         return {"text": len(self.text)}
 
     def check(self) -> None:
-        """Raises a `RequestError` if no model could answer."""
+        """Raise a `RequestError` if no model could answer."""
 
     def document(self) -> Steps[Prose | None]:
         """The prose, if the text is a document that has a format."""

@@ -46,7 +46,7 @@ def array_of(name: str, items: Sequence[tuple[Any, ...]]) -> Struct:
 
 @cache
 def record(name: str) -> np.dtype[np.void]:
-    """The type of an array of structs, whose fields are numbers."""
+    """Return the NumPy type for an array of a C struct whose fields are numbers."""
     names, fields = zip(*ffi.typeof(name).fields, strict=True)
     formats, offsets = [_ITEMS[f.type] for f in fields], [f.offset for f in fields]
     layout = {"names": names, "formats": formats, "offsets": offsets, "itemsize": ffi.sizeof(name)}

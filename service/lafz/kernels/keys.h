@@ -17,16 +17,16 @@ typedef struct {
     int size;
 } Letters;
 
-// Reads one of the keys that `packed` has joined, and moves on.
+// Reads one of the keys that `packed` has joined, and advances the pointer.
 Key next_key(const char **keys);
 
 // Decodes UTF-8. Letters past MAX_LETTERS are left out.
 void decode_key(Key key, Letters *letters);
 
-// Gives the end of what it wrote.
+// Writes the letters as UTF-8, and returns the end of what it wrote.
 char *encode_letters(const uint32_t *letters, int count, char *bytes);
 
 int count_letters(Key key);
 
-// As zlib.crc32: `crc` is that of the bytes before, or 0.
+// Works like zlib.crc32. `crc` is the checksum of the bytes before, or 0.
 uint32_t continue_crc(uint32_t crc, Key key);

@@ -1,11 +1,11 @@
-// Steps on numbers that many kernels share.
+// Numeric helpers that many kernels share.
 #pragma once
 
 #include <math.h>
 #include <stdint.h>
 
 #define INLINE static inline __attribute__((always_inline))
-#define NO_PROBABILITY 1e-30  // it still has a log
+#define NO_PROBABILITY 1e-30  // stands for 0, and has a finite log
 #define MIXER 0x9E3779B97F4A7C15u
 
 static inline int lesser(int a, int b) { return a < b ? a : b; }
@@ -33,7 +33,8 @@ LOWER_BOUND(search_rows, int32_t)
 LOWER_BOUND(search_hashes, uint32_t)
 LOWER_BOUND(search_entries, uint64_t)
 
-// A compiler may not reorder a sum or a maximum of floats, so these keep eight of them.
+// A compiler may not reorder a sum or a maximum of floats, so these functions keep eight partial
+// results to let it vectorise.
 enum { LANES = 8 };
 typedef float Lanes __attribute__((ext_vector_type(LANES), aligned(sizeof(float))));
 

@@ -24,7 +24,7 @@ SENTENCE_MARKS = ".!?" + "".join(language.sentence_marks for language in LANGUAG
 
 
 def known_tag(tag: str) -> str | None:
-    """The tag as its folder spells it."""
+    """Return the tag in the letter case of its folder."""
     return next((known for known in LANGUAGES if known.lower() == tag.lower()), None)
 
 

@@ -39,7 +39,10 @@ class Language(_Data):
 
 
 class TypingErrors(_Data):
-    """typing_errors.toml. In a row, spaces part the cells, "_" is a word's edge and "0" nothing."""
+    """The content of typing_errors.toml.
+
+    In a row, spaces separate the cells, "_" is a word's edge and "0" is nothing.
+    """
 
     sounds: list[str] = []  # groups of spellings that writers confuse; any may replace any other
     phonetic_groups: list[str] = []  # letters that count as their group's first in a phonetic key
@@ -84,7 +87,10 @@ class IllMatched(_Data):
 
 
 class WithheldWords(_Data):
-    """withheld.toml. White space parts regular expressions for whole keys; `*` is any letters."""
+    """The content of withheld.toml.
+
+    White space separates regular expressions for whole keys. `*` stands for any letters.
+    """
 
     offensive: str = ""  # spellings and endings of the words in offensive.txt
     sensitive: str = ""  # words of sexual violence, killing and self-harm

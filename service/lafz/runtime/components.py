@@ -54,7 +54,7 @@ class Components:
         detector: Detector | None = None,
         cache_dir: Path | None = None,
     ) -> None:
-        """The cache and the detector serve every model."""
+        """All models share one cache and one detector."""
         self.detector = detector or Detector()
         self.bundle, self.manifest, self.tokeniser = bundle, bundle.manifest, bundle.tokeniser
         self.runtime, self._cache = runtime, cache or CnnvecCache()
@@ -126,6 +126,6 @@ class Components:
         return keys_of((yield from self.tokens(text)))
 
     def tokens(self, text: str) -> Steps[list[Token]]:
-        """The text as this model reads it."""
+        """Tokenise a text as this model reads it."""
         scanned = yield from gather(self.tokeniser.scan(text))
         return (yield from gather(self.tokeniser.resolve(scanned, self.text_encoder.count)))

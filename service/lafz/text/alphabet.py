@@ -15,7 +15,7 @@ _RESERVED = 3
 
 
 def trim_padding(rows: NDArray[np.int32]) -> NDArray[np.int32]:
-    """Rows cut to the longest word among them."""
+    """Cut the rows to the length of the longest word among them."""
     return rows[:, : (rows != PADDING).any(0).sum()]
 
 

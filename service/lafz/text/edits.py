@@ -18,7 +18,7 @@ class Edit(NamedTuple):
     after: str
 
     def rules(self) -> tuple[tuple[str, str], ...]:
-        """The edit as (meant, typed): bare, with either neighbour, and with both."""
+        """Return the edit as (meant, typed) pairs: alone, with either neighbour, and with both."""
         before, meant, typed, after = self
         return (
             (meant, typed),

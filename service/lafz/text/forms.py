@@ -10,12 +10,14 @@ _MAX_STRETCHES = 4  # each one doubles the spellings to try
 
 
 def decompose(key: str) -> str:
-    """The form in which prefixes are compared: a typed e-kar may still grow into an o-kar."""
+    """Return the form in which prefixes are compared. A typed e-kar may still become an o-kar."""
     return unicodedata.normalize("NFD", key)
 
 
 def unstretched(key: str) -> list[str]:
-    """The spellings with each run of three or more letters cut to two or one; none if no run."""
+    """Return the spellings with each run of three or more letters cut to two or one, if there is a
+    run.
+    """
     pieces = _STRETCH.split(key, concurrent=False)
     if len(pieces) == 1:
         return []

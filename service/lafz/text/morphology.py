@@ -36,7 +36,7 @@ class Morphology:
         )
 
     def compound_count(self, word: str, count: WordCount) -> int:
-        """The count of the rarer part, if the word is a compound with or without an ending."""
+        """Return the count of a compound's rarer part. The compound may have an ending."""
         best = 0
         for position in range(_SHORTEST_PART, len(word) - 1) if self._markers else ():
             if first := count(head := word[:position]):

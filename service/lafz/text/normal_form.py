@@ -56,7 +56,7 @@ class NormalForm:
         return type(self), (self._rules,)
 
     def key(self, word: str) -> str:
-        """The form in which a word is looked up and read by the models."""
+        """Return the form in which a word is looked up and read by the models."""
         if word.isascii():
             return word.lower()
         for typed, meant in self._typed:
@@ -68,7 +68,7 @@ class NormalForm:
         return key
 
     def _display(self, word: str) -> str:
-        """The key, with the joiners that change how it is drawn."""
+        """Return the key, but keep the joiners that change how it is drawn."""
         keys = list(map(self.key, self._typed_with_joiner.split(word, concurrent=False)))
         keys[1::2] = [self._joined[key] for key in keys[1::2]]
         return self.show_key("".join(keys))

@@ -24,7 +24,7 @@ def index_distinct(keys: Keys) -> tuple[list[str], NDArray[np.int32]]:
 def padded_rows(
     values: NDArray[np.int32], lengths: Sequence[int]
 ) -> tuple[NDArray[np.int32], Floats]:
-    """`values` cut into rows and padded on the right, and a mask of the cells that have one."""
+    """Cut `values` into rows that are padded on the right. Also return a mask of the real cells."""
     present = np.arange(max(lengths)) < np.array(lengths)[:, None]
     cells = np.zeros(present.shape, np.int32)
     cells[present] = values

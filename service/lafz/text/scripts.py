@@ -47,7 +47,7 @@ def letters_by_script(text: str) -> Counter[str]:
 
 
 def main_script(text: str, tokens: Iterable[Token]) -> str | None:
-    """The script of most letters. Links, handles and tags have a say only where no word does."""
+    """Return the script of most letters. Links, handles and tags count only if there is no word."""
     words = "".join([token.key for token in tokens if token.kind is Kind.WORD])
     scripts = letters_by_script(words) or letters_by_script(text)
     return scripts.most_common(1)[0][0] if scripts else None

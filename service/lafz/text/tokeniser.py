@@ -76,7 +76,7 @@ class Tokeniser:
         self._cached_split = lru_cache(_CACHED_CHUNKS)(lambda chunk: tuple(self._split(chunk)))
 
     def __call__(self, text: str, count: WordCount | None = None) -> list[Token]:
-        """The text's tokens, resolved if there are word counts."""
+        """Tokenise a text. With word counts, also `resolve` the tokens."""
         tokens = list(self.scan(text))
         return list(self.resolve(tokens, count)) if count else tokens
 
@@ -134,7 +134,9 @@ class Tokeniser:
             position += used
 
     def _with_visarga(self, run: list[Token], count: WordCount) -> tuple[Token, int]:
-        """The word that starts `run`, with its colon if that is a visarga, and the tokens taken."""
+        """Return the word that starts `run`, with its colon if that is a visarga, and the number of
+        tokens used.
+        """
         first = run[0]
         if first.kind is not Kind.WORD or len(run) < 2:
             return first, 1

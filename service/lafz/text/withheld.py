@@ -28,10 +28,10 @@ class Withheld:
         listed: Container[str] = (),
         entries: Iterable[str] = (),
     ) -> None:
-        """`listed` are offensive too, and so is what `entries` match.
+        """Withhold the `listed` words too, and those that `entries` match.
 
-        In an entry, as in offensive.txt, `*` stands for any letters, and one that starts with `-`
-        is an exception, which wins over every other.
+        As in offensive.txt, `*` in an entry stands for any letters. An entry that starts with `-`
+        is an exception, and wins over every other.
         """
         language_words = " ".join(listed_lines(language, "offensive.txt")).split()
         entries, lists = list(map(normalise, [*entries, *language_words])), withheld_words(language)
@@ -83,5 +83,8 @@ def follows_any(before: Keys, ill_matches: Iterable[re.Pattern[str]]) -> bool:
 
 
 def _any_of(*lists: str) -> re.Pattern[str]:
-    """White space parts a list's regular expressions, in which `*` is any letters."""
+    """Compile lists of regular expressions that white space separates.
+
+    `*` stands for any letters.
+    """
     return re.compile("|".join(" ".join(lists).replace("*", r"\S*").split()) or _NOTHING)

@@ -28,7 +28,7 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
 
 
 def add_job_routes(app: FastAPI, dispatcher: Dispatcher, limit: int) -> None:
-    """`limit` is of a batch's requests."""
+    """Add each job's route and its batch route. `limit` is the most requests in one batch."""
     routes = {f"/{job.name}": _add_routes(app, job, dispatcher, limit) for job in JOBS}
     app.add_middleware(QuickRoutes, routes=routes)
 

@@ -48,7 +48,11 @@ class Dispatcher:
     async def _run(
         self, requests: Sequence[Request], receive: Receive, write: Write | None
     ) -> list[Outcome]:
-        """The lane writes each answer as it is done, which frees its objects and the event loop."""
+        """Run the requests in a lane.
+
+        The lane serialises each answer when it is done, which frees its objects early and keeps
+        that work off the event loop.
+        """
         limit = remaining = self._engine.settings.max_answer_bytes
 
         def pack(outcome: Outcome) -> Outcome:

@@ -183,7 +183,7 @@ class Lane:
 
 
 def _deliver(batch: _Batch, outcomes: Mapping[int, Outcome]) -> Iterator[Call]:
-    """Gives the calls that end with these."""
+    """Record the outcomes, and return the calls that are now complete."""
     for index, outcome in outcomes.items():
         call, position, *_ = batch.unanswered.pop(index)
         try:
@@ -201,7 +201,7 @@ def _wake(calls: Sequence[Call]) -> None:
 
 
 class Lanes:
-    """Keystrokes never queue behind a sentence's spell check, nor that behind a book's."""
+    """Three queues, so that keystrokes and short texts never wait behind longer work."""
 
     def __init__(self, start: Start, capacity: int) -> None:
         self._keystrokes = Lane("keystrokes", start, capacity)

@@ -11,10 +11,10 @@ from lafz.api.middleware.body_limit import HAS_ARRIVED
 
 
 class Protocol(HttpToolsProtocol):
-    """Declines an offer to upgrade, and drops a caller who stalls in its headers or its reading.
+    """Extends uvicorn's fastest HTTP protocol for two documented features.
 
-    The parser skips the body of a request that offers HTTP/2, as curl and Java do. uvicorn's other
-    parser does not, but takes three times as long over each request.
+    It drops a caller who stalls for LAFZ_PATIENCE_SECONDS. It also reads the body of a request that
+    offers an upgrade to HTTP/2, as curl and Java do, which the parser would skip.
     """
 
     def __init__(self, *arguments: Any, patience: float, **options: Any) -> None:

@@ -17,7 +17,7 @@ from uvicorn.supervisors import Multiprocess
 
 from lafz.api.app import create_app
 from lafz.api.logs import log_as_json
-from lafz.api.server.allocator import keep_releasing_freed_memory, use_one_heap
+from lafz.api.server.allocator import keep_releasing_freed_memory
 from lafz.api.server.protocol import Protocol
 from lafz.common import metrics
 from lafz.common.parent import when_parent_ends
@@ -86,7 +86,10 @@ def _supervise(config: uvicorn.Config) -> None:
 
 
 class _Supervisor(Multiprocess):
-    """uvicorn has no public hook for either of these, so pyproject.toml pins its minor version."""
+    """Extends uvicorn's supervisor for two documented features.
+
+    `/metrics` forgets a dead worker, and SIGTERM closes the port at once.
+    """
 
     def keep_subprocess_alive(self) -> None:
         earlier = {worker.pid for worker in self.processes}
@@ -115,7 +118,6 @@ def _open_worker(settings: Settings) -> FastAPI:
 
 
 def _open_app(settings: Settings) -> FastAPI:
-    use_one_heap()
     app = create_app(Engine(settings))
     sys.setswitchinterval(_SWITCH_SECONDS)
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)

@@ -114,7 +114,7 @@ def spellcheck(
 def _answered(
     engine: Engine, files: Iterable[File], workers: int
 ) -> Iterator[tuple[File, list[Outcome]]]:
-    """Workers share out the parts of a long file, as they do short files."""
+    """Yield the files' answers. Workers share out short files, and the parts of a long one."""
 
     def batches(file: File) -> Iterator[tuple[File | None, list[Part]]]:
         parts = file.plan.parts if file.plan else []

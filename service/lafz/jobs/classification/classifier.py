@@ -30,7 +30,7 @@ class Classifier:
         self._inputs = components.classifier_inputs(task)
         self._graph = components.graphs.open(task.graph)
         self._capacity = components.runtime.run_size(_TOKENS_PER_RUN)
-        # Windows have no padding, and what rows have costs a CPU more than a GPU.
+        # Windows have no padding. Rows do, and padding costs more on a CPU than on a GPU.
         self._spread = 8 if task.stages else 2 if components.runtime.is_gpu else 1.25
         self.sparse = _sparse_branch(components, task.blend.file) if task.blend else None
 

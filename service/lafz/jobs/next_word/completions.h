@@ -8,20 +8,22 @@ typedef struct {
     // For each lexicon row, its share of the probability that the network gives to all rare words
     // together. It is 0 for a top word.
     const float *shares;
-    const int32_t *top_rows, *top_ids;  // of the top words that are in the lexicon, by row
+    // The rows and ids of the top words that are in the lexicon, sorted by row.
+    const int32_t *top_rows, *top_ids;
     int32_t top_count;
 } Completer;
 
 typedef struct {
     int32_t start, stop;          // rows of the lexicon
     int32_t top_start, top_stop;  // a range of indices into `top_rows`
-    double weight;                // how likely what was typed is, if one of them was meant
+    double weight;  // the probability of what was typed, if one of these words was meant
 } Span;
 
-// `keys` are `beginnings` beginnings of words, and then whole words. Gives the number of spans,
-// at most twice `count`, which are in order. Where keys overlap, the greatest weight holds.
+// Finds the lexicon rows that the keys match. The first `beginnings` keys are prefixes, and the
+// rest are whole words. Returns the number of spans, which is at most twice `count`. The spans are
+// sorted. Where keys overlap, the greatest weight is used.
 int find_spans(const Completer *completer, const char *keys, const double *weights, int count,
                int beginnings, Span *spans);
 
-// 0 for a row in none of them.
+// Returns the weight of the span that holds the row, or 0 if none does.
 double weight_of_row(const Span *spans, int count, int32_t row);

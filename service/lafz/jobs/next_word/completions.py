@@ -48,13 +48,19 @@ class Completer:
         self._composed = {c: decompose(c) for c in letters if decompose(c) != c}
 
     def as_typed(self, typed: str) -> dict[str, float]:
-        """The beginnings that a right prefix stands for. It is a key."""
+        """Return the beginnings that a prefix with no typo stands for.
+
+        The prefix must be normalised.
+        """
         last = decompose(typed[-1])
         grown = (typed[:-1] + c for c, parts in self._composed.items() if parts.startswith(last))
         return dict.fromkeys(grown, _UNFINISHED_LETTER_PROBABILITY) | {typed: 1.0}
 
     def __call__(self, beginnings: Weights, words: Weights) -> Spans:
-        """Empty if the lexicon has no such word."""
+        """Return the spans of the matching words.
+
+        There are none if the lexicon has no such word.
+        """
         keys, weights = packed([*beginnings, *words]), [*beginnings.values(), *words.values()]
         spans = np.empty(2 * len(weights), SPAN)
         return spans[

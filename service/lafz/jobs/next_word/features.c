@@ -52,7 +52,7 @@ static void describe_source(const Batch *batch, const Query *query, const Candid
     NgramTable followers = followers_in(batch, query, source);
     double left = 0;
     if (source.length) total = left = count_followers(&followers);
-    if (source.table == ngrams->table) {  // then it also counts those that were too rare to keep
+    if (source.table == ngrams->table) {  // the corpus's counts include followers too rare to keep
         const int64_t *end = batch->ids + query->first_id + query->length;
         total = fmax(total, corpus_count(ngrams, end - source.length, source.length));
     }

@@ -7,7 +7,8 @@
 // Bundles store the names of these fields, so they cannot be renamed.
 typedef struct {
     float prior, rest, top_word, best_prior, prefix_chance, history_length, count;
-    float uses, uses_after_1, uses_after_2;  // in the text; after its last token; and its last two
+    // How often the text uses the word: anywhere, after its last token, and after its last two.
+    float uses, uses_after_1, uses_after_2;
     float recency;
 } NextWordFeatures;
 
@@ -15,6 +16,6 @@ typedef struct {
     float count, total, share;
 } SourceFeatures;
 
-// A row is NextWordFeatures, and then SourceFeatures for each source. `totals` has the count of
-// the followers of each source that reads no tokens.
+// Writes the reranker's features. A row is NextWordFeatures, and then SourceFeatures for each
+// source. `totals` has the total count of each source that reads no context.
 void describe_words(const Batch *batch, const double *totals, float *rows);

@@ -58,7 +58,7 @@ class NextWordPredictor:
             yield answers
 
     def _query(self, request: PredictNextRequest, keys: list[str]) -> tuple[Reading, Query | None]:
-        """There is no query if the lexicon has no word for the prefix."""
+        """Build a request's query. Return None if no word of the lexicon fits the prefix."""
         if len(prefix := request.prefix.strip()) > LONGEST_WORD:
             return Reading(), None
         if not (typed := self._components.tokeniser.normalise(prefix)):
@@ -87,7 +87,7 @@ def _with_others(likely: Likely, prefix_probability: float, reading: Reading) ->
 
 
 def _tempered(probabilities: dict[str, float], reading: Reading) -> dict[str, float]:
-    """The network is surer of a rare spelling's context than it should be."""
+    """Soften the probabilities. The network is overconfident about a rare spelling's context."""
     spelt = {key: probabilities[key] for key in reading.spellings if key in probabilities}
     mixed = {
         k: c**_CONTEXT_WEIGHT * reading.spellings[k] ** (1 - _CONTEXT_WEIGHT)

@@ -55,7 +55,7 @@ class PrefixReader:
         self._in_script = lru_cache(_CACHED_PREFIXES)(self._transliterated)
 
     def __call__(self, typed: str, request: PredictNextRequest) -> Reading:
-        """`typed` is a key, and not empty."""
+        """Return what the prefix may stand for. `typed` is normalised, and not empty."""
         reading = Reading(self._completer.as_typed(typed), typed=[typed])
         if self._components.manifest.script != LATIN and is_word_in(typed, LATIN):
             if request.transliterate:

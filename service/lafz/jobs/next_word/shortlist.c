@@ -77,7 +77,8 @@ static void nominate_for(const Batch *batch, List list) {
     }
 }
 
-// A query asks for UNKNOWN_ID, for each nominee that is a top word, and for those in its spans.
+// Each query needs the score of UNKNOWN_ID, of each nominee that is a top word, and of the top
+// words in its spans.
 int nominate(const Batch *batch, int64_t *owners, int32_t *ids) {
     int size = 0;
     for (int owner = 0; owner < batch->count; owner++) {
@@ -145,7 +146,7 @@ static void settle(List list, const Likeliest *found) {
         *(entry.is_listed ? &listed : &unlisted) += entry.probability;
         unweighted += entry.is_listed ? entry.probability / entry.weight : 0;
     }
-    // A difference from 1 would leave a rounding error where nothing is left.
+    // Subtracting from 1 would leave a rounding error where no probability is left.
     query->rest = fmax(found->count == query->size ? unlisted : 1 - listed, NO_PROBABILITY);
     query->typical_weight = listed / unweighted;
     query->prefix_probability = found->total;

@@ -27,40 +27,44 @@ typedef struct {
 typedef struct {
     int32_t row, id;
     double weight;       // the probability that the typed prefix stands for this word's beginning
-    double probability;  // with that weight: given the prefix, or else out of all tokens
+    double probability;  // includes the weight; conditional on the prefix, if there is one
     bool is_listed;
 } Candidate;
 
 typedef struct {
     int32_t first_id, length;        // where the query's text lies among the batch's ids
-    int32_t first_span, span_count;  // of the prefix, if there is one
+    int32_t first_span, span_count;  // the spans of the words that fit the prefix, if there is one
     int32_t breadth;                 // how many of the network's best words can reach the answer
-    int32_t size, listed;            // of its candidates, which begin with the listed ones
+    int32_t size, listed;  // the number of candidates, and how many of the first are shortlisted
     double prefix_probability;
     double rest;            // the probability of all words that are not listed
     double typical_weight;  // the typical prefix weight of the listed candidates
 } Query;
 
-// Either all of its queries have a prefix or none has.
+// A batch of queries. Either all of them have a prefix, or none has.
 typedef struct {
     const Shortlister *shortlister;
     Query *queries;
     int count;
-    const int64_t *ids;  // before each text's are as many UNKNOWN_IDs as a source reads
+    // Each text's token ids, padded on the left with as many UNKNOWN_IDs as a source reads.
+    const int64_t *ids;
     const Span *spans;
     Candidate *candidates;
     int capacity;  // how many candidates each query has space for
 } Batch;
 
-// Gives the number of the scores to ask of the network, and writes whose and of which ids.
+// Fills in the query indices and the token ids that the network must score, and returns their
+// number.
 int nominate(const Batch *batch, int64_t *owners, int32_t *ids);
 
-// From those scores and, with no prefix, each query's `best_count` likeliest words. Gives the
-// number of rows of features: one for each listed word, and one for the rest of each query.
+// Builds the shortlists from those scores and, with no prefix, each query's `best_count` likeliest
+// words. Returns the number of feature rows: one for each listed word, and one for each query's
+// other words.
 int list_words(const Batch *batch, const float *scores, const float *best, const int32_t *best_ids,
                int best_count);
 
-// From the reranker's logit for each row. It leaves the likeliest word first.
+// Revises the probabilities by the reranker's logit for each row, and sorts the likeliest word
+// first.
 void revise(const Batch *batch, const float *logits);
 
 NgramTable followers_in(const Batch *batch, const Query *query, Source source);

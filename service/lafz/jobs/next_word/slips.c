@@ -21,7 +21,8 @@ static int add_guess(Guess *found, int size, Guess guess) {
 int extend_guesses(const Prefixes *prefixes, const Guess *before, int count, const Arcs *arcs,
                    float least_log_probability, Guess *found, int size) {
     for (int stem = 0; stem < count; stem++) {
-        float ceiling = commonness(prefixes, before[stem].hash);  // no longer string is commoner
+        // An extension of a prefix is never more common than the prefix itself.
+        float ceiling = commonness(prefixes, before[stem].hash);
         for (int arc = 0; arc < arcs->count; arc++) {
             float log_probability = before[stem].log_probability + arcs->log_probabilities[arc];
             if (log_probability <= least_log_probability ||

@@ -8,8 +8,9 @@ enum { MAX_GUESSES = 32 };
 typedef struct {
     uint64_t hash;
     float log_probability;
-    float rank;  // with how common the likeliest word that begins so is
-    // It is that guess for the prefix less its last `typed` letters, and then that arc.
+    float rank;  // the log probability, plus the commonness of the best word with this prefix
+    // This guess extends guess number `stem`, of the prefix without its last `typed` letters, by
+    // arc number `arc`.
     int32_t typed, stem, arc;
 } Guess;
 
@@ -20,6 +21,6 @@ typedef struct {
     int count, typed;
 } Arcs;
 
-// Adds to the `size` guesses that are `found`, and gives their new number. Guesses are best first.
+// Adds guesses to the `size` that are already in `found`, best first, and returns their new number.
 int extend_guesses(const Prefixes *prefixes, const Guess *before, int count, const Arcs *arcs,
                    float least_log_probability, Guess *found, int size);

@@ -64,7 +64,7 @@ class Rules:
         return Analysis(stem if count else "", count, compound_count)
 
     def _sound_count(self, key: str) -> int:
-        """0 for a word that may itself be a slip."""
+        """Return a word's count, or 0 if the word may itself be a typo."""
         row = self._lexicon.row(key)
         count, marks = self._lexicon.counts.item(row), self._lexicon.marks.item(row)
         if marks & Mark.MISSPELT:

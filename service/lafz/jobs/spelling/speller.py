@@ -36,7 +36,10 @@ class Speller:
         self._reranker = ContextReranker(components, self._rules)
 
     def __call__(self, requests: Sequence[SpellcheckRequest]) -> Slices[CheckedText]:
-        """Shortest first. Short texts with the same known words have theirs ranked together."""
+        """Check the shortest texts first.
+
+        Short texts with the same known words are ranked in one batch.
+        """
         word_lists: dict[tuple[str, ...], KnownWords] = {}
         batch_size = self._components.runtime.run_size(_CHARACTERS_TOGETHER)
         for run in runs_of_like_length([len(request.text) for request in requests], batch_size):

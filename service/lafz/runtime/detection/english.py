@@ -15,7 +15,7 @@ class EnglishWords:
         self._shares = counts / max(1, counts.sum())
 
     def starting(self, prefix: str, count: int) -> list[tuple[str, float]]:
-        """The commonest, each with its share of English text."""
+        """Return the commonest words with this prefix, each with its share of English text."""
         start, end = bisect_left(self._words, prefix), bisect_left(self._words, prefix + "\uffff")
         best = start + best_first(self._shares[start:end], count)
         return [(self._words[row], float(self._shares[row])) for row in best]

@@ -51,7 +51,7 @@ class LatinDetector:
 
 
 def text_features(evidence: Values) -> Values:
-    """The words' votes for each language."""
+    """Return the words' votes for each language."""
     words, _, languages = evidence.shape
     features = np.ones(len(_FLOORS) * languages + 1)
     _count_votes(evidence, words, languages, _FLOORS, len(_FLOORS), features)

@@ -23,10 +23,13 @@ class LanguageModel(Protocol):
     context_words: int  # how many of the last words a state depends on
 
     def states(self, rows: Sequence[Keys]) -> Steps[Floats]:
-        """The state after each row, which has a token. Rows that begin alike share their work."""
+        """Return the state after each row.
+
+        No row may be empty. Rows with a common prefix share work.
+        """
 
     def scores(self, states: Floats, owners: Ids, ids: TopIds) -> Floats:
-        """Near to what `read_out` gives for the ids, and cheaper."""
+        """Return a cheaper approximation of what `read_out` gives for these ids."""
 
     def read_out(
         self, states: Floats, owners: Ids, ids: TopIds, count: int = 0

@@ -32,7 +32,10 @@ class Learner:
         return vectors, len(rare)
 
     def compute(self, keys: Keys) -> Floats:
-        """Words of like length run together, so that little time goes on padding."""
+        """Compute CNNvecs.
+
+        Words of similar length run together, so that little time goes on padding.
+        """
         order = np.array(list(map(len, keys))).argsort(kind="stable")
         spellings = self._alphabet.encode(keys)[order]
         runs, size = [], self._runtime.run_size(_WORDS_PER_RUN)

@@ -6,9 +6,9 @@
 
 #include "kernels/numbers.h"
 
-enum { MAX_VECTORS = 3 };  // with four rows, their sums fill AVX2's registers
+enum { MAX_VECTORS = 3 };  // with four rows, their sums fill all of AVX2's registers
 
-// A vector's products begin `stride` after those of the one before.
+// Each vector's products are written `stride` items after those of the vector before.
 typedef void Multiply(const int8_t *rows, int size, int width, const int16_t *vectors, int count,
                       int32_t *products, int stride);
 
@@ -35,7 +35,7 @@ static void multiply_plainly(const int8_t *rows, int size, int width, const int1
 
 static bool has_avx2;
 
-// The system too must support its registers.
+// AVX2 needs support from the operating system too, which must save its registers.
 __attribute__((constructor, target("xsave"))) static void look_for_avx2(void) {
     unsigned a, b, c, d;
     has_avx2 = __get_cpuid(1, &a, &b, &c, &d) && c & bit_OSXSAVE && (_xgetbv(0) & 6) == 6 &&

@@ -21,7 +21,10 @@ _trace = kernel("trace_windows")
 
 
 def ending_each(rows: Sequence[Keys], stages: Stages) -> tuple[list[str], Windows]:
-    """The distinct keys, and the windows that give the state after each row, which has a token."""
+    """Return the distinct keys, and the windows that give each row's last state.
+
+    No row may be empty.
+    """
     tree: dict[tuple[int, str], int] = {}
     ends = []
     for row in rows:

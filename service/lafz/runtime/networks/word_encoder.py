@@ -42,7 +42,7 @@ class WordEncoder:
         return vectors
 
     def directions(self, keys: Keys) -> Floats:
-        """The CNNvecs at unit length, so that a product of two is their cosine."""
+        """Return the CNNvecs at unit length, so that the dot product of two is their cosine."""
         vectors = self(keys, self._vocabulary.top_ids(keys))
         directions: Floats = vectors / np.sqrt(np.vecdot(vectors, vectors))[:, None]
         return directions

@@ -6,9 +6,10 @@
 #include "kernels/top_k.h"
 #include "runtime/networks/products.h"
 
-enum { WORDS_PER_BLOCK = 128 };  // their rows stay in the processor's nearest cache
+enum { WORDS_PER_BLOCK = 128 };  // a block's rows fit in the processor's L1 cache
 
-// Sums of whole numbers are exact, so no score depends on its batch mates. Gives a step's size.
+// Rounds a vector to integers, and returns its scale. Integer sums are exact, so a score does not
+// depend on the rest of its batch.
 static float round_vector(const float *vector, int width, int16_t *steps) {
     float largest = 1e-12f;
     for (int i = 0; i < width; i++) largest = fmaxf(largest, fabsf(vector[i]));
@@ -19,7 +20,7 @@ static float round_vector(const float *vector, int width, int16_t *steps) {
     return step;
 }
 
-// For a number that is not above 0. Unlike expf, it runs on several at once.
+// Returns exp(value) for a value that is at most 0. Unlike expf, it can be vectorised.
 INLINE float exponential(float value) {
     float power = (value > -80 ? value : -80) * 1.44269504f;
     int32_t whole = (int32_t)(power - 0.5f), bits = (whole + 127) << 23;
@@ -93,7 +94,7 @@ void search_words(const WordTable *table, const float *vectors, int count, int w
         for (int i = 0; i < size; i++) {
             if (log_sums) *log_sums++ = searches[i].highest + (float)log(searches[i].sum);
             for (int index = 0; index < wanted; index++) {
-                // Scores that are no numbers lead nowhere, and a damaged network may give them.
+                // A damaged network may give NaN scores, which leave the list short.
                 Scored one = index < searches[i].top_k.size ? found[i][index] : (Scored){NAN, 0};
                 *best++ = (float)one.score;
                 *best_ids++ = one.item;

@@ -7,15 +7,15 @@
 typedef struct {
     const int8_t *steps;
     const float *scales, *biases;
-    const float *mask;  // added to the scores, where the best are sought
+    const float *mask;  // added to the scores in a search for the best words
     int32_t size, width;
 } WordTable;
 
-// The score of each id, for the vector that its owner names.
+// Writes the score of each id. `owners` says which vector each id is scored against.
 void score_words(const WordTable *table, const float *vectors, const int64_t *owners,
                  const int32_t *ids, int count, float *scores);
 
-// For each of `count` vectors: its `wanted` best words in order, and, unless `log_sums` is null,
-// the log of the sum of the exponentials of all scores.
+// For each of `count` vectors, writes its `wanted` best words in order. Unless `log_sums` is null,
+// it also writes the log-sum-exp of all scores.
 void search_words(const WordTable *table, const float *vectors, int count, int wanted, float *best,
                   int32_t *best_ids, float *log_sums);

@@ -13,7 +13,7 @@ class WordTable:
     def __init__(
         self, steps: NDArray[np.int8], scales: Floats, biases: Floats, mask: Floats
     ) -> None:
-        """`mask` is added to the scores where the best are sought."""
+        """`mask` is added to the scores in a search for the best words."""
         size, self._width = steps.reshape(len(mask), -1).shape
         scales, biases = scales.reshape(size), biases.reshape(size)
         self._most = int(np.isfinite(mask).sum())

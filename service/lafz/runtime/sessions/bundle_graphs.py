@@ -20,7 +20,7 @@ class BundleGraphs:
     indexes: Indexes
 
     def open(self, name: str, **resident: NDArray[Any]) -> Run:
-        """The graph in today's format, whether it is stored so or a migration stands in for it."""
+        """Open a graph in the current format. A migration may supply a stand-in for it."""
         stand_in = self.bundle.stand_ins.graphs.get(name)
         return stand_in(self, **resident) if stand_in else self.graph(name, **resident)
 

@@ -44,7 +44,7 @@ def choose_runtime(device: Device, threads: int = 1) -> Runtime:
 
 
 def share_gpu_memory(limit_bytes: int) -> None:
-    """The graphs that open from now on take their memory from one arena of this size."""
+    """Make all graphs that open from now on take their memory from one arena of this size."""
     memory = onnxruntime.OrtMemoryInfo(
         "Cuda", onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR, 0, onnxruntime.OrtMemType.DEFAULT
     )
@@ -55,7 +55,7 @@ def share_gpu_memory(limit_bytes: int) -> None:
 
 
 def _cuda_fault() -> str | None:
-    """Why the probe cannot be run on the GPU, or None if it can."""
+    """Return why a small test graph cannot run on the GPU, or None if it can."""
     if CUDA not in onnxruntime.get_available_providers():
         return "this build of ONNX Runtime has no CUDA provider"
     with contextlib.redirect_stdout(io.StringIO()) as printed:

@@ -39,7 +39,10 @@ class Runtime:
 
     @property
     def warm_sizes(self) -> tuple[int, ...]:
-        """Batches to run at the start. A GPU loads a kernel, and takes memory, on first use."""
+        """Return the batch sizes to run at start.
+
+        A GPU loads kernels and takes memory on first use.
+        """
         return (64, 8, 1) if self.is_gpu else (1,)
 
     def run_size(self, on_a_cpu: int) -> int:

@@ -48,7 +48,10 @@ class RedisCache(CnnvecCache):
         return "connected"
 
     def read(self, digest: str, words: int, sample: Floats, stride: int) -> Floats | None:
-        """`sample` is every `stride`th vector, freshly computed. The value must agree with it."""
+        """Read a model's vectors.
+
+        They must agree with `sample`, which is every `stride`th vector computed anew.
+        """
         size, cnnvecs = words * sample.shape[1] * _STORED_FLOAT.itemsize, None
         try:
             # One byte more than is right, so that a value of any length costs no more to refuse.
@@ -80,7 +83,9 @@ class RedisCache(CnnvecCache):
 
     @contextmanager
     def kept_filled(self) -> Iterator[None]:
-        """Meanwhile a thread writes again what Redis has lost, and keeps the rest from expiring."""
+        """While this is open, a thread restores entries that Redis has lost, and keeps the rest
+        from expiring.
+        """
         stop = threading.Event()
         threading.Thread(target=self._refill, args=(stop,), daemon=True).start()
         try:
@@ -110,7 +115,10 @@ class RedisCache(CnnvecCache):
 
 
 def _client(url: str, timeout: float) -> redis.Redis:
-    """The URL may lengthen a timeout. An entry is bytes, whatever it says of decoding."""
+    """Make a client.
+
+    The URL may lengthen a timeout, but may not turn on decoding: entries are bytes.
+    """
     defaults = {"socket_timeout": timeout, "socket_connect_timeout": _TIMEOUT_SECONDS}
     try:
         options = defaults | parse_url(url) | {"decode_responses": False}  # type: ignore[no-untyped-call]
@@ -124,7 +132,10 @@ def _client(url: str, timeout: float) -> redis.Redis:
 
 
 def _bad_url() -> SettingError:
-    """Neither the URL nor the cause is repeated: either may hold a password."""
+    """Build the error for a bad URL.
+
+    It repeats neither the URL nor the cause, which may hold a password.
+    """
     return SettingError(
         "LAFZ_REDIS_URL must look like redis://host:6379/0, with only options that redis-py takes."
     )
@@ -135,7 +146,10 @@ def _key(digest: str) -> str:
 
 
 def _seal(digest: str, payload: bytes) -> bytes:
-    """Covers the model's digest too, so that another model's value is not taken for this one's."""
+    """Return the checksum.
+
+    It covers the model's digest too, so that another model's value fails it.
+    """
     seal = hashlib.sha256(digest.encode())
     seal.update(payload)
     return seal.digest()

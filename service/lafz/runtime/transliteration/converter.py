@@ -54,7 +54,7 @@ class Converted(NamedTuple):
 
 
 def _spelt(speller: _Speller, words: Sequence[Typed]) -> Steps[dict[Typed, Spellings]]:
-    """Words of like length run together."""
+    """Spell the words. Those of similar length run together."""
     found: dict[Typed, Spellings] = {}
     for run in runs_of(sorted(set(words), key=lambda w: (len(w.key), w)), _WORDS_PER_RUN):
         found.update(zip(run, speller(run), strict=True))

@@ -3,7 +3,8 @@
 #include "kernels/numbers.h"
 #include "kernels/top_k.h"
 
-// What the search adds to a spelling with which a word begins, and for that word's commonness.
+// The bonus for a spelling that begins a word of the lexicon, and the weight of that word's
+// commonness.
 static const float FOR_A_WORD = 2, FOR_COMMONNESS = 0.4f;
 
 int ask_for_beams(const BeamSearch *search) {
@@ -51,7 +52,7 @@ static void advance_word(BeamSearch *search, int first, int count, const float *
             float known = search->guide ? commonness(search->guide, hash) : 0;
             if (!known && total <= best - search->margin_if_unknown) continue;
             float rank = known ? total + FOR_A_WORD + FOR_COMMONNESS * known : total;
-            // The network's best stays, since a name is in no lexicon.
+            // The network's best spelling is always kept, since a name may be in no lexicon.
             offer(&top_k, total == best ? INFINITY : rank, i * labels + label);
         }
     }

@@ -7,31 +7,32 @@
 
 enum { BEAM = 10 };
 
-// The beginning of a spelling: its parent's, and then a label. A word's root has no parent.
+// A partial spelling: that of its parent, followed by a label. A word's root has no parent.
 typedef struct {
     uint64_t hash;
     float log_probability;
     int32_t owner, parent, label;
-    int32_t letter;  // the next to read, in the stream of all words' letters
+    int32_t letter;  // the index of the next letter to read, in the stream of all words
     bool is_whole;
 } Node;
 
 typedef struct {
-    const Prefixes *guide;  // if the spellings should be words of a lexicon
+    const Prefixes *guide;  // null unless the spellings should be words of a lexicon
     const Chunk *labels;
     int label_count, label_history;
     const int32_t *letters;  // 0 after each word
-    // A spelling so far behind its word's best is dropped: if a word begins so, and if none does.
+    // A spelling is dropped when it falls this far behind its word's best. The second margin is for
+    // one that begins no word of the lexicon.
     float margin, margin_if_unknown;
     const float *floors;  // for each word, the log probability below which a spelling is of no use
     Node *nodes;
     int first, size;  // the nodes from `first` on are the beams of the last step
-    // The network's inputs: a row for each of those that is not whole.
+    // The network's inputs, with a row for each of those nodes that is not finished.
     int64_t *indices;
     int32_t *before;
 } BeamSearch;
 
-// Gives the number of rows that it wrote for the network.
+// Writes the network's inputs, and returns the number of rows.
 int ask_for_beams(const BeamSearch *search);
 
 // Advances the beams, given the network's log probability of each label for each row. Then it

@@ -12,10 +12,10 @@ typedef struct {
 
 double corpus_count(const Ngrams *ngrams, const int64_t *ngram, int length);
 
-// Of the last token, given the others. UNKNOWN_ID stands for no token.
+// Returns the probability of the last token, given the others. UNKNOWN_ID stands for no token.
 double ngram_probability(const Ngrams *ngrams, const int64_t *ngram, int length);
 
-// The log of how much likelier the last token is there than anywhere; 0 if it is unknown, or none.
+// Returns log(P(last token | context) / P(last token)), or 0 if the last token is UNKNOWN_ID.
 double ngram_lift(const Ngrams *ngrams, const int64_t *ngram, int length);
 
 void ngram_probabilities(const Ngrams *ngrams, const int64_t *runs, int count, int length,

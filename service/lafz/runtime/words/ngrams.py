@@ -36,7 +36,7 @@ class Ngrams:
         return self._for_each(_probabilities, ngrams)
 
     def lifts(self, ngrams: Ids) -> NDArray[np.float64]:
-        """The log of how much likelier each row's last token is there than anywhere."""
+        """Return log(P(last token | context) / P(last token)) for each row."""
         return self._for_each(_lifts, ngrams)
 
     def _for_each(self, compute: Callable[..., None], ngrams: Ids) -> NDArray[np.float64]:

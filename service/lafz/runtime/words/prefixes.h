@@ -17,5 +17,5 @@ typedef struct {
 
 uint64_t extended(uint64_t hash, Chunk chunk);
 
-// 0 if no word begins so; else 1 more than the log count of the commonest that does.
+// Returns 0 if no word has this prefix, or else 1 plus the log count of the commonest that has.
 float commonness(const Prefixes *prefixes, uint64_t hash);

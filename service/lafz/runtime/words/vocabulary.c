@@ -22,7 +22,7 @@ void find_words(const WordList *words, const char *keys, int count, int64_t *row
     for (int i = 0; i < count; i++) rows[i] = find_word(words, next_key(&keys));
 }
 
-// 0 if the word begins so. UTF-8 sorts as its code points do.
+// Returns 0 if the word has this prefix. UTF-8 bytes sort in the order of their code points.
 static int compare_start(Key word, Key prefix) {
     int order = memcmp(word.bytes, prefix.bytes, lesser(word.size, prefix.size));
     return order ? order : -(word.size < prefix.size);
@@ -42,7 +42,7 @@ static int32_t first_from(const WordList *words, Key prefix, int order, int32_t 
 
 void find_prefix(const WordList *words, Key prefix, int32_t *start, int32_t *stop) {
     *start = first_from(words, prefix, 0, 0, words->size);
-    // Most prefixes begin few words, so the end is sought near by first.
+    // Few words share most prefixes, so the search for the end starts nearby.
     int64_t past = *start + 1;
     while (past < words->size && !compare_start(word_at(words, (int32_t)past), prefix)) {
         past += 3 * (past - *start);

@@ -1,4 +1,4 @@
-// Words to their rows in the lexicon, and to their ids.
+// Look up words' rows in the lexicon, and their token ids.
 #pragma once
 
 #include "kernels/keys.h"
@@ -26,14 +26,14 @@ int32_t find_word(const WordList *words, Key key);
 
 void find_words(const WordList *words, const char *keys, int count, int64_t *rows);
 
-// The first row that is not before `prefix`, and the first after it that does not begin so.
+// Finds the range of rows whose words begin with `prefix`.
 void find_prefix(const WordList *words, Key prefix, int32_t *start, int32_t *stop);
 
 int32_t token_id(const Vocabulary *vocabulary, Key key);
 
 void token_ids(const Vocabulary *vocabulary, const char *keys, int count, int64_t *ids);
 
-// ABSENT for a token that is no word of the lexicon.
+// Returns the token's row, or ABSENT if it is no word of the lexicon.
 int32_t row_of_id(const Vocabulary *vocabulary, int64_t id);
 
 // Returns how often the corpus has the token.

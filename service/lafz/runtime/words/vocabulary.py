@@ -87,7 +87,7 @@ class Vocabulary:
         return rows
 
     def top_ids(self, keys: Keys) -> NDArray[np.int32]:
-        """`UNKNOWN_ID` for a token outside the top list."""
+        """Return each token's id, or `UNKNOWN_ID` for one that is not a top word."""
         _find_words(self._top_words, packed(keys), len(keys), ids := np.empty(len(keys), np.intp))
         return np.maximum(ids, UNKNOWN_ID).astype(np.int32)
 

@@ -34,7 +34,7 @@ class Check:
 
     @classmethod
     def read(cls, fields: Mapping[str, str]) -> Self:
-        """Fields that Lafz has no use for are passed over."""
+        """Read the form's fields, and ignore those that Lafz does not use."""
         if ("text" in fields) == ("data" in fields):
             raise _bad("Send either 'text' or 'data', in a URL-encoded form.")
         if not (language := fields.get("language", "").strip()):

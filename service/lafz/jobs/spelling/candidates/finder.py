@@ -114,14 +114,14 @@ class CandidateFinder:
         hypotheses.similarities[indices] = (typed_directions * others).sum(1).clip(-1, 1)
 
     def similarities(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        """The cosine of each pair's CNNvecs."""
+        """Return the cosine of each pair's CNNvecs."""
         if not pairs:
             return []
         directions = self._directions([key for pair in pairs for key in pair])
         return list((directions[::2] * directions[1::2]).sum(1).clip(-1, 1).tolist())
 
     def nearest(self, typed: str, known: KnownWords, count: int) -> Candidates:
-        """The paper's corrector: top words by cosine alone, best first. Known words join them."""
+        """Rank the top words and the known words by cosine alone, as the paper's corrector does."""
         (rows,) = self._nearest(self._directions([typed]), count + 1).tolist()
         words = [*map(self._lexicon.words.__getitem__, self._sound(rows)), *known.near(typed)]
         found = dict(zip(words, self.similarities([(typed, key) for key in words]), strict=True))

@@ -18,7 +18,7 @@ class KnownWords:
     def __init__(
         self, forms: Mapping[str, str], encoder: PhoneticEncoder, morphology: Morphology
     ) -> None:
-        """`forms` has each key, and the form in which to give it back."""
+        """`forms` maps each key to the spelling in which to suggest it."""
         self.forms, self._keys, self._morphology = forms, list(forms), morphology
         self._index = (
             PhoneticIndex(phonetic_arrays(self._keys, encoder), encoder) if forms else None

@@ -18,7 +18,8 @@ static void read_sounds(const PhoneticEncoder *encoder, const char **keys, Lette
     encode_sounds(encoder, &word, sounds);
 }
 
-// Without the letter at `left_out`, if there is one. A collision only adds a poor candidate.
+// Hashes a phonetic key without the letter at `left_out`, if there is one. A collision only adds a
+// poor candidate.
 static uint32_t hash_of(const Letters *sounds, int left_out) {
     uint64_t hash = 0;
     for (int i = 0; i < sounds->size; i++) {

@@ -27,7 +27,8 @@ typedef struct {
 
 typedef struct {
     const PhoneticEncoder *encoder;
-    const HashedRanks *whole, *shortened;  // each phonetic key, and each less one letter
+    // The index of whole phonetic keys, and of keys less one letter.
+    const HashedRanks *whole, *shortened;
 } PhoneticIndex;
 
 typedef struct {
@@ -37,10 +38,11 @@ typedef struct {
 
 void encode_sounds(const PhoneticEncoder *encoder, const Letters *word, Letters *sounds);
 
-// Each ends with a line break. Gives the number of code points.
+// Writes the phonetic keys, each followed by a line break. Returns the number of code points.
 int phonetic_keys(const PhoneticEncoder *encoder, const char *keys, int count, uint32_t *sounds);
 
-// Gives the number of shortened keys, which is at most that of the letters.
+// Writes the hashes of the keys. Returns the number of shortened keys, which is at most the number
+// of letters.
 int phonetic_hashes(const PhoneticEncoder *encoder, const char *keys, int count, uint32_t *whole,
                     uint32_t *shortened, int32_t *owners);
 

@@ -37,7 +37,8 @@ static void offer_once(TopK *top_k, double score, int32_t index) {
     offer(top_k, score, index);
 }
 
-// One edit changes a word's length by one at most, and its set of letters too.
+// Chooses the words worth comparing letter by letter. One edit changes a word's length, and its set
+// of letters, by at most one, which gives a cheap lower bound on the edits.
 static void choose_to_compare(const SimilarWords *words, const Letters *typed, double floor,
                               TopK *top_k) {
     Bucket buckets[MAX_BUCKETS];

@@ -1,4 +1,4 @@
-// Choose, of the hundreds of words with a like phonetic key, the few that are worth ranking.
+// Choose the few words that are worth ranking from the hundreds with a similar phonetic key.
 #pragma once
 
 #include "jobs/spelling/candidates/phonetic.h"
@@ -23,7 +23,7 @@ typedef struct {
 
 void measure_words(const char *keys, const int32_t *counts, int size, Shape *shapes);
 
-// For each typed word, a row of `kept` rows of the lexicon that promise more than its floor. The
-// most promising is first, and ABSENT fills the rest.
+// For each typed word, writes up to `kept` lexicon rows whose score is above its floor. The best is
+// first, and ABSENT fills the rest.
 void find_similar(const SimilarWords *words, const char *typed, int count, const double *floors,
                   int32_t *rows);

@@ -48,7 +48,7 @@ class SimilarWords:
         )
 
     def __call__(self, typed: Keys, floors: list[float]) -> list[list[int]]:
-        """The rows of each typed word's similar words that promise more than its floor."""
+        """Return, for each typed word, the rows of the similar words that score above its floor."""
         rows = np.empty((len(typed), self._kept), np.int32)
         _find(self._struct, packed(typed), len(typed), floors, rows)
         return [[row for row in found if row != ABSENT] for found in rows.tolist()]

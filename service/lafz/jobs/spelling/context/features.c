@@ -64,8 +64,8 @@ static int shortlist(Hypothesis *all, int count, ListedRow *listed) {
     return size;
 }
 
-// The network reads nothing unless the counts leave the best candidate near another hypothesis.
-// Then it reads the word as typed, and the near candidates.
+// Marks the rows that the network should score. It scores none unless the n-grams rank the best
+// candidate close to another hypothesis. Then it scores the typed word and the close candidates.
 static void leave_open(const Hypothesis *all, ListedRow *listed, int size, double margin) {
     double best = -INFINITY, rival = -INFINITY;
     for (int i = 0; i < size - 1; i++) {
@@ -116,7 +116,7 @@ static bool is_used(Passage nearby, int64_t id) {
 
 static SuspectFeatures describe_suspect(const Passage *passage, SuspectSpan suspect) {
     Passage nearby = nearby_of(passage, suspect);
-    // Where the corpus lacks many of the words nearby, the writer is less careful.
+    // Many unknown words nearby are a sign of a careless writer.
     double unseen = 0;
     for (const int64_t *id = nearby.ids; id < nearby.ids + nearby.length; id++) {
         bool is_other = id < passage->ids + suspect.start || id >= passage->ids + suspect.end;

@@ -1,11 +1,11 @@
-// Shortlist each suspect's hypotheses, with what the text round it says of each.
+// Shortlist each suspect's hypotheses, and describe how each fits the text around it.
 #pragma once
 
 #include "jobs/spelling/context/token_ids.h"
 #include "jobs/spelling/ranking/word_features.h"
 
-// A suspect's rows are AS_TYPED, NOT_FOUND, its best candidates, and one for the rest. That last
-// repeats NOT_FOUND's, whose prior includes the candidates that are not listed.
+// A suspect's rows are AS_TYPED, NOT_FOUND, its best candidates, and one for all other candidates.
+// That last row is a copy of NOT_FOUND's, whose prior includes the unlisted candidates.
 enum { CANDIDATES_LISTED = 5, MAX_ROWS = FIRST_CANDIDATE + CANDIDATES_LISTED + 1 };
 
 typedef struct {
@@ -21,13 +21,13 @@ typedef struct {
 typedef struct {
     float prior, as_typed, not_found, rest, two_words, nearby, unseen_nearby, tokens_nearby;
     float alone, real_word, split, network_read, typed_misspelt;
-    float confused;  // left for the caller
+    float confused;  // the caller fills this in
 } SuspectFeatures;
 
 typedef struct {
     float odds, count, greater_count, length, pair_within, pair_before, pair_after;
     float counts_before, counts_after;
-    float network_before, network_after;  // left for the caller
+    float network_before, network_after;  // the caller fills these in
 } ChoiceFeatures;
 
 // Writes the context features of the suspects. `keys` and `log_probabilities` cover all hypotheses.

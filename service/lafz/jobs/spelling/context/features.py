@@ -1,4 +1,4 @@
-"""Shortlist each suspect's hypotheses, with what the text round it says of each."""
+"""Shortlist each suspect's hypotheses, and describe how each fits the text around it."""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
@@ -56,7 +56,9 @@ class ContextFeatures:
     def suspects(
         self, passage: Passage, rare: Sequence[Suspect], known: KnownWords
     ) -> Steps[list[Suspect]]:
-        """The rare words that are worth reading in context, and those that context adds."""
+        """Return the rare words that are worth reading in context, and the suspects that context
+        adds.
+        """
         rare = [suspect for suspect in rare if suspect.suspicion is not Suspicion.LISTED]
         spaced = yield from self._spaces.suspects(passage.keys, passage.ids, rare, known)
         suspects = yield from select(spaced, attrgetter("is_worth_a_look"))
@@ -101,7 +103,10 @@ class ContextFeatures:
 
 
 def _add_fits(features: Floats, opened: Sequence[tuple[slice, list[int]]], fits: Floats) -> None:
-    """`fits` are of each open row. One that is not open gains nothing on the word as typed."""
+    """Write the network's scores into the features.
+
+    `fits` has one for each open row. Any other row gets a gain of 0.
+    """
     read: list[int] = []
     typed: list[int] = []
     for span, rows in opened:

@@ -11,7 +11,8 @@ static double fit_of(const Passage *passage, Neighbours around, int64_t id) {
 
 static bool is_misfit(const Confusions *confusions, const Passage *passage, int i, int32_t row) {
     Neighbours around = neighbours_of(passage, i, i + 1);
-    // Nearly every text begins a sentence, where a word such as a postposition cannot be meant.
+    // Take the text to begin a sentence, as nearly all do. Then a postposition is never suggested
+    // as its first word.
     if (i < 2) *(i ? &around.far : &around.near) = confusions->line_start;
     double typed_fit = fit_of(passage, around, passage->ids[i]);
     for (int64_t rival = confusions->bounds[row]; rival < confusions->bounds[row + 1]; rival++) {

@@ -51,7 +51,10 @@ class ContextReranker:
 
 
 def revised(suspect: Suspect, listed: list[int], gains: NDArray[Any], of_rest: float) -> Suspect:
-    """`gains` are in log-odds, for the `listed` hypotheses."""
+    """Revise a suspect's probabilities.
+
+    `gains` are in log-odds, one for each `listed` hypothesis.
+    """
     all_gains = np.full(len(suspect.log_probabilities), of_rest, float)
     all_gains[listed] = gains
     return suspect._replace(log_probabilities=log_softmax(suspect.log_probabilities + all_gains))

@@ -28,7 +28,9 @@ class SplitsAndJoins:
     def suspects(
         self, keys: Keys, ids: Ids, rare: Sequence[Suspect], known: KnownWords
     ) -> Steps[list[Suspect]]:
-        """The rare words, each also as two words, and then the pairs that may be one word."""
+        """Return the rare words, each also read as two words, and then the pairs that may be one
+        word.
+        """
         if not self._error_probability:
             return list(rare)
         suspects, cut = [], dict[str, Suspect]()

@@ -9,7 +9,7 @@ typedef struct {
     int32_t length;
 } Passage;
 
-// The two tokens on either side of a stretch.
+// The two tokens on either side of a span.
 typedef struct {
     int64_t far, near, following, further;
 } Neighbours;
@@ -21,5 +21,6 @@ typedef struct {
 // A text may begin and end in mid-sentence, so UNKNOWN_ID stands for all that lies beyond it.
 Neighbours neighbours_of(const Passage *passage, int32_t start, int32_t end);
 
-// Of the runs that cross into and out of a choice. `first` and `last` differ if it is two words.
+// Returns the lifts of the n-grams that lead into a candidate, and of those that lead out of it.
+// `first` and `last` differ if the candidate is two words.
 Lifts lifts_between(const Ngrams *ngrams, Neighbours neighbours, int64_t first, int64_t last);

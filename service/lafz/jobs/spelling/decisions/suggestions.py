@@ -68,7 +68,7 @@ class Suggester:
         return errors
 
     def _offer(self, suspect: Suspect) -> tuple[_Ranked, bool]:
-        """The suggestions, and whether to apply the first."""
+        """Return the suggestions, and whether to apply the first."""
         request, (typed, keys, similarities) = self.request, suspect.candidates
         rows = zip(
             keys, suspect.candidate_probabilities.tolist(), similarities.tolist(), strict=True

@@ -2,7 +2,8 @@
 
 #include "kernels/numbers.h"
 
-// In nats: for an unseen edit's first character, and for each further one.
+// The cost in nats of an edit that training never saw: for its first character, and for each
+// further one.
 static const double UNSEEN_COST = 9, FURTHER_COST = 3;
 enum { WORD_EDGE = ' ', VIEWS = 4 };
 
@@ -27,14 +28,14 @@ int common_end(const Letters *a, const Letters *b) {
     return size;
 }
 
-// The stretch that is left once their common start and end are taken off.
+// Returns the part of two words that is left once their common start and end are removed.
 static Edit middle_of(const Letters *meant, const Letters *typed) {
     int start = common_start(meant, typed);
     int end = lesser(common_end(meant, typed), lesser(meant->size, typed->size) - start);
     return (Edit){start, meant->size - end, start, typed->size - end};
 }
 
-// `table[i][j]` is from the first `i` letters of `a` to the first `j` of `b`.
+// Fills `table[i][j]` with the distance from the first `i` letters of `a` to the first `j` of `b`.
 static int fill_distances(const uint32_t *a, int rows, const uint32_t *b, int columns, bool swaps,
                           Distances table) {
     for (int j = 0; j <= columns; j++) table[0][j] = (uint8_t)j;
@@ -60,8 +61,8 @@ int osa_distance(const Letters *a, const Letters *b) {
                           middle.typed_end - start, true, table);
 }
 
-// For each meant letter and for the word's end, its typed twin or -1. Of several shortest
-// alignments this takes RapidFuzz's, with which the rules were counted.
+// For each meant letter, and for the word's end, finds the matching typed position or -1. Of
+// several shortest alignments it takes RapidFuzz's, because training counted the rules with that.
 static void align(const Letters *meant, const Letters *typed, int *twins) {
     Edit middle = middle_of(meant, typed);
     int start = middle.meant_start, i = middle.meant_end - start, j = middle.typed_end - start;
@@ -112,7 +113,7 @@ static void add_cost(const EditCosts *model, const Letters *meant, const Letters
     for (int k = 0; k < model->models; k++) costs[k] -= log(seen[k] / VIEWS + unseen);
 }
 
-// Whether the edit's one matched letter is only half of a swap.
+// Returns whether the edit's one matching letter is really half of a swap.
 static bool is_within_swap(const Letters *meant, const Letters *typed, Edit edit, int size) {
     int from = edit.meant_start, to = edit.typed_start;
     return size == 1 && edit.meant_end + edit.typed_end == from + to + 1 &&

@@ -9,14 +9,15 @@ typedef struct {
     int models;
 } EditCosts;
 
-// How many letters the two begin with alike, and end with.
+// These return the lengths of the two words' common prefix and common suffix.
 int common_start(const Letters *a, const Letters *b);
 int common_end(const Letters *a, const Letters *b);
 
 // Optimal string alignment: a swap of two neighbours is one edit.
 int osa_distance(const Letters *a, const Letters *b);
 
-// Gives the number of edits, which are those of `find_edits`, and writes each model's cost.
+// Writes the cost under each error model, and returns the number of edits. The edits are those of
+// `find_edits`.
 int cost_edits(const EditCosts *model, const Letters *meant, const Letters *typed, double *costs);
 
 void cost_pairs(const EditCosts *model, const char *meant, const char *typed, int count,

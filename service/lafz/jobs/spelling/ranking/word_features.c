@@ -22,7 +22,7 @@ static void read_word(const WordDescriber *describer, Key key, int64_t row, bool
     encode_sounds(describer->encoder, &word->letters, &word->sounds);
     int marks = row == ABSENT ? 0 : vocabulary->marks[row];
     word->is_misspelt = marks & MISSPELT;
-    // However common a misspelling is, that says nothing for it.
+    // A known misspelling gets no credit for being common.
     bool is_sound = row != ABSENT && !word->is_misspelt;
     int count = is_sound ? vocabulary->counts[row] : 0;
     word->features = (LexiconFeatures){

@@ -1,4 +1,4 @@
-// What the word ranker is told about each thing that a typed word may be.
+// The word ranker's features for each hypothesis about a typed word.
 #pragma once
 
 #include "jobs/spelling/candidates/phonetic.h"
@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     float as_typed, not_found;
     float typed_lemma_count, typed_compound_count, typed_misspelt;
-    float similarity;  // left for the caller
+    float similarity;  // the caller fills this in
     float distance, phonetic_distance, edits, same_start, same_end;
 } PairFeatures;
 

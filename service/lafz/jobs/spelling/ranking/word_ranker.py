@@ -86,7 +86,10 @@ class WordRanker:
         return corrected | dict(beyond) | cleared | ranked
 
     def _listed(self, typed: str, right: str, probability: float) -> Suspect:
-        """The listed spelling leads its variants, so it is chosen in a text with no style."""
+        """Build the suspect for a listed misspelling.
+
+        The listed spelling ranks above its variants, so it wins unless the text prefers another.
+        """
         keys = [right, *self.rules.variants.of(right)]
         shares = np.array([2] + [1] * (len(keys) - 1)) / (len(keys) + 1)
         candidates = Candidates(typed, keys, np.full(len(keys), np.nan, np.float32))
