@@ -12,6 +12,7 @@ services:
       LAFZ_EXCLUDE: ${LAFZ_EXCLUDE:-}
       LAFZ_WORKERS: ${LAFZ_WORKERS:-}
       LAFZ_API_KEY: ${LAFZ_API_KEY:-}
+      LAFZ_API_KEYS: ${LAFZ_API_KEYS:-}
       LAFZ_CORS_ORIGINS: ${LAFZ_CORS_ORIGINS:-}
     depends_on:
       redis:

@@ -60,16 +60,17 @@ def eventually(condition):
 
 
 class RedisServer:
-    def __init__(self, folder):
-        self._folder, self.port = folder, free_port()
+    def __init__(self, folder, options=("--save", "")):
+        self._folder, self._options, self.port = folder, options, free_port()
         self.url = f"redis://127.0.0.1:{self.port}/0"
         self.client = redis.Redis.from_url(self.url)
         self.start()
 
     def start(self):
         folder, port = self._folder, self.port
+        (settings := folder / "redis.conf").write_text(f"bind 127.0.0.1\nport {port}\n")
         self.process = subprocess.Popen(
-            ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""],
+            ["redis-server", settings, *self._options],
             cwd=folder,
             stdout=subprocess.DEVNULL,
         )

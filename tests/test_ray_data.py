@@ -56,7 +56,8 @@ def test_no_row_is_lost_or_doubled_when_an_actor_dies(tmp_path):
     run = subprocess.run(
         [sys.executable, "-m", "tests.ray_cluster", tmp_path],
         cwd=Path(__file__).parents[1],
-        env={**os.environ, **on_loopback, "HOME": str(tmp_path)},
+        # Ray lowers its workers' priority, so on a busy machine they would hardly run.
+        env={**os.environ, **on_loopback, "HOME": str(tmp_path), "RAY_worker_niceness": "0"},
         capture_output=True,
         text=True,
         timeout=400,
@@ -69,3 +70,8 @@ def test_no_row_is_lost_or_doubled_when_an_actor_dies(tmp_path):
     assert rows["id"].to_pylist() == list(range(1000))
     assert rows["lafz_label"].to_pylist() == ["normal", "offensive", None, None, "normal"] * 200
     assert rows["lafz_error"].null_count == 600
+
+
+def test_a_wrong_task_stops_the_run_also_with_no_language():
+    with pytest.raises(LafzError, match="No such task"):
+        LafzBatches("classify", task="hat")

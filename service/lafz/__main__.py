@@ -1,11 +1,18 @@
-from lafz.common.signals import unwind_on_sigterm
+import signal
+import sys
+
+from lafz.common.signals import KILLED_BY, exit_on_signals, unwind_on_signals
 
 
 def main() -> None:
-    unwind_on_sigterm()
-    from lafz.cli import app  # it takes a second, in which the signal may come
+    exit_on_signals()  # the imports take a second, in which a signal may come
+    from lafz.cli import run
 
-    app()
+    unwind_on_signals()
+    try:
+        run()
+    except KeyboardInterrupt:
+        sys.exit(KILLED_BY + signal.SIGINT)
 
 
 if __name__ == "__main__":

@@ -51,6 +51,13 @@ class OverloadedError(RequestError):
         super().__init__("overloaded", "The queue is full. Try again after Retry-After seconds.")
 
 
+class RateLimitError(RequestError):
+    def __init__(self, rate_limit: str, seconds: int) -> None:
+        detail = f"This key's limit is {rate_limit}. Try again after Retry-After seconds."
+        super().__init__("rate_limited", detail)
+        self.headers = {"Retry-After": str(seconds)}
+
+
 class FileError(LafzError):
     """A user's file cannot be used; the message names the file and the cause."""
 

@@ -44,8 +44,7 @@ class LafzBatches:
         # Refuse a wrong option now, or every row would get that error.
         if isinstance(blank := self._request(""), RequestError):
             raise blank
-        if not blank.leaves_language_open:
-            self._engine.model_for(blank)
+        self._engine.check_options(blank)
         # Fixed, so that a batch of nothing but bad rows has the same types as any other.
         self._types = {
             name: _arrow_type(kind) for name, kind in get_type_hints(self._job.answer).items()

@@ -123,3 +123,42 @@ def test_keystrokes_sentences_and_long_work_have_a_lane_each():
     keystroke, sentence, long, batch = map(lanes.choose, calls)
     assert len({keystroke, sentence, long}) == 3
     assert batch is long
+
+
+def test_a_caller_who_fills_a_lane_shuts_out_nobody_else():
+    async def run():
+        lane, gate = busy_lane(capacity=100)
+        calls = [lane.submit(typed(*["a" * 9000] * 20), caller="greedy")]
+        with pytest.raises(OverloadedError):
+            lane.submit(typed("a"), caller="greedy")
+        calls += [lane.submit(typed("क" * 9000), caller="other") for _ in range(5)]
+        with pytest.raises(OverloadedError):
+            lane.submit(typed("क" * 9000), caller="other")
+        gate.opened.set()
+        await asyncio.gather(*(call.done for call in calls))
+        assert [batch[0][0] for batch in gate.batches] == ["f", "a", "क", "a", "a", "a"]
+
+    asyncio.run(run())
+
+
+def test_a_newcomer_is_answered_while_another_callers_batches_fill_the_lane():
+    def endless_unless_quick(requests):
+        while requests[0].text != "quick":
+            begun.add(id(requests))
+            yield None
+        yield {0: len(requests)}
+
+    async def run():
+        lane = Lane("short", endless_unless_quick, capacity=9999)
+        endless = [lane.submit(typed("a" * 1990), caller="greedy") for _ in range(999)]
+        while len(begun) < 8:
+            await asyncio.sleep(0.01)
+        call = lane.submit(typed("quick"), caller="other")
+        await asyncio.wait_for(call.done, 60)
+        assert call.outcomes == {0: 1}
+        for other in endless:
+            other.done.cancel()
+            lane.drop(other)
+
+    begun = set()
+    asyncio.run(run())

@@ -6,7 +6,7 @@ import tempfile
 
 import pytest
 
-from lafz.api.server import run as server
+from lafz.api.server.supervisor import supervise
 from lafz.engine.settings import read_settings
 from lafz.errors import SettingError
 from tests.processes import LAFZ, free_port, serving
@@ -75,7 +75,7 @@ def test_a_busy_port_stops_the_start_before_any_model_loads(workers):
 def test_workers_with_no_temporary_folder_say_so(monkeypatch, tmp_path):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "absent"))
     with pytest.raises(SettingError, match="Set TMPDIR"):
-        server._supervise(None)
+        supervise(None)
 
 
 @pytest.mark.parametrize("workers", ["1", "2"])

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lafz.files.records import read_records
+from lafz.files.tables import Table
 
 
 def extended(content, label=None):
@@ -53,3 +54,12 @@ def test_whatever_csv_writes_gains_one_column(rows, separator):
     csv.writer(written, delimiter=separator).writerows([("id", "text", "by"), *rows])
     _, *read = csv.reader(io.StringIO(extended(written.getvalue())), delimiter=separator)
     assert read == [[*row, row[1]] for row in rows]
+
+
+@pytest.mark.parametrize("separator", [",", "\t"])
+def test_quotes_that_never_close_are_followed_only_once(monkeypatch, separator):
+    reads, next_line = [], Table._next_line
+    monkeypatch.setattr(Table, "_next_line", lambda self: reads.append(1) or next_line(self))
+    lines = [f"text{separator}b\n", *[f'acha"{separator}"x\n'] * 1000]
+    assert [row.text for row in Table(lines, ["text"], "rows")] == lines[1:]
+    assert len(reads) < 3000

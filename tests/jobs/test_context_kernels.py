@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lafz.bundles.bundle import SHIPPED, read_bundle
 from lafz.common.slices import finish
 from lafz.jobs.spelling.candidates.known_words import NO_KNOWN_WORDS
 from lafz.jobs.spelling.context.features import NAMES
@@ -15,6 +16,7 @@ from lafz.jobs.spelling.context.real_words import RealWordErrors
 from lafz.jobs.spelling.context.token_ids import read_passage
 from lafz.jobs.spelling.schema import CONFUSIONS
 from lafz.kernels import constant, kernel, packed, record
+from lafz.runtime.components import Components
 from lafz.text.tokens import LINE_START
 from tests.twins import PlainNgrams
 
@@ -24,8 +26,8 @@ texts = st.lists(words, min_size=1, max_size=9)
 
 
 @pytest.fixture(scope="module")
-def components(shipped):
-    return shipped["hi-cocnn"].components
+def components():
+    return Components(read_bundle(SHIPPED / "hi-cocnn"))
 
 
 @pytest.fixture(scope="module")
@@ -45,9 +47,14 @@ def test_an_ngrams_probability_backs_off_to_shorter_ones(components, plain, keys
     assert components.ngrams.lifts(ids)[0] == pytest.approx(plain.lift(*keys))
 
 
+@pytest.fixture(scope="module")
+def real_words(components):
+    return RealWordErrors(components)
+
+
 @given(texts)
 def test_a_common_word_is_suspected_where_a_lookalike_fits_better(
-    components, plain, confusions, keys
+    components, plain, confusions, real_words, keys
 ):
     def is_misfit(index):
         def fit(word):
@@ -58,7 +65,7 @@ def test_a_common_word_is_suspected_where_a_lookalike_fits_better(
         return any(gain > 0 and gain + log_odds > math.log(0.05) for gain, log_odds in gains)
 
     passage = finish(read_passage(components, keys))
-    suspects = finish(RealWordErrors(components).suspects(passage, NO_KNOWN_WORDS))
+    suspects = finish(real_words.suspects(passage, NO_KNOWN_WORDS))
     assert [s.position for s in suspects] == list(filter(is_misfit, range(len(keys))))
 
 

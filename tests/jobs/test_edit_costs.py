@@ -5,7 +5,9 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from rapidfuzz.distance import OSA, Postfix, Prefix
 
+from lafz.bundles.bundle import SHIPPED, read_bundle
 from lafz.jobs.spelling.ranking.edit_costs import EditCosts, edit_rule_arrays
+from lafz.runtime.components import Components
 from lafz.text.edits import find_edits
 from lafz_training.toolkit.spelling import StoredRules, WordDescriber
 
@@ -31,8 +33,9 @@ def test_the_service_costs_the_edits_that_training_counted(meant, typed):
 
 
 @pytest.fixture(scope="module")
-def describe(shipped):
-    return WordDescriber(shipped["ur-Latn-cocnn"].components, {"a": ""}, StoredRules(), 32)
+def describe():
+    components = Components(read_bundle(SHIPPED / "ur-Latn-cocnn"))
+    return WordDescriber(components, {"a": ""}, StoredRules(), 32)
 
 
 @given(st.text("aehikmnrt", min_size=1, max_size=9))

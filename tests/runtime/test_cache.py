@@ -1,4 +1,6 @@
 import signal
+import socket
+import threading
 
 import numpy as np
 import pytest
@@ -7,7 +9,7 @@ from lafz.bundles.bundle import read_bundle
 from lafz.errors import SettingError
 from lafz.runtime.components import Components
 from lafz.runtime.storage.redis_cache import RedisCache
-from tests.processes import eventually, serving, slow_link
+from tests.processes import RedisServer, eventually, free_port, require, serving, slow_link
 from tests.samples import SHIPPED_NAMES
 
 
@@ -120,7 +122,8 @@ def test_an_entry_is_stored_over_a_slow_link(redis_server):
     with slow_link(redis_server.port, bytes_per_second=5e6) as port:
         cache = RedisCache(f"redis://127.0.0.1:{port}")
         cache.keep("digest", cnnvecs)
-    assert cache.is_filled
+        assert not cache.is_filled  # the start did not wait for it
+        eventually(lambda: cache.is_filled)
     assert redis_server.client.strlen("lafz:cnnvecs:digest") > cnnvecs.nbytes
 
 
@@ -128,3 +131,55 @@ def test_a_redis_that_answers_but_will_not_store_is_not_called_filled(redis_serv
     redis_server.client.config_set("maxmemory", 1)
     (cache := RedisCache(redis_server.url)).keep("digest", np.ones((2, 2), np.float32))
     assert (cache.state(), cache.is_filled) == ("connected", False)
+
+
+def test_a_start_does_not_wait_for_paused_writes(tiny, redis_server):
+    redis_server.client.client_pause(600_000, all=False)
+    assert encoder(tiny, redis_server.url).source == "computed"
+    redis_server.client.client_unpause()
+    eventually(redis_server.client.keys)
+
+
+def test_nothing_waits_for_a_name_lookup(monkeypatch):
+    def look_up(*_):
+        released.wait()
+        raise socket.gaierror
+
+    released = threading.Event()
+    monkeypatch.setattr(socket, "getaddrinfo", look_up)
+    cache, cnnvecs = RedisCache("redis://localhost"), np.ones((2, 2), np.float32)
+    cache.keep("digest", cnnvecs)
+    assert (cache.read("digest", 2, cnnvecs, 1), cache.state()) == (None, "unreachable")
+    released.set()
+
+
+def test_the_log_says_why_a_connection_failed_and_has_no_password(redis_server, caplog):
+    redis_server.client.config_set("requirepass", "right")
+    RedisCache(redis_server.url.replace("//", "//:hunter2@"))
+    redis_server.kill()
+    RedisCache(redis_server.url.replace("//", "//:hunter2@"))
+    assert "invalid username-password" in caplog.text
+    assert "Connection refused" in caplog.text
+    assert "hunter2" not in caplog.text
+
+
+@pytest.mark.parametrize(
+    "url", ["redis+sentinel://a:26379/main", "redis+cluster://a", "redis://a:6379,b:6379"]
+)
+def test_the_url_of_several_servers_is_refused_by_name(url):
+    with pytest.raises(SettingError, match="Sentinel or Redis Cluster"):
+        RedisCache(url)
+
+
+@pytest.mark.parametrize(
+    ("options", "name"),
+    [(["--sentinel"], "Sentinel"), (["--cluster-enabled", "yes", "--cluster-port"], "Cluster")],
+)
+def test_a_sentinel_or_a_clusters_node_is_refused_by_name(request, tmp_path, options, name):
+    require(request, "redis-server")
+    server = RedisServer(tmp_path, [*options, *[str(free_port())] * (name == "Cluster")])
+    try:
+        with pytest.raises(SettingError, match=name):
+            RedisCache(server.url)
+    finally:
+        server.kill()

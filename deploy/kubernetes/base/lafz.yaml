@@ -35,7 +35,12 @@ spec:
             - {name: LAFZ_REDIS_URL, value: "redis://lafz-redis:6379/0"}
             - name: LAFZ_API_KEY
               valueFrom:
-                secretKeyRef: {name: lafz, key: api-key, optional: true}
+                secretKeyRef: {name: lafz, key: api-key}
+            - name: LAFZ_API_KEYS
+              valueFrom:
+                secretKeyRef: {name: lafz, key: api-keys, optional: true}
+            # Or a secret with an empty value would leave the service open.
+            - {name: LAFZ_REQUIRE_KEY, value: "true"}
           resources:
             requests: {cpu: "1", memory: 1Gi}
             limits: {memory: 1536Mi}

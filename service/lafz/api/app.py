@@ -8,16 +8,19 @@ from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 from starlette.middleware.cors import CORSMiddleware
 
+from lafz.api.callers import Keys
 from lafz.api.errors import answer_errors
 from lafz.api.middleware.body_limit import BodyLimit
-from lafz.api.middleware.key import DOCS_FILES, Key, RequireKey
+from lafz.api.middleware.key import DOCS_FILES, RequireKey
 from lafz.api.middleware.observer import ID_HEADER, Observer
+from lafz.api.rate_limits import RateLimits
 from lafz.api.routes.jobs import add_job_routes
 from lafz.api.routes.languagetool.routes import add_languagetool_routes
 from lafz.api.routes.playground import add_playground
 from lafz.api.routes.status import add_status_routes
 from lafz.api.scheduling.dispatch import Dispatcher
 from lafz.engine.engine import Engine
+from lafz.engine.settings import Settings
 
 
 def create_app(engine: Engine) -> FastAPI:
@@ -38,17 +41,17 @@ def create_app(engine: Engine) -> FastAPI:
         strict_content_type=False,  # it guards against forged requests, and no route changes state
     )
     settings, dispatcher = engine.settings, Dispatcher(engine)
-    key = settings.api_key.get_secret_value() if settings.api_key else None
+    keys = _keys(settings)
     answer_errors(app)
     add_job_routes(app, dispatcher, settings.max_batch)
     add_status_routes(app, engine)
-    add_languagetool_routes(app, engine, dispatcher, Key(key) if key else None)
+    add_languagetool_routes(app, engine, dispatcher, keys)
     add_playground(app)
 
     # Each middleware wraps the ones added before it, so the last one sees a request first.
     app.add_middleware(BodyLimit, limit=settings.max_body_bytes, seconds=settings.patience_seconds)
-    if key:
-        app.add_middleware(RequireKey, key=key)
+    if keys:
+        app.add_middleware(RequireKey, keys=keys)
         # FastAPI caches this dict, so the change makes /docs ask for the key.
         document = app.openapi()
         document["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
@@ -63,3 +66,10 @@ def create_app(engine: Engine) -> FastAPI:
             expose_headers=["retry-after", ID_HEADER],
         )
     return app
+
+
+def _keys(settings: Settings) -> Keys | None:
+    if not (keys := settings.all_api_keys):
+        return None
+    url = settings.redis_url if any(key.rate_limit for key in keys) else None
+    return Keys(keys, RateLimits(url.get_secret_value() if url else None))

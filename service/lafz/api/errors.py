@@ -17,6 +17,7 @@ from lafz.api.schemas import Error
 from lafz.errors import (
     NotFoundError,
     OverloadedError,
+    RateLimitError,
     RequestError,
     TooLargeError,
     invalid_request,
@@ -29,6 +30,7 @@ _STATUSES: dict[type[RequestError], HTTPStatus] = {
     NotFoundError: HTTPStatus.NOT_FOUND,
     TooLargeError: HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
     OverloadedError: HTTPStatus.TOO_MANY_REQUESTS,
+    RateLimitError: HTTPStatus.TOO_MANY_REQUESTS,
 }
 _MALFORMED = (
     "malformed_body",
@@ -68,7 +70,8 @@ def refusal(scope: Scope, cause: BaseException) -> Response:
     error, headers = as_error(cause), getattr(cause, "headers", None)
     if not is_languagetool(scope):
         return error_response(error, headers)
-    status = _IN_LANGUAGETOOL.get(error.status, error.status)
+    is_rate_limit = isinstance(cause, RateLimitError)  # which is a 429 in LanguageTool too
+    status = error.status if is_rate_limit else _IN_LANGUAGETOOL.get(error.status, error.status)
     return PlainTextResponse(
         f"Error: {error.detail}", status, headers or _HEADERS.get(error.status)
     )

@@ -4,10 +4,13 @@ import hashlib
 import io
 import json
 import lzma
-from collections.abc import Collection, Iterable
+import math
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import BinaryIO, Self, TypeVar
+from typing import Any, BinaryIO, Self, TypeVar
+from zipfile import BadZipFile
 
 from pydantic import ValidationError
 
@@ -53,13 +56,41 @@ class Bundle:
             raise damaged(self.folder, f"its manifest does not list {name}")
         return self.folder / name
 
-    def open(self, name: str) -> BinaryIO:
-        made = self.stand_ins.files.get(name)
-        return self.path(name).open("rb") if made is None else io.BytesIO(made)
+    def read(self, name: str) -> bytes:
+        """Return a file's content, checked against its SHA-256 in the manifest.
+
+        Nothing maps a bundle's file or keeps it open, since a user may copy another over it.
+        """
+        if (made := self.stand_ins.files.get(name)) is not None:
+            return made
+        with self.reading(name):
+            content = self.path(name).read_bytes()
+        _check_digest(self, name, hashlib.sha256(content).hexdigest())
+        return content
+
+    @contextmanager
+    def open(self, name: str) -> Iterator[BinaryIO]:
+        """Give a file's content to a parser. If that refuses it, the bundle is damaged."""
+        with self.reading(name):
+            yield io.BytesIO(self.read(name))
 
     def text(self, name: str) -> str:
         with self.open(name) as file:
             return lzma.decompress(file.read()).decode()
+
+    def json(self, name: str) -> Any:
+        with self.reading(name):
+            return _finite_json(self.text(name))
+
+    @contextmanager
+    def reading(self, name: str) -> Iterator[None]:
+        """Report a failure to read or to parse a file as damage to the bundle."""
+        try:
+            yield
+        except OSError as error:
+            raise damaged(self.folder, f"{name} cannot be read ({error.strerror})") from error
+        except (ValueError, KeyError, TypeError, EOFError, BadZipFile, lzma.LZMAError) as error:
+            raise damaged(self.folder, f"{name} is invalid ({error})") from error
 
     def with_tasks(self, names: Collection[str]) -> Self:
         tasks = {name: task for name, task in self.manifest.tasks.items() if name in names}
@@ -87,7 +118,7 @@ def read_bundle(folder: Path) -> Bundle:
         raise BundleError(f"The model folder {folder} does not exist.")
     try:
         content = (folder / MANIFEST).read_bytes()
-        fields = json.loads(content)
+        fields = _finite_json(content)
     except (OSError, ValueError) as error:
         raise damaged(folder, f"{MANIFEST} cannot be read ({error})") from error
     # Before the schema, since a newer format need not fit it.
@@ -116,16 +147,29 @@ def _check_age(folder: Path, what: str, version: int, newest: int) -> None:
 
 def verify(bundle: Bundle) -> None:
     """Check each file against its SHA-256 in the manifest. A file is checked only once."""
-    for name, expected in bundle.manifest.files.items():
+    for name in bundle.manifest.files:
         if name in bundle.verified:
             continue
         try:
             actual = file_digest(bundle.folder / name)
         except OSError as error:
             raise damaged(bundle.folder, f"{name} cannot be read ({error.strerror})") from error
-        if actual != expected:
-            raise damaged(bundle.folder, f"{name} does not match its SHA-256 in the manifest")
-        bundle.verified.add(name)
+        _check_digest(bundle, name, actual)
+
+
+def _check_digest(bundle: Bundle, name: str, actual: str) -> None:
+    if actual != bundle.manifest.files[name]:
+        raise damaged(bundle.folder, f"{name} does not match its SHA-256 in the manifest")
+    bundle.verified.add(name)
+
+
+def _finite_json(content: str | bytes) -> Any:
+    def finite(written: str) -> float:
+        if not math.isfinite(number := float(written)):
+            raise ValueError(f"{written} is not a finite number")
+        return number
+
+    return json.loads(content, parse_float=finite, parse_constant=finite)
 
 
 def file_digest(path: Path) -> str:

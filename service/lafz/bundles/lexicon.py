@@ -10,11 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lafz.bundles.bundle import Bundle
+from lafz.bundles.checks import check_array
 from lafz.bundles.components import ENGLISH_WORDS, LEXICON, OFFENSIVE_WORDS, TOP_WORDS, WHOLE_WORDS
 from lafz.bundles.word_list import ABSENT, Arrays, WordList, word_arrays
 
 __all__ = ["ABSENT", "VOUCHED_FOR", "Entry", "Lexicon", "Mark"]
 
+_MAX_COUNT = 2**31 - 1
 _BLOCK_SIZE = 2**17  # characters
 
 
@@ -92,12 +94,13 @@ def lexicon_arrays(bundle: Bundle) -> Arrays:
     words: list[str] = []
     display_forms: dict[str, str] = {}
     numbers = []
-    for block_words, *counts, displays in map(_columns, _blocks(bundle.text(LEXICON))):
-        words += block_words
-        numbers.append(np.array(list(map(_numbers, counts)), np.int32))
-        display_forms |= {
-            word: form for word, form in zip(block_words, displays, strict=True) if form
-        }
+    with bundle.reading(LEXICON):
+        for block_words, *counts, displays in map(_columns, _blocks(bundle.text(LEXICON))):
+            words += block_words
+            numbers.append(np.array([_numbers(c, len(block_words)) for c in counts], np.int32))
+            display_forms |= {
+                word: form for word, form in zip(block_words, displays, strict=True) if form
+            }
     in_corpus, per_billion, marks = np.hstack([*numbers, np.zeros((3, 1), np.int32)])
     return {
         **word_arrays(words),
@@ -116,22 +119,27 @@ def read_top_words(bundle: Bundle) -> tuple[list[str], NDArray[np.int64]]:
     """Return the tokens that the network predicts, in the order of their ids, with their corpus
     counts.
     """
-    words, counts = _columns(bundle.text(TOP_WORDS))
-    return words, _numbers(counts)
+    return _counted_words(bundle, TOP_WORDS, _MAX_COUNT)
 
 
 def read_english_words(bundle: Bundle) -> tuple[list[str], NDArray[np.int64]]:
     """Return a detector's English words, sorted, and their counts."""
-    words, counts = _columns(bundle.text(ENGLISH_WORDS))
-    return words, _numbers(counts)
+    return _counted_words(bundle, ENGLISH_WORDS, np.inf)
 
 
 def read_whole_words(bundle: Bundle) -> tuple[list[str], NDArray[np.int64], NDArray[np.int64]]:
     """Return the words that are one piece to a BERT, with their corpus counts and their pieces'
     ids.
     """
-    words, counts, ids = _columns(bundle.text(WHOLE_WORDS))
-    return words, _numbers(counts), _numbers(ids)
+    with bundle.reading(WHOLE_WORDS):
+        words, counts, ids = _columns(bundle.text(WHOLE_WORDS))
+        return words, _numbers(counts, len(words)), _numbers(ids, len(words))
+
+
+def _counted_words(bundle: Bundle, name: str, limit: float) -> tuple[list[str], NDArray[np.int64]]:
+    with bundle.reading(name):
+        words, counts = _columns(bundle.text(name))
+        return words, _numbers(counts, len(words), limit)
 
 
 def _blocks(table: str) -> Iterator[str]:
@@ -150,5 +158,7 @@ def _columns(table: str) -> list[list[str]]:
     return [cells[width + column :: width] for column in range(width)]
 
 
-def _numbers(cells: Sequence[str]) -> NDArray[np.int64]:
-    return np.fromstring(" ".join(cells), np.int64, sep=" ")  # four times as fast as int()
+def _numbers(cells: Sequence[str], size: int, limit: float = _MAX_COUNT) -> NDArray[np.int64]:
+    numbers = np.fromstring(" ".join(cells), np.int64, sep=" ")  # four times as fast as int()
+    check_array("counts", numbers, (size,), 0, limit)
+    return numbers

@@ -8,6 +8,7 @@ from typing import BinaryIO, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from lafz.bundles.checks import check_array, check_sorted
 from lafz.common.arrays import Ids
 from lafz.kernels import Struct, constant, kernel, struct
 
@@ -16,6 +17,7 @@ Entries = NDArray[np.uint64]
 MAX_IDS = constant("MAX_IDS")
 
 _COUNT_MASK = constant("COUNT_MASK")
+_ID_SHIFT, _HASH_SHIFT = constant("ID_SHIFT"), constant("HASH_SHIFT")
 _STEPS_PER_DOUBLING = 8
 _COUNTS = np.rint(2 ** (np.arange(_COUNT_MASK + 1) / _STEPS_PER_DOUBLING))
 _keys, _total = kernel("ngram_keys"), kernel("count_unigrams")
@@ -38,13 +40,18 @@ class NgramTable:
         return cls(np.sort(keys | steps.astype(np.uint64)))
 
     @classmethod
-    def read(cls, file: Path | BinaryIO) -> Self:
+    def read(cls, file: Path | BinaryIO, token_count: int = MAX_IDS) -> Self:
+        """`token_count` is the number of token ids that the model has."""
         with np.load(file) as planes:
             entries = np.zeros(len(planes["0"]), "<u8")
             for index, column in enumerate(entries.view(np.uint8).reshape(-1, 8).T):
-                column[:] = planes[str(index)]
+                check_array("entries", plane := planes[str(index)], entries.shape)
+                column[:] = plane
         hashes = entries.view("<u4")[1::2]
         np.cumsum(hashes, dtype=np.uint32, out=hashes)
+        check_sorted("entries", entries)
+        ids = entries >> _ID_SHIFT & 2 ** (_HASH_SHIFT - _ID_SHIFT) - 1
+        check_array("token ids", ids, entries.shape, maximum=token_count - 1)
         return cls(entries)
 
     def write(self, path: Path) -> None:

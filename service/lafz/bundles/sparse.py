@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Self
+from typing import BinaryIO, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lafz.text.grams import count_grams, tf_idf
+from lafz.bundles.checks import check_array
+from lafz.text.grams import BUCKETS, count_grams, tf_idf
 from lafz.text.tokens import Keys
 
 
@@ -20,9 +21,14 @@ class SparseBranch:
     biases: NDArray[np.float64]
 
     @classmethod
-    def read(cls, path: Path) -> Self:
-        with np.load(path) as arrays:
-            return cls(**arrays)
+    def read(cls, file: BinaryIO, labels: int) -> Self:
+        with np.load(file) as arrays:
+            branch = cls(**arrays)
+        check_array("rarities", branch.rarities, (BUCKETS,))
+        check_array("weights", branch.weights, (labels, BUCKETS))
+        check_array("scales", branch.scales, (labels,))
+        check_array("biases", branch.biases, (labels,))
+        return branch
 
     def write(self, path: Path) -> None:
         np.savez_compressed(path, **asdict(self))

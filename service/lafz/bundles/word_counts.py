@@ -9,6 +9,7 @@ from typing import BinaryIO, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from lafz.bundles.checks import check_array, check_sorted
 from lafz.bundles.word_list import Arrays
 from lafz.kernels import constant, kernel, packed, struct
 
@@ -54,9 +55,12 @@ class WordCounts:
         return cls(hashes, values)
 
     @classmethod
-    def read(cls, file: BinaryIO) -> Self:
+    def read(cls, file: BinaryIO, languages: int) -> Self:
         with np.load(file) as stored:
-            return cls(np.cumsum(stored["steps"], dtype=np.uint32), stored["values"])
+            hashes, values = np.cumsum(stored["steps"], dtype=np.uint32), stored["values"]
+        check_sorted("hashes", hashes)
+        check_array("values", np.exp(values, dtype=np.float32), (len(hashes), languages))
+        return cls(hashes, values)
 
     def write(self, path: Path) -> None:
         steps = np.diff(self.hashes, prepend=np.uint32(0))

@@ -50,9 +50,9 @@ class WordList:
 
     def row(self, word: str) -> int:
         wanted, starts = word.encode("utf-8", "surrogatepass"), self._starts
-        slot = crc32(wanted)
-        while (row := self._table[slot & self._mask]) != ABSENT:
-            if self._letters[starts[row] : starts[row + 1] - 1] == wanted:
-                break
-            slot += 1
-        return row
+        first = crc32(wanted)
+        for slot in range(first, first + self._mask + 1):
+            row = self._table[slot & self._mask]
+            if row == ABSENT or self._letters[starts[row] : starts[row + 1] - 1] == wanted:
+                return row
+        return ABSENT

@@ -7,7 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lafz.bundles.bundle import Bundle
+from lafz.bundles.checks import check_array
 from lafz.bundles.components import WORD_TABLE, WORD_WEIGHTS
+from lafz.bundles.word_list import Arrays
 from lafz.common.arrays import Floats
 
 
@@ -21,11 +23,11 @@ class WordVectors(NamedTuple):
         np.savez(folder / WORD_WEIGHTS, scales=self.scales, biases=self.biases)
 
 
-def read_word_vectors(bundle: Bundle) -> WordVectors | None:
-    """Map the word table. Return None if the bundle has no weights to read it with."""
-    if WORD_WEIGHTS not in bundle.manifest.files:
-        return None
-    steps = np.asarray(np.memmap(bundle.path(WORD_TABLE), np.int8, "r"))
-    with np.load(bundle.path(WORD_WEIGHTS)) as stored:
-        scales, biases = stored["scales"], stored["biases"]
-    return WordVectors(steps.reshape(len(scales), -1), scales, biases)
+def word_vector_arrays(bundle: Bundle, top_size: int) -> Arrays:
+    """Read the fields of `WordVectors`, for a model with this many top words."""
+    with bundle.open(WORD_WEIGHTS) as file, np.load(file) as stored:
+        arrays = {name: stored[name].astype(np.float32) for name in ("scales", "biases")}
+        for name, values in arrays.items():
+            check_array(name, values, (top_size,))
+    with bundle.open(WORD_TABLE) as file:
+        return {"steps": np.frombuffer(file.read(), np.int8).reshape(top_size, -1), **arrays}

@@ -1,8 +1,10 @@
 """The `lafz` command."""
 
 import json
+import sys
+import traceback
 from collections.abc import Callable
-from tempfile import TemporaryFile
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -11,17 +13,37 @@ from typer import Option
 from lafz.cli.classifying import classify
 from lafz.cli.evaluating import evaluate
 from lafz.cli.job_command import job_command
-from lafz.cli.options import AsJson, Folders, failing_plainly, open_engine
+from lafz.cli.options import FAILED, AsJson, Folders, complain, failing_plainly, open_engine
 from lafz.cli.spelling.command import spellcheck
 from lafz.cli.transliterating import transliterate
 from lafz.engine.engine import Engine
 from lafz.engine.jobs import JOBS
 from lafz.engine.listing import ModelEntry
 from lafz.engine.settings import read_settings
-from lafz.errors import LafzError
-from lafz.files.output import print_in_utf8
+from lafz.errors import FileError, LafzError
+from lafz.files.streams import guard_standard_streams
+from lafz.runtime.storage.indexes import STORE_FAILURES
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+
+def run() -> None:
+    """Run the command line. Every failure exits 2, since 1 means that errors were found."""
+    if sys.argv[1:2] == ["serve"]:  # a server exits 1, and goes on when its log cannot be written
+        app()
+    guard_standard_streams()
+    try:
+        try:
+            app()
+        finally:
+            sys.stdout.flush()
+    except Exception as error:
+        with suppress(FileError):  # standard error may be the stream that fails
+            if isinstance(error, LafzError | OSError):
+                complain(error)
+            else:
+                traceback.print_exc()
+        sys.exit(FAILED)
 
 
 def _version(is_asked: bool) -> None:
@@ -39,7 +61,6 @@ def _commands(
     ] = False,
 ) -> None:
     """Prediction, spelling, classification and transliteration for Bengali, Hindi and Urdu."""
-    print_in_utf8()
 
 
 @app.command()
@@ -82,9 +103,10 @@ def index(models: Folders = None) -> None:
     """Build the models' indexes now, and not at their first use. See LAFZ_CACHE_DIR."""
     with failing_plainly():
         settings = read_settings(models=models, device="cpu")
-        settings.cache_dir.mkdir(parents=True, exist_ok=True)
-        TemporaryFile(dir=settings.cache_dir).close()  # an engine would do without the folder
+        STORE_FAILURES.clear()
         Engine(settings)
+        if causes := "; ".join(sorted(STORE_FAILURES)):
+            raise FileError(f"The indexes cannot be stored in {settings.cache_dir}: {causes}.")
 
 
 @app.command("models")

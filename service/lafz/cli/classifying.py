@@ -17,7 +17,7 @@ from lafz.cli.options import (
     name_of,
     open_engine,
 )
-from lafz.cli.rows import KEEP_BYTES, ask_rows, check_choice, opening_table
+from lafz.cli.rows import KEEP_BYTES, ask_rows, opening_table
 from lafz.engine.engine import Outcome
 from lafz.files.output import replacing
 from lafz.files.records import Values, read_records
@@ -55,9 +55,9 @@ def classify(
         engine = open_engine(models)
         requests = [ClassifyRequest(text="", task=t, language=language, model=model) for t in tasks]
         for request in requests:
-            check_choice(engine, request)
+            engine.check_options(request)
         # The output is opened first, so that it replaces the input only after that is closed.
-        sink = stack.enter_context(replacing(output)) if output else sys.stdout.buffer
+        sink = stack.enter_context(replacing(output, file)) if output else sys.stdout.buffer
         lines = stack.enter_context(opening_table(file))
         rows = read_records(lines, column, _headings(tasks, details), name_of(file))
 

@@ -20,7 +20,7 @@ from lafz.cli.options import (
     name_of,
     open_engine,
 )
-from lafz.cli.rows import ask_rows, check_choice, opening_table
+from lafz.cli.rows import ask_rows, opening_table
 from lafz.errors import FileError, listing
 from lafz.files.records import read_records
 from lafz.jobs.classification.evaluation import Evaluation
@@ -45,7 +45,7 @@ def evaluate(
     with failing_plainly(), opening_table(file) as lines:
         engine, name = open_engine(models), name_of(file)
         request = ClassifyRequest(text="", task=task, language=language, model=model)
-        check_choice(engine, request)
+        engine.check_options(request)
         texts, labels = (
             read_records(copy, heading, (), name)
             for copy, heading in zip(tee(lines), (column, label_column), strict=True)

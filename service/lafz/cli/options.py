@@ -62,8 +62,6 @@ def complain(error: Exception) -> None:
 def failing_plainly() -> Iterator[None]:
     try:
         yield
-    except BrokenPipeError:
-        raise  # typer ends quietly
     except (LafzError, OSError, ValidationError) as error:
         complain(error)
         raise typer.Exit(FAILED) from None

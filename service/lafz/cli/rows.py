@@ -13,12 +13,11 @@ from pydantic import ValidationError
 from lafz.cli.options import STANDARD_INPUT
 from lafz.engine.engine import Engine, Outcome
 from lafz.engine.workers import answer_in_order
-from lafz.errors import NotFoundError, RequestError
+from lafz.errors import RequestError
 from lafz.files.records import Record as Row
-from lafz.jobs.classification.schema import ClassifyRequest
 from lafz.jobs.request import Request
 
-__all__ = ["KEEP_BYTES", "Row", "ask_rows", "check_choice", "opening_table"]
+__all__ = ["KEEP_BYTES", "Row", "ask_rows", "opening_table"]
 
 KEEP_BYTES = "surrogateescape"  # a row with a stray byte is marked, and comes out as it went in
 
@@ -27,14 +26,6 @@ KEEP_BYTES = "surrogateescape"  # a row with a stray byte is marked, and comes o
 def opening_table(file: Path) -> Iterator[TextIO]:
     with nullcontext(sys.stdin.buffer) if file == STANDARD_INPUT else file.open("rb") as source:
         yield io.TextIOWrapper(source, "utf-8", KEEP_BYTES, newline="")
-
-
-def check_choice(engine: Engine, request: ClassifyRequest) -> None:
-    """Refuse a wrong language, model or task now, or every row would get that error."""
-    if not request.leaves_language_open:
-        engine.model_for(request)
-    elif request.task not in (tasks := {task for m in engine.models for task in m.manifest.tasks}):
-        raise NotFoundError("unknown_task", f"No such task. There are: {', '.join(sorted(tasks))}.")
 
 
 def ask_rows(

@@ -58,7 +58,7 @@ def transliterate(
         )
         engine.ask(TRANSLITERATE, options)  # a wrong option is refused before any input is read
         # The output is opened first, so that it replaces the input only after that is closed.
-        sink = stack.enter_context(replacing(output)) if output else sys.stdout.buffer
+        sink = stack.enter_context(replacing(output, file)) if output else sys.stdout.buffer
         source = (
             sys.stdin.buffer if file == STANDARD_INPUT else stack.enter_context(file.open("rb"))
         )

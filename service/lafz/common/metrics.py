@@ -1,6 +1,7 @@
 """What a worker counts. No label takes its value from a caller."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from prometheus_client import (
@@ -18,6 +19,9 @@ SHARED_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
 _OWN = CollectorRegistry()
 
 REQUESTS = Counter("lafz_requests", "Requests answered.", ["route", "status"], registry=_OWN)
+KEY_REQUESTS = Counter(
+    "lafz_key_requests", "Requests, by the name of their API key.", ["key", "status"], registry=_OWN
+)
 LATENCY = Histogram(
     "lafz_request_seconds",
     "From a request's headers to its answer.",
@@ -53,10 +57,26 @@ def exposition() -> bytes:
     if not (folder := os.environ.get(SHARED_FOLDER)):
         return generate_latest(_OWN)
     registry = CollectorRegistry()
-    multiprocess.MultiProcessCollector(registry, folder)
-    return generate_latest(registry)
+    restore_folder(Path(folder))
+    # The files may be deleted while they are read. The supervisor then starts new workers.
+    with suppress(FileNotFoundError, ValueError):
+        multiprocess.MultiProcessCollector(registry, folder)
+        return generate_latest(registry)
+    return b""
 
 
-def forget_worker(pid: int, folder: Path) -> None:
+def forget_worker(pid: int | None, folder: Path) -> None:
     """Drop a dead worker's queue depth from the metrics. Its counters stay in the totals."""
-    multiprocess.mark_process_dead(pid, str(folder))
+    with suppress(FileNotFoundError):
+        multiprocess.mark_process_dead(pid, str(folder))
+
+
+def restore_folder(folder: Path) -> None:
+    """Make the shared folder again, if a cleaner of temporary files has deleted it."""
+    with suppress(OSError):
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+
+
+def has_files(pid: int | None, folder: Path) -> bool:
+    kinds = ("counter", "gauge_livesum", "histogram")
+    return all((folder / f"{kind}_{pid}.db").exists() for kind in kinds)

@@ -11,7 +11,7 @@ from lafz.engine.loading import load_every_job, open_models
 from lafz.engine.model import Model
 from lafz.engine.routing import Router
 from lafz.engine.settings import Settings
-from lafz.errors import RequestError, TooLargeError
+from lafz.errors import NotFoundError, RequestError, TooLargeError, listing
 from lafz.formats.prose import Tags
 from lafz.jobs.assignment import Assignment, Part, Plan
 from lafz.jobs.job import Answer, Asked, Job, Slices, outcomes_of
@@ -90,6 +90,15 @@ class Engine:
 
     def model_for(self, request: Request) -> Model:
         return self._by_name[finish(self.assign(request)).model.name]
+
+    def check_options(self, blank: Request) -> None:
+        """Refuse a wrong language, model or task before a bulk run, or every row would fail."""
+        task = getattr(blank, "task", None)
+        tasks = sorted({name for model in self.models for name in model.manifest.tasks})
+        if not blank.leaves_language_open:
+            self.model_for(blank)
+        elif task is not None and task not in tasks:
+            raise NotFoundError("unknown_task", f"No such task. There are: {listing(tasks)}.")
 
     def _checked_plan(self, request: Request | Part) -> Steps[Plan]:
         if isinstance(request, Part):

@@ -1,9 +1,11 @@
 """A bundle in service. Each of its jobs loads when it is first asked for."""
 
+import math
 import threading
+from dataclasses import is_dataclass
 from typing import Any
 
-from lafz.bundles.bundle import verify
+from lafz.bundles.bundle import damaged, verify
 from lafz.engine.jobs import JOBS, AnyJob
 from lafz.errors import BundleError, LafzError
 from lafz.jobs.job import Answer, Answerer, Asked, Job, outcomes_of
@@ -37,7 +39,9 @@ class Model:
             verify(components.bundle)
             answerer, samples = job.load(components), list(job.warm_up(components))
             for size in components.runtime.warm_sizes:
-                outcomes_of(answerer(samples * size))
+                outcomes = outcomes_of(answerer(samples * size))
+            if not all(map(_is_finite, outcomes)):
+                raise damaged(components.bundle.folder, "its answers are not numbers")
         except LafzError as error:
             return error
         except Exception as error:  # ONNX Runtime's errors share no other base
@@ -46,3 +50,12 @@ class Model:
                 f"The model in {folder} cannot be loaded: {repr(error)[:_LONGEST_CAUSE]}"
             )
         return answerer
+
+
+def _is_finite(value: object) -> bool:
+    """Return whether every number in an answer is finite. Damaged weights give NaN."""
+    if is_dataclass(value):
+        value = vars(value)
+    if isinstance(value, dict | list | tuple):
+        return all(map(_is_finite, value.values() if isinstance(value, dict) else value))
+    return not isinstance(value, float) or math.isfinite(value)

@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from platformdirs import user_cache_path
-from pydantic import Field, PositiveInt, SecretStr, ValidationError, field_validator
+from pydantic import Field, PositiveInt, SecretStr, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from lafz.engine.api_keys import DEFAULT_NAME, ApiKey, parse_api_keys
 from lafz.errors import SettingError, describe_faults
 from lafz.runtime.sessions.devices import GPU_MEGABYTES, Device
 
@@ -33,6 +34,8 @@ class Settings(BaseSettings):
     max_batch: PositiveInt = 256
     max_queue: PositiveInt = 1024
     api_key: SecretStr | None = None
+    api_keys: Annotated[list[ApiKey], NoDecode] = []
+    require_key: bool = False
     cors_origins: Annotated[list[str], NoDecode] = []
     access_log: bool = True
 
@@ -61,6 +64,31 @@ class Settings(BaseSettings):
             raise ValueError("is blank; give a key, or unset it")
         return SecretStr(bare)
 
+    @field_validator("api_keys", mode="before")
+    @classmethod
+    def _parse_keys(cls, value: Any) -> Any:
+        return parse_api_keys(value) if isinstance(value, str) else value
+
+    @field_validator("api_keys")
+    @classmethod
+    def _one_name_for_each_key(cls, keys: list[ApiKey], info: ValidationInfo) -> list[ApiKey]:
+        every = _with_default(info.data.get("api_key"), keys)
+        # Two keys may share a name while one replaces the other.
+        if len({key.secret for key in every}) < len(every):
+            raise ValueError("has the same key twice")
+        return keys
+
+    @field_validator("require_key")
+    @classmethod
+    def _has_a_key(cls, is_required: bool, info: ValidationInfo) -> bool:
+        if is_required and not (info.data.get("api_key") or info.data.get("api_keys")):
+            raise ValueError("is set, but neither LAFZ_API_KEY nor LAFZ_API_KEYS gives a key")
+        return is_required
+
+    @property
+    def all_api_keys(self) -> list[ApiKey]:
+        return _with_default(self.api_key, self.api_keys)
+
     @field_validator("device", mode="before")
     @classmethod
     def _ignore_case(cls, value: Any) -> Any:
@@ -74,6 +102,10 @@ def read_settings(**options: Any) -> Settings:
     except ValidationError as error:
         faults = [{**fault, "loc": [f"LAFZ_{fault['loc'][0]}".upper()]} for fault in error.errors()]
         raise SettingError(describe_faults(faults)) from None
+
+
+def _with_default(default: SecretStr | None, keys: list[ApiKey]) -> list[ApiKey]:
+    return [ApiKey(DEFAULT_NAME, default), *keys] if default else keys
 
 
 def _split(listing: str) -> list[str]:

@@ -11,6 +11,7 @@ from itertools import tee
 from typing import TypeVar
 
 from lafz.common.parent import when_parent_ends
+from lafz.common.signals import end_at_once_on_signals
 from lafz.engine.engine import Engine, Outcome
 from lafz.engine.settings import Settings
 from lafz.errors import LafzError
@@ -75,7 +76,7 @@ def _in_a_pool(
 def _start(settings: Settings) -> None:
     global _engine
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl+C
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    end_at_once_on_signals()
     when_parent_ends(lambda: os._exit(1))
     _engine = Engine(settings, defer=True)
 

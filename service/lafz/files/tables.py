@@ -38,6 +38,7 @@ class Table:
         csv.field_size_limit(max(csv.field_size_limit(), _LONGEST_CELL))
         self._lines = iter(lines)
         self._put_back: deque[str] = deque()
+        self._rows_of_one_line = 0  # how many of the next rows cannot span several lines
         self.head: list[str] = []  # the lines above the header, and then all of the header
         self.separator, self.header = self._find_header(list(map(_heading, names)), source)
         self.columns = [self.header.index(_heading(name)) for name in names]
@@ -91,12 +92,14 @@ class Table:
 
     def _record(self, line: str) -> tuple[list[str], list[str], str | None]:
         """Return the lines of the row that starts with `line`, its cells, and any fault."""
+        may_span_lines = not self._rows_of_one_line
+        self._rows_of_one_line -= not may_span_lines
         if '"' not in line:
             return [line], self._split(line), None
         lines = [line]
 
         def further_lines() -> Iterator[str]:
-            while (further := self._next_line()) is not None:
+            while may_span_lines and (further := self._next_line()) is not None:
                 lines.append(further)
                 yield further
 
@@ -113,6 +116,9 @@ class Table:
         except csv.Error:
             pass
         self._put_back.extendleft(reversed(lines[1:]))
+        # A quoted cell that opens within those lines would run on to the same end, and fail there
+        # too. Following each of them would take quadratic time.
+        self._rows_of_one_line += max(0, len(lines) - 2)
         fault = None if self._has_bare_quotes else "a quotation mark does not end with its cell"
         return [line], self._split(line), fault
 

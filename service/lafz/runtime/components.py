@@ -104,8 +104,9 @@ class Components:
 
     def ngram_table(self, name: str) -> NgramTable:
         def read() -> Arrays:
+            token_count = self.vocabulary.top_size + len(self.vocabulary.lexicon.words)
             with self.bundle.open(name) as file:
-                return {"entries": NgramTable.read(file).entries}
+                return {"entries": NgramTable.read(file, token_count).entries}
 
         return NgramTable(self.indexes(name, read)["entries"])
 

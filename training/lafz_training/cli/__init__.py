@@ -4,9 +4,9 @@ import os
 
 import typer
 
-from lafz.common.signals import unwind_on_sigterm
+from lafz.common.signals import unwind_on_signals
 from lafz.errors import LafzError
-from lafz.files.output import print_in_utf8
+from lafz.files.streams import print_in_utf8
 from lafz_training.cli.own_data import classifier, language_model
 from lafz_training.cli.recipes import compare, pretrain, recipes, refit, run
 
@@ -27,7 +27,7 @@ def main() -> None:
     # Transformers would warn that PyTorch is absent.
     os.environ.setdefault("TRANSFORMERS_NO_ADVISORY_WARNINGS", "1")
     print_in_utf8()
-    unwind_on_sigterm()
+    unwind_on_signals()
     try:
         app()
     except (LafzError, OSError) as error:

@@ -9,7 +9,8 @@ from asyncio import CancelledError
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from lafz.api.errors import refusal
+from lafz.api.callers import KEY_NAME, address_of, caller
+from lafz.api.errors import LANGUAGETOOL, is_languagetool, refusal
 from lafz.api.logs import request_id
 from lafz.common import metrics
 
@@ -40,6 +41,7 @@ class Observer:
             await send(message)
 
         earlier = request_id.set(own_id)
+        caller.set(address_of(scope))
         try:
             await self._app(scope, receive, send_with_id)
         except (Exception, CancelledError) as error:  # uvicorn cancels what outlasts the grace
@@ -53,8 +55,13 @@ class Observer:
     def _record(self, scope: Scope, status: int, seconds: float) -> None:
         # Record the route's pattern and not the URL, since a caller may put text into a URL.
         route = getattr(scope.get("route"), "path", "other")
+        if route != "other" and is_languagetool(scope):
+            # An included router's pattern lacks its prefix.
+            route = next(p + route for p in LANGUAGETOOL if scope["path"].startswith(p))
+        if key := scope.get(KEY_NAME):
+            metrics.KEY_REQUESTS.labels(key, status).inc()
         metrics.REQUESTS.labels(route, status).inc()
         metrics.LATENCY.labels(route).observe(seconds)
         if self._access_log and not route.startswith("/health/"):
             fields = {"route": route, "status": status, "milliseconds": round(1000 * seconds, 1)}
-            logger.info("request", extra={"fields": fields})
+            logger.info("request", extra={"fields": fields | ({"key": key} if key else {})})

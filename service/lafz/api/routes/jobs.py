@@ -22,7 +22,7 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
     408: {"model": Error, "description": "The body did not arrive in time"},
     413: {"model": Error, "description": "A text, batch, body or answer is past its limit"},
     422: {"model": Error, "description": "A field or its value cannot be used"},
-    429: {"model": Error, "description": "The queue is full; try again after `Retry-After`"},
+    429: {"model": Error, "description": "The queue is full, or the key is past its limit"},
     503: {"model": Error, "description": "The server stopped first; try again"},
 }
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from starlette.requests import ClientDisconnect
 from starlette.types import Receive
 
+from lafz.api.callers import caller
 from lafz.api.scheduling.lanes import Call, Lanes
 from lafz.engine.engine import Engine, Outcome
 from lafz.errors import TooLargeError, answer_too_large
@@ -64,7 +65,7 @@ class Dispatcher:
             return written
 
         lane, watchers = self._lanes.choose(requests), []
-        call = lane.submit(requests, pack)
+        call = lane.submit(requests, pack, caller.get())
 
         def watch() -> None:
             watchers.append(asyncio.create_task(_cancel_on_leaving(call, receive)))

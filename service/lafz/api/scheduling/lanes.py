@@ -3,16 +3,16 @@
 import asyncio
 import threading
 import time
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from lafz.api.scheduling.fair_queue import FairQueue
 from lafz.common import metrics
 from lafz.common.arrays import indices_by
 from lafz.engine.engine import Outcome
 from lafz.engine.jobs import JOB_OF
-from lafz.errors import OverloadedError
 from lafz.jobs.job import Slices
 from lafz.jobs.request import Request
 
@@ -22,6 +22,7 @@ _CHARACTERS_PER_COST = 1000  # a longer request takes more of a queue, and of a 
 _MAX_BATCH_COST = 64
 _MAX_SHORT_COST = 2
 _MAX_BATCHES_BEGUN = 8  # each holds its memory until it ends
+_SPARE_BATCHES = 8  # more, for callers who have none running
 _TURN_SECONDS = 0.01
 _CODE_POINTS_PER_SCRIPT = 128
 _LONGEST_PAUSE_SECONDS = 0.01  # so that a flood of keystrokes slows other work, but never stops it
@@ -33,6 +34,7 @@ class Call:
     """One caller's requests. `done` is cancelled if the caller leaves."""
 
     done: asyncio.Future[None]
+    caller: str
     size: int
     pack: Callable[[Outcome], Outcome]  # run by the lane on each outcome; an error ends the call
     outcomes: dict[int, Outcome] = field(default_factory=dict)
@@ -49,6 +51,7 @@ class _Entry(NamedTuple):
     request: Request
     cost: int
     kind: Hashable
+    caller: str
 
     @property
     def is_large(self) -> bool:
@@ -58,6 +61,7 @@ class _Entry(NamedTuple):
 class _Batch(NamedTuple):
     unanswered: dict[int, _Entry]
     slices: Slices[Outcome]
+    callers: set[str]
 
 
 def _cost(request: Request) -> int:
@@ -74,10 +78,9 @@ def _kind(request: Request) -> Hashable:
 class Lane:
     def __init__(self, name: str, start: Start, capacity: int, ahead: "Lane | None" = None) -> None:
         """`capacity` is the total cost that may wait. The lane pauses while `ahead` has work."""
-        self._name, self._start, self._capacity, self._ahead = name, start, capacity, ahead
-        self._waiting: list[_Entry] = []
+        self._name, self._start, self._ahead = name, start, ahead
+        self._waiting = FairQueue[_Entry](capacity)
         self._finished: list[Call] = []  # whose callers have yet to be woken
-        self._taken = 0
         self._changed = threading.Condition()
         self._idle = threading.Event()
         self._idle.set()
@@ -86,19 +89,18 @@ class Lane:
         self._sizes, self._dropped = metrics.BATCH_SIZE.labels(name), metrics.DROPPED.labels(name)
 
     def submit(
-        self, requests: Sequence[Request], pack: Callable[[Outcome], Outcome] = lambda o: o
+        self,
+        requests: Sequence[Request],
+        pack: Callable[[Outcome], Outcome] = lambda o: o,
+        caller: str = "",
     ) -> Call:
-        call = Call(asyncio.get_running_loop().create_future(), len(requests), pack)
+        call = Call(asyncio.get_running_loop().create_future(), caller, len(requests), pack)
         entries = [
-            _Entry(call, index, one, _cost(one), _kind(one)) for index, one in enumerate(requests)
+            _Entry(call, index, one, _cost(one), _kind(one), caller)
+            for index, one in enumerate(requests)
         ]
-        cost = sum(entry.cost for entry in entries)
         with self._changed:
-            # An empty queue takes any call, or a large one could never be answered.
-            if self._waiting and self._taken + cost > self._capacity:
-                raise OverloadedError
-            self._waiting += entries
-            self._taken += cost
+            self._waiting.add(entries)
             self._depth.inc(len(entries))
             if not self._has_thread:
                 self._has_thread = True
@@ -108,19 +110,30 @@ class Lane:
 
     def drop(self, call: Call) -> None:
         with self._changed:
-            kept = [entry for entry in self._waiting if entry.call is not call]
-            self._depth.dec(len(self._waiting) - len(kept))
-            self._waiting, self._taken = kept, sum(entry.cost for entry in kept)
+            self._depth.dec(self._waiting.remove(call.caller, lambda entry: entry.call is call))
         self._dropped.inc(call.size - len(call.outcomes))
 
     def _work(self) -> None:
         begun: list[_Batch] = []
         while begun or self._wait_for_work():
-            if len(begun) < _MAX_BATCHES_BEGUN and (entries := self._next_entries(begun)):
+            if entries := self._next_entries(begun):
                 self._sizes.observe(len(entries))
                 slices = self._start([entry.request for entry in entries])
-                begun.insert(0, _Batch(dict(enumerate(entries)), slices))
-            begun = [batch for batch in begun if self._take_turn(batch)]
+                callers = {entry.caller for entry in entries}
+                begun.insert(0, _Batch(dict(enumerate(entries)), slices, callers))
+            begun = self._take_turns(begun)
+
+    def _take_turns(self, begun: Sequence[_Batch]) -> list[_Batch]:
+        """Give each caller one full turn, and return the batches that still have work."""
+        served: set[str] = set()
+        passed_over, unfinished = [], []
+        for batch in begun:
+            if batch.callers <= served:
+                passed_over.append(batch)
+            elif self._take_turn(batch):
+                served |= batch.callers
+                unfinished.append(batch)
+        return passed_over + unfinished
 
     def _wait_for_work(self) -> bool:
         with self._changed:
@@ -135,26 +148,17 @@ class Lane:
             return self._has_thread
 
     def _next_entries(self, begun: Sequence[_Batch]) -> list[_Entry]:
-        """Take the oldest request, and the waiting ones of its kind, as the next batch.
-
-        A call runs one batch at a time, so that it keeps no other caller waiting. Only one large
-        request runs at a time, to bound the memory.
-        """
+        """Take the next batch from the queue. Callers who have nothing running come first."""
         running = [entry for batch in begun for entry in batch.unanswered.values()]
-        busy, has_large = {entry.call for entry in running}, any(e.is_large for e in running)
         entries: list[_Entry] = []
-        cost = 0
         with self._changed:
-            waiting, self._waiting = self._waiting, []
-            for entry in waiting:
-                may_begin = entry.call not in busy and not (has_large and entry.is_large)
-                fits = cost + entry.cost <= _MAX_BATCH_COST
-                if may_begin and (not entries or (fits and entry.kind == entries[0].kind)):
-                    entries.append(entry)
-                    cost += entry.cost
-                else:
-                    self._waiting.append(entry)
-            self._taken -= cost
+            if len(begun) < _MAX_BATCHES_BEGUN + _SPARE_BATCHES:
+                entries = _batch_of(self._waiting.in_turns({e.caller for e in running}), running)
+            if not entries and len(begun) < _MAX_BATCHES_BEGUN:
+                entries = _batch_of(self._waiting.in_turns(()), running)
+            taken = set(map(id, entries))
+            for caller in dict.fromkeys(entry.caller for entry in entries):
+                self._waiting.remove(caller, lambda entry: id(entry) in taken)
             self._depth.dec(len(entries))
         return entries
 
@@ -180,6 +184,23 @@ class Lane:
         for loop, indices in indices_by(call.done.get_loop() for call in finished).items():
             with suppress(RuntimeError):  # the loop has closed
                 loop.call_soon_threadsafe(_wake, [finished[index] for index in indices])
+
+
+def _batch_of(waiting: Iterable[_Entry], running: Sequence[_Entry]) -> list[_Entry]:
+    """Choose the first request that may begin, and as many others of its kind as fit beside it.
+
+    A call runs one batch at a time. Only one large request runs at a time, to bound the memory.
+    """
+    busy, has_large = {entry.call for entry in running}, any(e.is_large for e in running)
+    entries: list[_Entry] = []
+    cost = 0
+    for entry in waiting:
+        may_begin = entry.call not in busy and not (has_large and entry.is_large)
+        fits = cost + entry.cost <= _MAX_BATCH_COST
+        if may_begin and (not entries or (fits and entry.kind == entries[0].kind)):
+            entries.append(entry)
+            cost += entry.cost
+    return entries
 
 
 def _deliver(batch: _Batch, outcomes: Mapping[int, Outcome]) -> Iterator[Call]:

@@ -5,42 +5,42 @@ import os
 import signal
 import socket
 import sys
-import tempfile
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 
 import uvicorn
 from fastapi import FastAPI
 from uvicorn.config import STARTUP_FAILURE
-from uvicorn.supervisors import Multiprocess
 
 from lafz.api.app import create_app
 from lafz.api.logs import log_as_json
-from lafz.api.server.allocator import keep_releasing_freed_memory
-from lafz.api.server.protocol import Protocol
-from lafz.common import metrics
+from lafz.api.server.allocator import keep_releasing_freed_memory, use_one_heap
+from lafz.api.server.protocol import MemoryBudget, Protocol
+from lafz.api.server.supervisor import supervise
 from lafz.common.parent import when_parent_ends
-from lafz.common.signals import end_at_once_on_sigterm
+from lafz.common.signals import end_at_once_on_signals
 from lafz.engine.engine import Engine
 from lafz.engine.settings import Settings
 from lafz.errors import LafzError, SettingError
 
 _SWITCH_SECONDS = 0.0005  # how long a thread waits for the interpreter's lock; the default is 0.005
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000  # with the default, each walks the requests under way
+_BODIES_HELD = 32  # of the largest size, in one worker at one time
 _SILENT_WORKER_SECONDS = 30  # loading a lexicon can hold the lock for several
 
 
 def serve(settings: Settings) -> None:
-    end_at_once_on_sigterm()  # until uvicorn installs its own handler
+    end_at_once_on_signals()  # until uvicorn installs its own handler
     log_as_json()
     _check_address(settings.host, settings.port)
+    budget = MemoryBudget(_BODIES_HELD * max(settings.max_body_bytes, 2**21))
+    protocol = partial(Protocol, patience=settings.patience_seconds, budget=budget)
     configure = partial(
         uvicorn.Config,
         host=settings.host,
         port=settings.port,
         workers=settings.workers,
-        http=partial(Protocol, patience=settings.patience_seconds),  # type: ignore[arg-type]
+        http=protocol,  # type: ignore[arg-type]
         ws="none",  # no route has one, and its refusal would be logged with the URL
         log_config=None,
         access_log=False,  # it would log URLs, and a caller may put text into one
@@ -52,7 +52,7 @@ def serve(settings: Settings) -> None:
             with suppress(KeyboardInterrupt):  # uvicorn raises it again once it has shut down
                 uvicorn.Server(configure(_open_app(settings))).run()
         else:
-            _supervise(configure(partial(_open_worker, settings), factory=True))
+            supervise(configure(partial(_open_worker, settings), factory=True))
     except SystemExit as end:
         if end.code != STARTUP_FAILURE:
             raise
@@ -67,40 +67,6 @@ def _check_address(host: str, port: int) -> None:
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error
         raise SettingError(f"Cannot listen on {host} port {port}: {cause}.") from None
-
-
-def _supervise(config: uvicorn.Config) -> None:
-    try:
-        scratch = tempfile.TemporaryDirectory(prefix="lafz-metrics-")
-    except OSError:
-        raise SettingError(
-            "Several workers need a temporary folder for their metrics, and none can be written. "
-            "Set TMPDIR to one, or run one worker."
-        ) from None
-    with scratch as folder:
-        os.environ[metrics.SHARED_FOLDER] = folder
-        supervisor = _Supervisor(config, [config.bind_socket()])
-        supervisor.run()
-    if any(worker.exitcode == STARTUP_FAILURE for worker in supervisor.processes):
-        raise SystemExit(STARTUP_FAILURE)
-
-
-class _Supervisor(Multiprocess):
-    """Extends uvicorn's supervisor for two documented features.
-
-    `/metrics` forgets a dead worker, and SIGTERM closes the port at once.
-    """
-
-    def keep_subprocess_alive(self) -> None:
-        earlier = {worker.pid for worker in self.processes}
-        super().keep_subprocess_alive()
-        for pid in filter(None, earlier - {worker.pid for worker in self.processes}):
-            metrics.forget_worker(pid, Path(os.environ[metrics.SHARED_FOLDER]))
-
-    def terminate_all(self) -> None:
-        for listener in self.sockets:  # or the port would take callers that no worker answers
-            listener.close()
-        super().terminate_all()
 
 
 def _open_worker(settings: Settings) -> FastAPI:
@@ -118,6 +84,7 @@ def _open_worker(settings: Settings) -> FastAPI:
 
 
 def _open_app(settings: Settings) -> FastAPI:
+    use_one_heap()
     app = create_app(Engine(settings))
     sys.setswitchinterval(_SWITCH_SECONDS)
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)

@@ -32,8 +32,9 @@ from lafz.cli.spelling.report import Report, note
 from lafz.engine.engine import Engine, Outcome, merged
 from lafz.engine.workers import answer_in_order
 from lafz.errors import FileError, RequestError
-from lafz.files.output import replacing
+from lafz.files.output import changed_meanwhile, replacing
 from lafz.files.project import find_project
+from lafz.files.streams import outlive_closed_pipes
 from lafz.files.tables import BOM
 from lafz.formats import Format, format_of
 from lafz.jobs.assignment import Part
@@ -88,6 +89,8 @@ def spellcheck(
         )
         if not options.leaves_language_open:
             engine.model_for(options)  # a wrong name is no fault of a file's
+        if write and paths != [STANDARD_INPUT]:
+            outlive_closed_pipes()
         stream = sys.stderr if diff or (write and STANDARD_INPUT in paths) else sys.stdout
         report, has_failed = Report(stream, as_json, verbose), False
         found = find_files(paths, project, force_exclude)
@@ -154,7 +157,7 @@ def _write(file: File, new: str) -> None:
     if file.path == STANDARD_INPUT:
         sys.stdout.buffer.write(new.encode())
     elif new != file.source:
-        with replacing(file.path) as sink:
+        with replacing(file.path, file.path) as sink:
             if read_text(file.path) != file.source:
-                raise FileError(f"{file.path} changed while it was checked, so it was left alone.")
+                raise changed_meanwhile(file.path)
             sink.write(new.encode())

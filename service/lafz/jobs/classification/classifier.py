@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lafz.bundles.sparse import SparseBranch
+from lafz.bundles.word_list import Arrays
 from lafz.common.arrays import Floats
 from lafz.common.slices import Steps
 from lafz.runtime.components import Components
@@ -17,9 +18,12 @@ Logits = NDArray[np.float64]
 _TOKENS_PER_RUN = 512
 
 
-def _sparse_branch(components: Components, file: str) -> SparseBranch:
-    path = components.bundle.path(file)
-    return SparseBranch(**components.indexes(file, lambda: vars(SparseBranch.read(path))))
+def _sparse_branch(components: Components, name: str, labels: int) -> SparseBranch:
+    def read() -> Arrays:
+        with components.bundle.open(name) as file:
+            return vars(SparseBranch.read(file, labels))
+
+    return SparseBranch(**components.indexes(name, read))
 
 
 class Classifier:
@@ -32,7 +36,9 @@ class Classifier:
         self._capacity = components.runtime.run_size(_TOKENS_PER_RUN)
         # Windows have no padding. Rows do, and padding costs more on a CPU than on a GPU.
         self._spread = 8 if task.stages else 2 if components.runtime.is_gpu else 1.25
-        self.sparse = _sparse_branch(components, task.blend.file) if task.blend else None
+        self.sparse = (
+            _sparse_branch(components, task.blend.file, len(task.labels)) if task.blend else None
+        )
 
     def network_logits(self, rows: Sequence[Keys]) -> tuple[Floats, Sequence[bool]]:
         """Return the network's logits for each row, and whether it left some of the row unread."""

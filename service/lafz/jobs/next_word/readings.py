@@ -1,6 +1,5 @@
 """What a prefix may stand for, as the request's options allow."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
@@ -74,7 +73,7 @@ class PrefixReader:
     def _slip_search(self) -> SlipSearch:
         components = self._components
         has_slips = components.bundle.config(NextWordConfig).has_slips
-        slips = json.loads(components.bundle.text(SLIPS)) if has_slips else {}
+        slips = components.bundle.json(SLIPS) if has_slips else {}
         return SlipSearch(components.vocabulary, components.manifest.script, slips)
 
     def _transliterated(self, roman: str) -> Reading:

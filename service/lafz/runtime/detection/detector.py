@@ -65,7 +65,7 @@ class Detector:
 
     @cached_property
     def english(self) -> EnglishWords:
-        return EnglishWords(self._bundle)
+        return EnglishWords(self._bundle, self._cache_dir)
 
     def languages_of(self, script: str) -> ScriptLanguages:
         if script not in self._by_script:
@@ -81,6 +81,7 @@ class Detector:
         """Load now what would otherwise wait for the first text of each script."""
         for script in (LATIN, *self._weights):
             self.languages_of(script)
+        _ = self.english
 
     def latin_word_languages(self, tokens: Sequence[Token]) -> Steps[dict[Token, str]]:
         """For each Latin word: English, or the language that it is mixed with."""

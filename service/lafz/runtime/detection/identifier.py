@@ -49,7 +49,7 @@ class Identifier:
     def __init__(self, bundle: Bundle, script: str, model: ScriptWeights, indexes: Indexes) -> None:
         def read() -> Arrays:
             with bundle.open(script_counts(script)) as file:
-                return WordCounts.read(file).arrays()
+                return WordCounts.read(file, len(model.languages)).arrays()
 
         self._features = SentenceFeatures(indexes(f"word-counts-{script}", read))
         self._weights = np.array(model.weights)

@@ -29,7 +29,7 @@ class LatinDetector:
 
         def read() -> Arrays:
             with bundle.open(WORD_COUNTS) as file:
-                return WordCounts.read(file).arrays()
+                return WordCounts.read(file, len(config.languages)).arrays()
 
         self._log_probabilities = WordProbabilities(Indexes(bundle, cache_dir)("word-counts", read))
         self.languages = config.languages

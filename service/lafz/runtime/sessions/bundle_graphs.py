@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from lafz.bundles.bundle import Bundle
 from lafz.bundles.stand_ins import Run
-from lafz.runtime.sessions.graphs import Graph, Runtime, prepare
+from lafz.runtime.sessions.graphs import Graph, GraphFiles, Runtime, prepare
 from lafz.runtime.storage.indexes import Indexes
 
 
@@ -26,10 +26,19 @@ class BundleGraphs:
 
     def graph(self, name: str, **resident: NDArray[Any]) -> Graph:
         path, index = self.bundle.path(name), f"{name}-{onnxruntime.__version__}"
-        prepared = (
-            None if self.runtime.is_gpu else self.indexes.files(index, partial(prepare, path))
-        )
-        return Graph(path, self.runtime, resident, prepared, self.bundle.stand_ins.cuda_options)
+        read = partial(_graph_files, self.bundle, name)
+        prepared = None
+        if not self.runtime.is_gpu:
+            prepared = self.indexes.files(index, lambda folder: prepare(read(), folder / name))
+        options = self.bundle.stand_ins.cuda_options
+        return Graph(path, self.runtime, resident, prepared, options, read)
 
     def text(self, name: str) -> str:
         return self.bundle.text(name)
+
+
+def _graph_files(bundle: Bundle, name: str) -> GraphFiles:
+    graph = bundle.read(name)
+    # A graph names each file of weights that it shares with other graphs.
+    shared = [f for f in bundle.manifest.files if f.endswith(".bin") and f.encode() in graph]
+    return GraphFiles(graph, {file: bundle.read(file) for file in shared})

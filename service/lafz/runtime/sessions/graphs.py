@@ -3,10 +3,10 @@
 import ctypes
 import errno
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 from weakref import WeakSet
 
 import numpy as np
@@ -75,6 +75,19 @@ class Runtime:
 ON_THE_CPU = Runtime()
 
 
+class GraphFiles(NamedTuple):
+    """A graph and its external weights, in memory. ONNX Runtime would map them from a path."""
+
+    graph: bytes
+    weights: dict[str, bytes]
+
+    def add_weights_to(self, options: onnxruntime.SessionOptions) -> None:
+        if self.weights:
+            names, contents = list(self.weights), list(self.weights.values())
+            sizes = list(map(len, contents))
+            options.add_external_initializers_from_files_in_memory(names, contents, sizes)
+
+
 class Graph:
     def __init__(
         self,
@@ -83,12 +96,14 @@ class Graph:
         resident: Mapping[str, NDArray[Any]] | None = None,
         prepared: Path | None = None,
         cuda_options: Mapping[str, str] | None = None,
+        read: Callable[[], GraphFiles] | None = None,
     ) -> None:
         """`resident` inputs are the same in every run, so they go to the device once.
 
-        `prepared` is a folder that `prepare` has filled.
+        `prepared` is a folder that `prepare` has filled. `read` takes the place of the files at
+        `path`, where a user may replace those.
         """
-        self._path, self._runtime = path.absolute(), runtime
+        self._path, self._runtime, self._read = path.absolute(), runtime, read
         self._prepared = prepared and prepared.absolute() / path.name
         self._cuda_options = {**_CUDA_OPTIONS, **(cuda_options or {})}
         self._session: onnxruntime.InferenceSession | None = None
@@ -129,18 +144,22 @@ class Graph:
         if runtime.profiles:
             options.enable_profiling = True
             options.profile_file_prefix = str(runtime.profiles / self._path.stem)
-        path = self._path
+        graph: Path | bytes = self._path
         if self._prepared and self._prepared.exists():
-            path, options.graph_optimization_level = self._prepared, _LEVELS.ORT_DISABLE_ALL
+            graph, options.graph_optimization_level = self._prepared, _LEVELS.ORT_DISABLE_ALL
+        elif self._read:
+            files = self._read()
+            files.add_weights_to(options)
+            graph = files.graph
         providers = [(CUDA, self._cuda_options), CPU] if runtime.provider == CUDA else [CPU]
-        session = onnxruntime.InferenceSession(path, options, providers, enable_fallback=False)
+        session = onnxruntime.InferenceSession(graph, options, providers, enable_fallback=False)
         if session.get_providers()[0] != runtime.provider:
             raise DeviceError(f"ONNX Runtime could not start its {runtime.provider}")
         self._session = session
         return session
 
 
-def prepare(path: Path, folder: Path) -> None:
+def prepare(files: GraphFiles, path: Path) -> None:
     """Save the graph as a CPU runs it, so that every process maps one copy of its weights.
 
     A processor that packs weights in another way finds no match there, and packs its own.
@@ -148,14 +167,15 @@ def prepare(path: Path, folder: Path) -> None:
     options = onnxruntime.SessionOptions()
     options.log_severity_level, options.intra_op_num_threads = FATAL_ONLY, 1
     options.graph_optimization_level = _LEVELS.ORT_ENABLE_EXTENDED  # the next is for one processor
-    options.optimized_model_filepath = str(folder / path.name)
+    options.optimized_model_filepath = str(path)
+    files.add_weights_to(options)
     for key, value in {
         "session.optimized_model_external_initializers_file_name": "weights.bin",
         "session.save_external_prepacked_constant_initializers": "1",
     }.items():
         options.add_session_config_entry(key, value)
     try:
-        onnxruntime.InferenceSession(path, options, [CPU])
+        onnxruntime.InferenceSession(files.graph, options, [CPU])
     except Exception as error:  # a full disk too; a fault of the graph shows when it is opened
         raise OSError(errno.EIO, "ONNX Runtime could not save a graph") from error
 

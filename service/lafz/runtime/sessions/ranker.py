@@ -22,4 +22,5 @@ class Ranker:
     def __call__(self, features: Floats) -> Floats:
         """Return a logit for each row."""
         inputs = self._runtime.padded(features.take(self._inputs, 1))
-        return self._graph(features=inputs)[0][: len(features)]
+        # `reshape` raises unless there is one for each row. A kernel would read past too few.
+        return self._graph(features=inputs)[0].reshape(len(inputs))[: len(features)]

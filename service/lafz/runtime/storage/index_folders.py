@@ -1,17 +1,19 @@
 """The folders in which indexes lie on disk: write one, check it, and remove old ones."""
 
 import hashlib
-import json
 import shutil
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from xxhash import xxh3_128
+
 from lafz.bundles.bundle import Bundle
 from lafz.common.atomic import replacing_path
 
-_SIZES = "sizes.json"
+_CHECKSUM = "checksum"
+_BLOCK_BYTES = 2**18
 _VERSIONS_KEPT = 2  # for each model, so that an old and a new release can run side by side
 
 
@@ -27,26 +29,29 @@ def store(folder: Path, write: Callable[[Path], None]) -> None:
     with replacing_path(folder) as draft:
         draft.mkdir()
         write(draft)
-        sizes = {path.name: path.stat().st_size for path in draft.iterdir()}
-        (draft / _SIZES).write_text(json.dumps(sizes))
+        (draft / _CHECKSUM).write_bytes(_checksum(draft))
     versions = sorted(folder.parents[1].iterdir(), key=lambda path: path.stat().st_mtime)
     for old in versions[:-_VERSIONS_KEPT]:
         shutil.rmtree(old, ignore_errors=True)
 
 
-def files_of(folder: Path) -> list[Path]:
-    return [folder / name for name in _sizes(folder)]
-
-
 def is_whole(folder: Path) -> bool:
-    """False if it is absent, or if a file is lost or cut short."""
-    with suppress(OSError, ValueError):
-        return all((folder / name).stat().st_size == size for name, size in _sizes(folder).items())
+    """Return False if the index is absent, or if any byte of it has changed."""
+    with suppress(OSError):
+        return (folder / _CHECKSUM).read_bytes() == _checksum(folder)
     return False
 
 
-def _sizes(folder: Path) -> dict[str, int]:
-    return dict(json.loads((folder / _SIZES).read_bytes()))
+def _checksum(folder: Path) -> bytes:
+    # XXH3 is several times as fast as SHA-256, which matters at the start of every command.
+    checksum, block = xxh3_128(), memoryview(bytearray(_BLOCK_BYTES))
+    for path in sorted(folder.iterdir()):
+        if path.name != _CHECKSUM:
+            checksum.update(f"{path.name} {path.stat().st_size}\n".encode())
+            with path.open("rb", buffering=0) as file:
+                while size := file.readinto(block):
+                    checksum.update(block[:size])
+    return checksum.digest()
 
 
 @cache

@@ -1,7 +1,6 @@
 """Data that follows from a bundle. It is built once, and every process maps the same files."""
 
 import json
-import logging
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cache
@@ -12,13 +11,12 @@ import numpy as np
 
 from lafz.bundles.bundle import Bundle
 from lafz.bundles.word_list import Arrays
-from lafz.runtime.storage.index_folders import files_of, folder_for, is_whole, store
+from lafz.runtime.storage.index_folders import folder_for, is_whole, store
 from lafz.runtime.storage.tables import Table, table_arrays
 
 Value = TypeVar("Value")
 
-
-logger = logging.getLogger(__name__)
+STORE_FAILURES: set[str] = set()  # why this process could not store some indexes
 
 
 class Indexes:
@@ -35,7 +33,8 @@ class Indexes:
 
         if folder := self.files(name, write):
             with suppress(OSError, ValueError):
-                return {path.stem: np.asarray(np.load(path, "r")) for path in files_of(folder)}
+                paths = [path for path in folder.iterdir() if path.suffix == ".npy"]
+                return {path.stem: np.asarray(np.load(path, "r")) for path in paths}
         return build()
 
     def files(self, name: str, write: Callable[[Path], None]) -> Path | None:
@@ -49,7 +48,7 @@ class Indexes:
             try:
                 store(folder, write)
             except OSError as error:
-                logger.debug("Cannot store an index (%s).", error.strerror)
+                STORE_FAILURES.add(error.strerror or str(error))
                 return None
         return folder
 

@@ -4,20 +4,29 @@ import hashlib
 import logging
 import threading
 from collections.abc import Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager, suppress
+from functools import partial
 
 import numpy as np
 import redis
-from redis.backoff import NoBackoff
-from redis.connection import parse_url
-from redis.retry import Retry
 
 from lafz.common.arrays import Floats
 from lafz.common.metrics import REDIS_READS
 from lafz.errors import SettingError
 from lafz.runtime.storage.cnnvec_cache import CacheState, CnnvecCache
+from lafz.runtime.storage.redis_client import (
+    Result,
+    bad_url,
+    cause_of,
+    check_is_one_server,
+    in_background,
+    open_client,
+)
 
-_TIMEOUT_SECONDS = 0.5
+_START_SECONDS = 1  # how long a start waits for one step
+_PING_SECONDS = 0.25  # how long a health check waits
+_TIMEOUT_SECONDS = 2
 _WRITE_SECONDS = 300
 _KEEP_SECONDS = 30 * 24 * 3600  # so that a retired model's entry goes away
 _CHECK_SECONDS = 5
@@ -30,22 +39,54 @@ logger = logging.getLogger(__name__)
 
 class RedisCache(CnnvecCache):
     def __init__(self, url: str) -> None:
-        self._redis = _client(url, _TIMEOUT_SECONDS)
+        self._redis = open_client(url, _TIMEOUT_SECONDS)
         # A timeout covers all of a write, so an entry needs a longer one than a command.
-        self._writer = _client(url, _WRITE_SECONDS)
+        self._writer = open_client(url, _WRITE_SECONDS)
         self._held: dict[str, Floats] = {}
         self._unstored: set[str] = set()
+        self._writes: dict[str, Future[None]] = {}
+        self._is_slow, self._is_checked, self._last_cause = False, False, ""
+        self._ping = in_background(self._connect)
         try:
-            self.state()
+            self._wait_for(self._ping)
+        except SettingError:
+            raise
         except Exception:  # an option is first used on connecting, and may then raise anything
-            raise _bad_url() from None
+            raise bad_url() from None
 
     def state(self) -> CacheState:
+        if self._ping.done():
+            self._ping = in_background(self._connect)
         try:
-            self._redis.ping()
-        except redis.RedisError:
+            self._ping.result(_PING_SECONDS)
+        except Exception as error:
+            if isinstance(error, redis.RedisError | SettingError):
+                self._log("Cannot reach Redis", error)
             return "unreachable"
         return "connected"
+
+    def _connect(self) -> None:
+        self._redis.ping()
+        if not self._is_checked:
+            check_is_one_server(self._redis)
+            self._is_checked = True
+
+    def _wait_for(self, work: Future[Result]) -> Result | None:
+        """Wait a moment for Redis at the start. Once it has been too slow, wait no more."""
+        try:
+            return work.result(0 if self._is_slow else _START_SECONDS)
+        except TimeoutError:
+            if not self._is_slow:
+                logger.warning("Redis is slow to answer, so the start goes on without it.")
+            self._is_slow = True
+        except redis.RedisError as error:
+            self._log("Cannot read from Redis", error)
+        return None
+
+    def _log(self, what: str, error: Exception) -> None:
+        if (cause := cause_of(error)) != self._last_cause:
+            logger.warning("%s (%s).", what, cause)
+        self._last_cause = cause
 
     def read(self, digest: str, words: int, sample: Floats, stride: int) -> Floats | None:
         """Read a model's vectors.
@@ -53,12 +94,9 @@ class RedisCache(CnnvecCache):
         They must agree with `sample`, which is every `stride`th vector computed anew.
         """
         size, cnnvecs = words * sample.shape[1] * _STORED_FLOAT.itemsize, None
-        try:
-            # One byte more than is right, so that a value of any length costs no more to refuse.
-            value = self._redis.getrange(_key(digest), 0, _SEAL_BYTES + size)
-        except redis.RedisError as error:
-            logger.warning("Cannot read CNNvecs from Redis (%s).", type(error).__name__)
-            value = None
+        # One byte more than is right, so that a value of any length costs no more to refuse.
+        read = partial(self._redis.getrange, _key(digest), 0, _SEAL_BYTES + size)
+        value = None if self._is_slow else self._wait_for(in_background(read))
         if isinstance(value, bytes) and value:
             seal, payload = value[:_SEAL_BYTES], value[_SEAL_BYTES:]
             if len(payload) == size and seal == _seal(digest, payload):
@@ -74,11 +112,11 @@ class RedisCache(CnnvecCache):
     def keep(self, digest: str, cnnvecs: Floats, is_stored: bool = False) -> None:
         self._held[digest] = cnnvecs
         if not is_stored:
-            self._store(digest)
+            self._wait_for(self._begin_write(digest))
 
     @property
     def is_filled(self) -> bool:
-        """False while the last try to store some model's entry has failed."""
+        """False until every model's entry is stored."""
         return not self._unstored
 
     @contextmanager
@@ -97,10 +135,16 @@ class RedisCache(CnnvecCache):
         while not stop.wait(_CHECK_SECONDS):
             for digest in list(self._held):
                 with suppress(redis.RedisError):
-                    if digest in self._unstored or not self._redis.expire(
-                        _key(digest), _KEEP_SECONDS
-                    ):
-                        self._store(digest)
+                    is_lost = not self._redis.expire(_key(digest), _KEEP_SECONDS)
+                    if is_lost or digest in self._unstored:
+                        self._begin_write(digest)
+
+    def _begin_write(self, digest: str) -> Future[None]:
+        """Store an entry in the background, unless that is already under way."""
+        if digest not in self._writes or self._writes[digest].done():
+            self._unstored.add(digest)
+            self._writes[digest] = in_background(partial(self._store, digest))
+        return self._writes[digest]
 
     def _store(self, digest: str) -> None:
         try:
@@ -109,36 +153,7 @@ class RedisCache(CnnvecCache):
             self._writer.set(_key(digest), _seal(digest, payload) + payload, ex=_KEEP_SECONDS)
             self._unstored.discard(digest)
         except redis.RedisError as error:
-            if digest not in self._unstored:
-                logger.warning("Cannot write CNNvecs to Redis (%s).", type(error).__name__)
-            self._unstored.add(digest)
-
-
-def _client(url: str, timeout: float) -> redis.Redis:
-    """Make a client.
-
-    The URL may lengthen a timeout, but may not turn on decoding: entries are bytes.
-    """
-    defaults = {"socket_timeout": timeout, "socket_connect_timeout": _TIMEOUT_SECONDS}
-    try:
-        options = defaults | parse_url(url) | {"decode_responses": False}  # type: ignore[no-untyped-call]
-        options["socket_timeout"] = max(timeout, options["socket_timeout"])
-        # The default retries turn a hung server into seconds.
-        pool = redis.ConnectionPool(**options, retry=Retry(NoBackoff(), 0))
-        pool.make_connection()
-    except (ValueError, TypeError, redis.RedisError):
-        raise _bad_url() from None
-    return redis.Redis.from_pool(pool)
-
-
-def _bad_url() -> SettingError:
-    """Build the error for a bad URL.
-
-    It repeats neither the URL nor the cause, which may hold a password.
-    """
-    return SettingError(
-        "LAFZ_REDIS_URL must look like redis://host:6379/0, with only options that redis-py takes."
-    )
+            self._log("Cannot write CNNvecs to Redis", error)
 
 
 def _key(digest: str) -> str:

@@ -10,12 +10,14 @@ Key word_at(const WordList *words, int32_t row) {
 }
 
 int32_t find_word(const WordList *words, Key key) {
-    for (uint32_t slot = continue_crc(0, key);; slot++) {
+    uint32_t slot = continue_crc(0, key);
+    for (int64_t probes = 0; probes < words->slots; probes++, slot++) {
         int32_t row = words->table[slot & (words->slots - 1)];
         if (row == ABSENT) return row;
         Key word = word_at(words, row);
         if (word.size == key.size && !memcmp(word.bytes, key.bytes, key.size)) return row;
     }
+    return ABSENT;
 }
 
 void find_words(const WordList *words, const char *keys, int count, int64_t *rows) {

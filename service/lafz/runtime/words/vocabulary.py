@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lafz.bundles.bundle import Bundle
-from lafz.bundles.components import VocabularyConfig
+from lafz.bundles.components import WORD_WEIGHTS, VocabularyConfig
 from lafz.bundles.lexicon import ABSENT, Lexicon, lexicon_arrays, read_top_words
 from lafz.bundles.word_list import Arrays, WordList, word_arrays
-from lafz.bundles.word_vectors import read_word_vectors
+from lafz.bundles.word_vectors import WordVectors, word_vector_arrays
 from lafz.common.arrays import Ids
 from lafz.kernels import Struct, kernel, packed, struct
 from lafz.runtime.storage.indexes import Indexes
@@ -51,7 +51,10 @@ class Vocabulary:
         # Added to the top words' scores, it leaves only words among the best.
         self.word_mask = np.where(is_word, 0, -np.inf).astype(np.float32)
         self.top_word_count = int(is_word.sum())
-        self.word_vectors = read_word_vectors(bundle)
+        self.word_vectors: WordVectors | None = None  # unless the graphs hold the table themselves
+        if WORD_WEIGHTS in bundle.manifest.files:
+            read = partial(word_vector_arrays, bundle, self.top_size)
+            self.word_vectors = WordVectors(**indexes("word-vectors", read))
         self._top_words, self._words = map(word_list_struct, (self.top_words, lexicon.words))
         self.struct = struct(
             "Vocabulary",

@@ -9,8 +9,8 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import PlainTextResponse
 from starlette.exceptions import HTTPException
 
+from lafz.api.callers import Keys
 from lafz.api.errors import LANGUAGETOOL
-from lafz.api.middleware.key import Key
 from lafz.api.routes.languagetool.form import Check, read_fields
 from lafz.api.routes.languagetool.report import Json, language_entry, report
 from lafz.api.scheduling.dispatch import Dispatcher
@@ -41,6 +41,7 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
         403: "that the key is missing",
         408: "that the body came too slowly",
         413: "the limit that was passed",
+        429: "that the key is past its rate limit",
         503: "that the queue is full",
     }.items()
 }
@@ -56,21 +57,21 @@ class _Result(NamedTuple):
 
 
 def add_languagetool_routes(
-    app: FastAPI, engine: Engine, dispatcher: Dispatcher, key: Key | None
+    app: FastAPI, engine: Engine, dispatcher: Dispatcher, keys: Keys | None
 ) -> None:
-    router = _routes(engine, dispatcher, key)
+    router = _routes(engine, dispatcher, keys)
     for prefix in LANGUAGETOOL:
         app.include_router(router, prefix=prefix)
 
 
-def _routes(engine: Engine, dispatcher: Dispatcher, key: Key | None) -> APIRouter:
+def _routes(engine: Engine, dispatcher: Dispatcher, keys: Keys | None) -> APIRouter:
     router = APIRouter(tags=["LanguageTool"], responses=_REFUSALS)
     can_detect = any(DETECT_LANGUAGE in model.jobs for model in engine.models)
     tags = list(dict.fromkeys(m.language for m in engine.models if SPELLCHECK in m.jobs))
 
     async def admit(http: Http) -> dict[str, str]:
         fields = await run_in_threadpool(read_fields, http.scope["query_string"], await http.body())
-        if key and not (key.is_borne_by(http.scope) or key.matches(fields.get("apiKey", ""))):
+        if keys and not await keys.admit(http.scope, fields.get("apiKey", "")):
             raise HTTPException(HTTPStatus.FORBIDDEN, "Send this server's key as 'apiKey'.")
         return fields
 

@@ -1,6 +1,5 @@
 """Suspect a common word where one that is easily mistyped as it would fit better."""
 
-import json
 from functools import cache
 from itertools import chain
 
@@ -29,7 +28,7 @@ class RealWordErrors:
     def __init__(self, components: Components) -> None:
         @cache
         def read() -> Confusions:
-            confusions: Confusions = json.loads(components.bundle.text(CONFUSIONS))
+            confusions: Confusions = components.bundle.json(CONFUSIONS)
             return confusions
 
         self._confusions = components.indexes.table("confusions", read)

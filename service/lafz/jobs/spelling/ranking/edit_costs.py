@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from lafz.bundles.checks import check_array
 from lafz.bundles.word_list import Arrays, WordList, word_arrays
 from lafz.kernels import kernel, packed, struct
 from lafz.runtime.words.vocabulary import word_list_struct
@@ -34,6 +35,7 @@ def edit_rule_arrays(error_models: Mapping[str, EditRules]) -> Arrays:
     ]
     rules = list(dict.fromkeys(chain(*models)))
     probabilities = np.array([model.get(rule, 0) for rule in rules for model in models], float)
+    check_array("probabilities", probabilities, probabilities.shape, minimum=0)
     return {
         **word_arrays(rules),
         "probabilities": probabilities,

@@ -1,6 +1,5 @@
 """Weigh keeping a rare word against each of its candidates. No context is read."""
 
-import json
 from collections.abc import Callable, Iterable
 
 import numpy as np
@@ -45,7 +44,7 @@ class WordRanker:
         self.phonetic_encoder = encoder = PhoneticEncoder(config.sounds)
         self.candidates = CandidateFinder(components, encoder, config.search)
         edit_rules = components.indexes(
-            "edit-rules", lambda: edit_rule_arrays(json.loads(components.bundle.text(EDIT_RULES)))
+            "edit-rules", lambda: edit_rule_arrays(components.bundle.json(EDIT_RULES))
         )
         self._features = WordFeatures(
             components.vocabulary, encoder, EditCosts(edit_rules), config.trusted_count, self.rules
