@@ -9,6 +9,7 @@ import time
 import urllib.request
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
+from pathlib import Path
 from typing import NamedTuple
 
 _PATIENCE_SECONDS = 180
@@ -29,14 +30,15 @@ class Server(NamedTuple):
 
 
 @contextmanager
-def running(command: Callable[[int], Sequence[str]], health: str | None) -> Iterator[Server]:
+def running(
+    command: Callable[[int], Sequence[str]], health: str | None, log: Path = Path(os.devnull)
+) -> Iterator[Server]:
     """`command` takes the port. With no `health` path, a server is up once it accepts."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
-    process = subprocess.Popen(
-        command(port), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, start_new_session=True
-    )
+    with log.open("ab") as sink:
+        process = subprocess.Popen(command(port), stdout=sink, stderr=sink, start_new_session=True)
     try:
         _wait(server := Server(process, port), health)
         yield server

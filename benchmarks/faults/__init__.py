@@ -1,0 +1,1 @@
+"""Mixed traffic to a real server, with faults mixed in."""
