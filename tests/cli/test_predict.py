@@ -1,4 +1,5 @@
 import json
+from importlib.metadata import version
 
 from tests.samples import SHIPPED_NAMES, alike
 
@@ -31,3 +32,7 @@ def test_fill_mask_prints_what_http_answers(lafz, ask):
     assert json.loads(lafz(*arguments, "--json").stdout) == alike(expected)
     assert len(lafz(*arguments).stdout.splitlines()) == 2
     assert "no masks" in lafz("fill-mask", "ye kya").stderr
+
+
+def test_the_version_is_that_of_the_package(lafz):
+    assert lafz("--version").stdout == f"lafz {version('lafz')}\n"
