@@ -6,9 +6,11 @@ import re
 import shutil
 import subprocess
 from html.parser import HTMLParser
+from xml.etree import ElementTree
 
 import javaproperties
 import pysubs2
+import yaml
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
@@ -17,6 +19,7 @@ PLACEHOLDERS += ["{X} P", "%(X)s P", "${X} P", "$X P", "X_X P", "{X, number} P",
 PLACEHOLDERS += ["{X, select, X {P} other {P {X}}} P", "{n, plural, offset:1 =0 {P} other {# P}}"]
 PLACEHOLDERS += ["X.pdf", "P img/X.JPG P", "P <i translate='no'>X</i> P", "P<br>P"]
 _ESCAPED = ["P", "P P", r"P\nP", r"P\tP", r"\"P\"", r"P\\ P", *PLACEHOLDERS]
+_IN_XML = ["P", "P &amp; P", "<b>P</b> P", "P %1$s", "{X} P", "<![CDATA[<i title=X>P</i>]]>"]
 _CUES = [
     "P",
     "P\nP",
@@ -105,6 +108,66 @@ PIECES = {
         "\n\n",
         "\n",
     ),
+    "android": (
+        '<resources xmlns:xliff="urn:x">',
+        [
+            *(f'<string name="X">{value}</string>' for value in _IN_XML),
+            *(r'<string name="X">P\nP \"P\"</string>', '<string name="X">@string/X</string>'),
+            *('<string name="X" translatable="false">X</string>', '<color name="X">X</color>'),
+            *('<string name="X">P <xliff:g id="X">X</xliff:g> P</string>', "<!-- X -->"),
+            '<plurals name="X"><item quantity="one">P</item><item>%d P</item></plurals>',
+            '<string-array name="X">\n<item>P</item></string-array>',
+        ],
+        "\n",
+        "</resources>\n",
+    ),
+    "xliff": (
+        '<xliff version="1.2"><file original="X" target-language="hi"><body>',
+        [
+            *(f"<trans-unit><source>X</source><target>{v}</target></trans-unit>" for v in _IN_XML),
+            '<trans-unit><target>P <ph>X</ph> <x id="X"/> P</target><note>X</note></trans-unit>',
+            '<trans-unit translate="no"><target>X</target></trans-unit>',
+            "<trans-unit><alt-trans><target>X</target></alt-trans></trans-unit>",
+            '<unit><segment><source>X</source><target><pc id="X">P</pc></target></segment></unit>',
+        ],
+        "\n",
+        "</body></file></xliff>",
+    ),
+    "yaml": (
+        "hi:\n",
+        [
+            *(f'  X: "{value}"' for value in _ESCAPED),
+            *("  X: P P # X", "  X: 'P'", "  # X", "  X:\n    - P\n    - P", "  X: [P, {X: P}]"),
+            *("  X: | # X\n    P\n    P", "  X: >-\n    P", "  X: !tag X", "  X: P %{X} P"),
+        ],
+        "\n",
+        "\n",
+    ),
+    "strings": (
+        "",
+        [*(f'"X" = "{value}";' for value in _ESCAPED), '/* "X" = "X"; */', "// X", 'k="P %@";'],
+        "\n",
+        "\n",
+    ),
+    "mdx": (
+        "---\ntitle: X\n---\n\n",
+        [
+            *("import X from './X'", "export const a = {\n  b: 'X',\n\n  c: 'X'\n}", "# H"),
+            *(
+                "P *P* `X`",
+                "P {a['X']} P",
+                "{/* X */}",
+                '<Note title="X" a={{b: "X>"}}>\nP\n</Note>',
+            ),
+            *(
+                "<Tabs>\n    <Tab>\n        P\n    </Tab>\n</Tabs>",
+                "```js\n{X\n```",
+                "[P](X.md) <B/> P",
+            ),
+        ],
+        "\n\n",
+        "\n",
+    ),
 }
 
 
@@ -139,6 +202,11 @@ def _html_events(source):
     return events
 
 
+def _string_literals(source):
+    """Python has no parser of Apple's format, but these strings are also JSON's."""
+    return [json.loads(one) for one in re.findall(r'"(?:[^"\\]|\\.)*"', source)]
+
+
 def _cues(kind):
     return lambda source: [cue.text for cue in pysubs2.SSAFile.from_string(source, kind)]
 
@@ -152,4 +220,9 @@ PARSERS = {
     "properties": lambda source: list(javaproperties.parse(source)),
     "srt": _cues("srt"),
     "vtt": _cues("vtt"),
+    "android": ElementTree.fromstring,
+    "xliff": ElementTree.fromstring,
+    "yaml": lambda source: list(yaml.parse(source)),
+    "strings": _string_literals,
+    "mdx": MarkdownIt("commonmark").render,
 }

@@ -29,11 +29,20 @@ MARKUP = {
     "properties": "a=|:|\\\n|#|!|\\u",
     "srt": "1\n|00:00:01,000 --> 00:00:02,000\n|-->|\n\n|<i>|{\\an8}",
     "vtt": "00:01.000 --> 00:02.000\n|NOTE |\n\n|<v a>|<00:01.000>|-->",
+    "android": "<b>|</b>|<b/>|<![CDATA[a]]>|<!--a-->|&amp;|&#2325;|\\n",
+    "xliff": "<g>|</g>|<x/>|<ph>a</ph>|&lt;|<![CDATA[<]]>",
+    "yaml": "a: |- |? |[|]|&a |*a |!a |#|\n  |>\n|---\n|, ",
+    "strings": '"a"="क";|/*|*/|//|=|;',
+    "mdx": "import |export |{/*|<A |<A>|</A>|<Code>|`|```|\n\n|    |> |- |[|*",
 }
 FRAMES = {
     "po": ['msgid "a"\nmsgstr "%s"\n'],
     "json": ['["%s"]'],
     "properties": ["a=%s"],
+    "android": ["<resources><string>%s</string></resources>"],
+    "xliff": ["<xliff><target>%s</target></xliff>"],
+    "yaml": ['a: "%s"', "a: |\n %s"],
+    "strings": ['"a" = "%s";'],
     "srt": ["1\n00:00:01,000 --> 00:00:02,000\n%s"],
     "vtt": ["WEBVTT\n\n00:01.000 --> 00:02.000\n%s"],
 }

@@ -102,7 +102,14 @@ def test_placeholders_and_escapes_are_no_words_even_in_plain_text(library, text)
 
 
 @pytest.mark.parametrize(
-    ("kind", "source"), [("json", '{"a": "क",\n}'), ("po", 'msgid "a"\nmsgstr "क')]
+    ("kind", "source"),
+    [
+        ("json", '{"a": "क",\n}'),
+        ("po", 'msgid "a"\nmsgstr "क'),
+        ("android", "<resources>\n<string>क</resources>"),
+        ("yaml", 'a: b\nc: "क'),
+        ("strings", '"a" = "b";\n"c" = "क;'),
+    ],
 )
 def test_a_malformed_document_is_refused_with_its_line(client, kind, source):
     response = client.post("/spellcheck", json={"text": source, "format": kind})

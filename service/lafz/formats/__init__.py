@@ -5,10 +5,39 @@ from pathlib import Path
 from typing import Literal
 
 from lafz.common.slices import Steps, gather
-from lafz.formats import gettext, html, json, markdown, properties, subtitles
+from lafz.formats import (
+    android,
+    apple,
+    gettext,
+    html,
+    json,
+    markdown,
+    mdx,
+    properties,
+    subtitles,
+    xliff,
+    yaml,
+)
 from lafz.formats.prose import Prose, Span, whole
 
-Format = Literal["text", "markdown", "html", "po", "json", "properties", "srt", "vtt"]
+Format = Literal[
+    "text",
+    "markdown",
+    "html",
+    "po",
+    "json",
+    "properties",
+    "srt",
+    "vtt",
+    "android",
+    "xliff",
+    "yaml",
+    "strings",
+    "mdx",
+]
+
+# These are written for people. In the others, a program looks each string up.
+ARTICLES = "text", "markdown", "mdx", "html"
 
 _READERS: dict[Format, Callable[[str], Iterator[Span]]] = {
     "text": whole,
@@ -19,6 +48,11 @@ _READERS: dict[Format, Callable[[str], Iterator[Span]]] = {
     "properties": properties.read,
     "srt": subtitles.read_srt,
     "vtt": subtitles.read_vtt,
+    "android": android.read,
+    "xliff": xliff.read,
+    "yaml": yaml.read,
+    "strings": apple.read,
+    "mdx": mdx.read,
 }
 _EXTENSIONS: dict[Format, str] = {
     "text": ".txt",
@@ -29,6 +63,10 @@ _EXTENSIONS: dict[Format, str] = {
     "properties": ".properties",
     "srt": ".srt",
     "vtt": ".vtt",
+    "xliff": ".xlf .xliff",
+    "yaml": ".yaml .yml",
+    "strings": ".strings",
+    "mdx": ".mdx",
 }
 
 
@@ -39,4 +77,8 @@ def read_prose(source: str, kind: Format) -> Steps[Prose]:
 
 def format_of(path: Path) -> Format | None:
     suffix = path.suffix.lower()
+    if suffix == ".xml" and (
+        "strings" in path.stem.lower() or path.resolve().parent.name.startswith("values")
+    ):
+        return "android"
     return next((kind for kind, known in _EXTENSIONS.items() if suffix in known.split()), None)

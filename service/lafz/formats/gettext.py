@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from lafz.errors import malformed_document
 from lafz.formats.escapes import read_escaped
 from lafz.formats.prose import Span, Tags, line_break
+from lafz.text.lines import Lines
 
 # As for msgfmt, line ends count only within comments and strings.
 _TOKEN = re.compile(
@@ -16,7 +17,6 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _LANGUAGE = re.compile(r"(?:^|\\n)Language:[ \t]*+([\w@.-]++)", re.IGNORECASE)
-_LINE_END = re.compile(r"\r\n?|\n")
 
 
 def read(source: str) -> Iterator[Span]:
@@ -25,7 +25,7 @@ def read(source: str) -> Iterator[Span]:
     languages: Tags = ()
     for token in _TOKEN.finditer(source):
         if token["fault"]:
-            line = 1 + len(_LINE_END.findall(source, 0, token.start()))
+            line = 1 + Lines(source).index(token.start())
             raise malformed_document("gettext", f"line {line} is no string and no comment")
         if token["keyword"]:
             if header:

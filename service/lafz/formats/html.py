@@ -31,6 +31,15 @@ def read(source: str, elements: OpenElements | None = None) -> Iterator[Span]:
             yield Span(start, start, event)
 
 
+def with_references(source: str, span: Span) -> Iterator[Span]:
+    """Read the character references within a span of plain source."""
+    if span.write is not str:
+        return iter([span])
+    return in_context(
+        unescaped(source, span.start, span.end, _REFERENCE, _read_reference), span.context
+    )
+
+
 def reference(start: int, end: int, reading: str) -> Span:
     """The span of a character reference, such as `&amp;` or `&#2325;`."""
     is_markup = reading.isspace() or reading.isascii()

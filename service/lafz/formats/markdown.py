@@ -73,11 +73,15 @@ def read(source: str) -> Iterator[Span]:
             yield Span(start, end, " " if kind in ("SoftBreak", "FootnoteReference") else "\n")
 
 
+def after_front_matter(source: str) -> int:
+    front_matter = _FRONT_MATTER.match(_LONE_RETURN.sub("\n", source))
+    return front_matter.end() if front_matter else 0
+
+
 def _events(source: str) -> Iterator[_Event]:
     """The parser's events after the front matter, with positions in code points."""
     source = _LONE_RETURN.sub("\n", source)
-    front_matter = _FRONT_MATTER.match(source)
-    offset = front_matter.end() if front_matter else 0
+    offset = after_front_matter(source)
     # The parser counts UTF-8 bytes. A byte starts a character unless its top bits are 10.
     starts_a_character = np.frombuffer(f"\n{source[offset:]}".encode(), np.uint8) >> 6 != 2
     positions = (starts_a_character.cumsum() + (offset - 1)).data
