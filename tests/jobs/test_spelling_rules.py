@@ -39,7 +39,7 @@ def test_a_pattern_mends_a_word_that_no_list_has(check, wrong, right):
     ],
 )
 def test_a_confused_word_is_found_by_its_context(check, text, right):
-    (error,) = check(text)["errors"]
+    (error,) = check(text, disabled_rules=["grammar"])["errors"]
     assert (error["kind"], error["suggestions"][0]["word"]) == ("confusion", right)
     assert error["confidence"] >= error["suggestions"][0]["score"]
 

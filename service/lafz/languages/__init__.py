@@ -6,20 +6,28 @@ A language with no folder still works: it has the rules that hold for every lang
 import tomllib
 import unicodedata
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from lafz.languages.language import Language, SpellingRules, TypingErrors, WithheldWords
+from lafz.languages.language import (
+    Agreement,
+    Language,
+    Romanisation,
+    SpellingRules,
+    TypingErrors,
+    WithheldWords,
+)
 
 ENGLISH, UNDETERMINED = "en", "und"
 
-_FOLDER = Path(__file__).parent
+FOLDER = Path(__file__).parent
 
 LANGUAGES = {
     path.parent.name: Language.model_validate(tomllib.loads(path.read_text("utf-8")))
-    for path in sorted(_FOLDER.glob("*/language.toml"))
+    for path in sorted(FOLDER.glob("*/language.toml"))
 }
-_NAMES: dict[str, str] = tomllib.loads((_FOLDER / "names.toml").read_text("utf-8"))
+_NAMES: dict[str, str] = tomllib.loads((FOLDER / "names.toml").read_text("utf-8"))
 SENTENCE_MARKS = ".!?" + "".join(language.sentence_marks for language in LANGUAGES.values())
 
 
@@ -30,7 +38,7 @@ def known_tag(tag: str) -> str | None:
 
 def language_file(tag: str, name: str) -> Path | None:
     known = known_tag(tag)
-    return path if known and (path := _FOLDER / known / name).exists() else None
+    return path if known and (path := FOLDER / known / name).exists() else None
 
 
 def served_tags(tags: Iterable[str]) -> dict[str, str]:
@@ -80,14 +88,32 @@ def letter_names(tag: str) -> list[str]:
 
 
 def spelling_rules(tag: str) -> SpellingRules:
-    return SpellingRules.model_validate(_table(language_file(tag, "spelling.toml")))
+    return SpellingRules.model_validate(read_table(language_file(tag, "spelling.toml")))
+
+
+def agreement_rules(tag: str) -> Agreement | None:
+    path = language_file(tag, "grammar.toml")
+    return Agreement.model_validate(read_table(path)) if path else None
+
+
+@cache
+def romanisation_of(tag: str) -> Romanisation:
+    return Romanisation.model_validate(read_table(language_file(tag, "romanisation.toml")))
+
+
+def personal_words(tag: str) -> list[str]:
+    return (
+        unicodedata.normalize("NFC", LANGUAGES[known].personal_words).split()
+        if (known := known_tag(tag))
+        else []
+    )
 
 
 def withheld_words(tag: str) -> list[WithheldWords]:
     """Return the language's withheld words, and those of English, which its writers mix in."""
     path = language_file(tag, "withheld.toml")
-    paths = [path, _FOLDER / "english_withheld.toml"] if path else []
-    return [WithheldWords.model_validate(_table(listed)) for listed in paths]
+    paths = [path, FOLDER / "english_withheld.toml"] if path else []
+    return [WithheldWords.model_validate(read_table(listed)) for listed in paths]
 
 
 def listed_lines(tag: str, name: str) -> list[str]:
@@ -97,7 +123,7 @@ def listed_lines(tag: str, name: str) -> list[str]:
     return list(filter(None, (line.partition("#")[0].strip() for line in lines)))
 
 
-def _table(path: Path | None) -> dict[str, Any]:
+def read_table(path: Path | None) -> dict[str, Any]:
     return tomllib.loads(unicodedata.normalize("NFC", path.read_text("utf-8")) if path else "")
 
 

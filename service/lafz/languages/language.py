@@ -1,6 +1,8 @@
 """The schemas of a language's files."""
 
-from pydantic import BaseModel, ConfigDict, PositiveInt
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, PositiveInt
 
 
 class _Data(BaseModel):
@@ -33,6 +35,7 @@ class Language(_Data):
     also_serves: dict[str, str] = {}
     # Close languages that its classifiers may read. No other job takes them for this one.
     also_classifies: list[str] = []
+    personal_words: str = ""  # pronouns and the like: common in abuse, but never abuse alone
     normal_form: list[NormalFormRules] = []
     samples: dict[str, str] = {}  # example texts for the playground, by title
     masked_sample: str = ""
@@ -76,6 +79,87 @@ class SpellingRules(_Data):
     # Training reads the next two, to find the misspellings in a corpus.
     lookalikes: list[str] = []  # groups of letters, of which only a dictionary knows the right one
     real_words: str = ""  # right words that look like slips, and that the dictionaries lack
+
+
+class Agreement(_Data):
+    """The schema of grammar.toml, from which training makes the tagger's words and their forms.
+
+    A form is written `form:feature.feature`. The features are m, f, sg, pl, 1, 2, 3, dir and obl.
+    """
+
+    # These two have the same order in every language with the same grammar. "_" is a gap.
+    shared_words: str
+    signs: list[str]  # regular expressions for words that show a neighbour's gender, number or case
+    postpositions: str
+    conjunctions: str
+    ergative: str  # words after which the verb agrees with its object
+    words: list[str]  # groups of whole forms
+    endings: list[str]  # groups of endings, which any stem may take if the corpus has the forms
+    never: str = ""  # words that only look as if they had such an ending
+    often_swapped: str = ""  # forms that writers often type for one another
+    same: dict[str, str] = {}  # a regular expression, and the other spelling of the same form
+
+
+class RulePattern(_Data):
+    find: str  # a regular expression
+    replace: str
+    skip: int = 0  # characters at the start of a match that are not part of the finding
+    needs: str = ""  # a text without this is not searched
+    # These two are regular expressions for the match's line.
+    safe: str = ""  # if it matches, the fix is applied
+    unless: str = ""  # if it matches, nothing is reported
+    is_separator: bool = (
+        False  # programs part a string's choices with it, so it is only for articles
+    )
+
+
+class Rule(_Data):
+    """One table of rules.toml, under the rule's id. Its examples are its tests."""
+
+    kind: Literal["misspelling", "grammar", "repetition", "punctuation"]
+    message: str
+    wrong: dict[str, str]  # each wrong text, and what its first suggestion makes of it
+    right: list[str]
+    patterns: list[RulePattern] = []  # without these, a checker in jobs/spelling has the rule
+
+
+_WordSet = Annotated[frozenset[str], BeforeValidator(str.split)]
+
+
+class Romanisation(_Data):
+    """The schema of romanisation.toml: what transliteration knows beside its trained parts."""
+
+    units: _WordSet = frozenset()  # after a number, these stay in Latin letters
+    abbreviations: _WordSet = frozenset()  # a dot after one of these ends no sentence
+    marks: dict[str, str] = {}  # Latin marks beside the full stop, and the script's own
+    number_endings: dict[str, str] = {}
+    beginnings: dict[str, str] = {}  # Roman words that the script joins to the next
+    # Roman words that it joins to the one before. Each has its spelling by that word's end.
+    endings: dict[str, dict[str, str]] = {}
+    izafat: dict[str, str] = {}  # patterns for a word, and what stands for the e after it
+    sibling: str | None = None  # the same spoken language, in another script
+    sibling_joins: list[str] = []  # pairs of its words that are one here; * is any word
+    sibling_splits: list[str] = []  # regular expressions for its words that are two here
+    from_sibling: dict[str, str] = {}
+    sound_key: dict[str, str] = {}
+
+
+class BengaliForms(_Data):
+    """The schema of bn/forms.toml."""
+
+    pronouns: list[str]  # a group for each person
+    tenses: list[str]
+    not_verbs: _WordSet
+    clause_starts: _WordSet
+    conjunctions: _WordSet
+    owners: _WordSet
+    impersonal: _WordSet
+    quantifiers: _WordSet
+    plural_endings: Annotated[list[str], BeforeValidator(str.split)]
+    speech: _WordSet
+    cholito_words: _WordSet
+    register_words: dict[str, str]
+    register_verbs: dict[str, str]
 
 
 class IllMatched(_Data):

@@ -5,8 +5,11 @@ from operator import attrgetter
 from typing import Protocol
 
 from lafz.jobs.job import Slices
-from lafz.jobs.spelling.findings import CheckedText
+from lafz.jobs.spelling.findings import CheckedText, Finding
 from lafz.jobs.spelling.schema import SpellcheckRequest
+
+# A misspelt word misleads the tagger. But of a real word, the tagger knows more than the speller.
+_PRECEDENCE = {"repetition": -1, "grammar": 1, "confusion": 2, "style": 2, "unknown": 2}
 
 
 class Checker(Protocol):
@@ -16,38 +19,41 @@ class Checker(Protocol):
 
 class Checkers:
     def __init__(self, checkers: Sequence[Checker]) -> None:
-        """Where two findings overlap, that of the earlier checker is kept."""
         self._checkers = checkers
 
     def __call__(self, requests: Sequence[SpellcheckRequest]) -> Slices[CheckedText]:
-        so_far: dict[int, CheckedText | Exception] = {}
+        so_far: list[list[CheckedText | Exception]] = [[] for _ in requests]
         for checker in self._checkers:
             for outcomes in checker(requests):
-                done = {
-                    index: _merged(so_far.pop(index), outcome) if index in so_far else outcome
-                    for index, outcome in (outcomes or {}).items()
-                }
-                if checker is self._checkers[-1]:
-                    yield done
-                else:
-                    so_far |= done
-                    yield None
+                for index, outcome in (outcomes or {}).items():
+                    so_far[index].append(outcome)
+                done = outcomes if outcomes and checker is self._checkers[-1] else ()
+                yield {index: _merged(requests[index], so_far[index]) for index in done}
 
 
 def _merged(
-    first: CheckedText | Exception, second: CheckedText | Exception
+    request: SpellcheckRequest, outcomes: Sequence[CheckedText | Exception]
 ) -> CheckedText | Exception:
-    if isinstance(first, Exception):
-        return first
-    if isinstance(second, Exception):
-        return second
-    taken = {
-        position for finding in first.findings for position in range(finding.start, finding.end)
-    }
-    others = [
-        finding
-        for finding in second.findings
-        if taken.isdisjoint(range(finding.start, finding.end))
-    ]
-    findings = sorted([*first.findings, *others], key=attrgetter("start"))
-    return CheckedText(findings, [*first.warnings, *second.warnings])
+    findings, warnings, disabled = [], [], request.disabled_rules
+    for outcome in outcomes:
+        if isinstance(outcome, Exception):
+            return outcome
+        findings += [f for f in outcome.findings if not (f.rule in disabled or f.kind in disabled)]
+        warnings += outcome.warnings
+    return CheckedText(without_overlaps(findings), warnings)
+
+
+def without_overlaps(findings: list[Finding]) -> list[Finding]:
+    """Sort the findings. Of two that overlap, the surer kind stays, or else the first."""
+    if len(findings) < 2:
+        return findings
+    kept, taken, beside_grammar = [], set[int](), set[int]()
+    for finding in sorted(findings, key=lambda one: _PRECEDENCE.get(one.kind, 0)):
+        if taken.isdisjoint(span := range(finding.start, finding.end)):
+            if finding.kind == "confusion" and not beside_grammar.isdisjoint(span):
+                continue  # of two words that disagree, only one should change
+            taken.update(span)
+            kept.append(finding)
+            if finding.kind == "grammar":
+                beside_grammar.update((finding.start - 2, finding.end + 1))
+    return sorted(kept, key=attrgetter("start"))

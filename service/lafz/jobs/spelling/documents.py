@@ -1,7 +1,7 @@
 """Check a document: give each model its passages, and put their errors back into the source."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -9,7 +9,9 @@ import regex
 
 from lafz.bundles.manifest import Manifest
 from lafz.errors import RequestError
-from lafz.formats.prose import Prose
+from lafz.formats import Format
+from lafz.formats.ignoring import Ignored
+from lafz.formats.prose import Location, Prose
 from lafz.jobs.assignment import Assignment, LanguageSpan, Part, Plan, language_spans, without
 from lafz.jobs.spelling.findings import CheckedText, Finding
 from lafz.jobs.spelling.schema import SpellCheck, SpellcheckRequest
@@ -18,6 +20,7 @@ from lafz.text.passages import parts_of
 from lafz.text.scripts import LATIN, scripts_of
 
 _WITHIN_A_WORD = regex.compile(r"(?<=[\p{L}\p{M}])[\p{L}\p{M}]")
+_SYNTAX = regex.compile(r"""['"\\<>&]""")  # some format would need it escaped
 _IN_DOUBT = AnswerWarning(
     "other_language",
     "The language of some of the text is in doubt, so its errors were not corrected. "
@@ -37,7 +40,7 @@ def plan_check(request: SpellcheckRequest, assignment: Assignment) -> Plan:
             if model.script in scripts_of(text):
                 parts.append(Part(model.name, request.model_copy(update={"text": text})))
                 offsets.append(offset)
-    return Plan(parts, partial(_merged, prose, assignment, offsets))
+    return Plan(parts, partial(_merged, request.format, prose, assignment, offsets))
 
 
 def _check_script(text: str, model: Manifest) -> None:
@@ -57,13 +60,16 @@ def _text_for(model: Manifest, prose: Prose, assignment: Assignment) -> str:
 
 
 def _merged(
-    prose: Prose, assignment: Assignment, offsets: Sequence[int], checks: list[CheckedText]
+    kind: Format,
+    prose: Prose,
+    assignment: Assignment,
+    offsets: Sequence[int],
+    checks: list[CheckedText],
 ) -> SpellCheck:
     warnings = [*assignment.warnings, *(warning for check in checks for warning in check.warnings)]
     errors, pieces, done = [], list[str](), 0
-    for start, end, error in sorted(_in_prose(offsets, checks), key=lambda found: found[0]):
-        if not (location := prose.locate(start, end)) or _is_a_fragment(prose.text, start, end):
-            continue
+    found = sorted(_in_prose(offsets, checks), key=lambda one: one[0])
+    for start, error, location in locate_findings(prose, kind, found) if found else ():
         index = bisect_right(assignment.passages, start, key=lambda one: one.passage.start) - 1
         is_applied = error.applied and assignment.passages[index].may_change
         if error.applied and not is_applied and not assignment.warnings:
@@ -86,6 +92,20 @@ def _merged(
         list(dict.fromkeys(warnings)),
         [LanguageSpan(*prose.source_range(one.start, one.end), one.language) for one in unread],
     )
+
+
+def locate_findings(
+    prose: Prose, kind: Format, found: Iterable[tuple[int, int, Finding]]
+) -> Iterator[tuple[int, Finding, Location]]:
+    """From each finding's span in the prose to its place in the source, if it is to be reported."""
+    ignored = Ignored(prose, has_comments=kind != "text")
+    for start, end, error in found:
+        location = prose.locate(start, end)
+        if not location or location.start in ignored or _is_a_fragment(prose.text, start, end):
+            continue
+        if kind != "text" and error.applied and _SYNTAX.search(error.suggestions[0].word):
+            error = replace(error, applied=False)
+        yield start, error, location
 
 
 def _in_prose(

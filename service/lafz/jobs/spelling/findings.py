@@ -1,15 +1,21 @@
-"""What a check finds.
+"""What a check finds. HTTP, the command and the language server only format findings."""
 
-HTTP, LanguageTool's protocol and the command only format findings. So a new kind of check, such as
-one of grammar, is a `Checker` in the list of `job.py`, and needs no change to them.
-"""
-
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple, Self
 
 from lafz.jobs.warnings import AnswerWarning
+from lafz.languages.language import Rule
 
-FindingKind = Literal["misspelling", "confusion", "spacing", "punctuation", "style", "unknown"]
+FindingKind = Literal[
+    "misspelling",
+    "confusion",
+    "spacing",
+    "punctuation",
+    "style",
+    "unknown",
+    "grammar",
+    "repetition",
+]
 
 SPELLING_RULE = "spelling"
 SPELLING_MESSAGES: dict[FindingKind, str] = {
@@ -44,6 +50,25 @@ class Finding:
     confidence: float = 1.0  # the probability that the text is wrong here
     rule: str = SPELLING_RULE
     message: str = SPELLING_MESSAGES["misspelling"]
+
+    def moved(self, distance: int) -> Self:
+        return replace(self, start=self.start + distance, end=self.end + distance)
+
+
+def finding_of(
+    name: str,
+    rule: Rule,
+    text: str,
+    start: int,
+    end: int,
+    replacement: str,
+    confidence: float = 1.0,
+    is_safe: bool = False,
+) -> Finding:
+    suggestions = [Suggestion(replacement, confidence, similarity=0.0)]
+    return Finding(
+        text[start:end], start, end, is_safe, suggestions, rule.kind, confidence, name, rule.message
+    )
 
 
 class CheckedText(NamedTuple):

@@ -1,9 +1,9 @@
 """The request, its answer, and the bundle's component."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, PositiveInt
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PositiveInt
 
 from lafz.bundles.manifest import Config
 from lafz.common.slices import Steps
@@ -12,6 +12,7 @@ from lafz.formats.prose import Prose
 from lafz.jobs.assignment import LanguageSpan
 from lafz.jobs.request import AllowOffensive, LanguageRequest, TopK, Words, size_of
 from lafz.jobs.spelling.findings import Finding
+from lafz.jobs.spelling.listing import known_rules
 from lafz.jobs.warnings import AnswerWarning
 from lafz.languages.language import SpellingRules
 
@@ -74,6 +75,9 @@ class SpellcheckRequest(LanguageRequest):
     top_k: TopK = 5
     known_words: Words = Field([], description="Never flagged, and offered as suggestions.")
     allow_offensive: AllowOffensive = False
+    disabled_rules: Annotated[Words, AfterValidator(known_rules)] = Field(
+        [], max_length=100, description="Rule ids or kinds not to report."
+    )
 
     def sizes(self) -> dict[str, int]:
         return {"text": len(self.text), "known_words": size_of(self.known_words)}

@@ -6,11 +6,9 @@ from typing import Self
 from urllib.parse import parse_qsl
 
 from lafz.api.routes.languagetool.markup import Document
+from lafz.api.routes.languagetool.rules import RULES, Json
 from lafz.errors import RequestError
 from lafz.jobs.request import AUTO
-
-# Editors know a spelling rule by this ending of its id, and then use their personal dictionary.
-RULE, CATEGORY = "LAFZ_SPELLER_RULE", "TYPOS"
 
 _MAX_FIELDS = 100
 
@@ -29,37 +27,41 @@ def read_fields(query: bytes, body: bytes) -> dict[str, str]:
 class Check:
     document: Document
     language: str
-    wants_spelling: bool
+    disabled_rules: list[str]
     unchecked_languages: list[str]
 
     @classmethod
     def read(cls, fields: Mapping[str, str]) -> Self:
         """Read the form's fields, and ignore those that Lafz does not use."""
-        if ("text" in fields) == ("data" in fields):
+        # A form may send a field that was left empty.
+        is_text = "text" in fields and not fields.get("data")
+        if not is_text and (fields.get("text") or "data" not in fields):
             raise _bad("Send either 'text' or 'data', in a URL-encoded form.")
         if not (language := fields.get("language", "").strip()):
             raise _bad("Send 'language': a code of /v2/languages, or auto.")
         if fields.get("preferredVariants") and language.lower() != AUTO:
             raise _bad("'preferredVariants' needs language=auto.")
-        document = (
-            Document.of(fields["text"]) if "text" in fields else Document.read(fields["data"])
-        )
+        document = Document.of(fields["text"]) if is_text else Document.read(fields["data"])
         unchecked = [tag.strip().lower() for tag in fields.get("noopLanguages", "").split(",")]
-        return cls(document, language, _wants_spelling(fields), unchecked)
+        return cls(document, language, _disabled_rules(fields), unchecked)
 
 
-def _wants_spelling(fields: Mapping[str, str]) -> bool:
+def _disabled_rules(fields: Mapping[str, str]) -> list[str]:
     def listed(field: str, name: str) -> bool:
         return name in map(str.strip, fields.get(field, "").split(","))
 
-    # A client that checks in two calls asks for the rules of whole texts alone in one of them.
-    if listed("disabledRules", RULE) or listed("mode", "textLevelOnly"):
-        return False
-    if listed("enabledRules", RULE):
-        return True
-    if fields.get("enabledOnly", "").lower() == "true":
-        return listed("enabledCategories", CATEGORY)
-    return not listed("disabledCategories", CATEGORY)
+    def is_wanted(rule: Json) -> bool:
+        name, category = rule["id"], rule["category"]["id"]
+        # A client that checks in two calls asks for the rules of whole texts alone in one of them.
+        if listed("disabledRules", name) or listed("mode", "textLevelOnly"):
+            return False
+        if listed("enabledRules", name):
+            return True
+        if fields.get("enabledOnly", "").lower() == "true":
+            return listed("enabledCategories", category)
+        return not listed("disabledCategories", category)
+
+    return [name for name, rule in RULES.items() if not is_wanted(rule)]
 
 
 def _bad(detail: str) -> RequestError:

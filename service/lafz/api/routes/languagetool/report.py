@@ -4,16 +4,14 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from importlib.metadata import version
-from typing import Any
 
 from pydantic_core import to_json
 
-from lafz.api.routes.languagetool.form import CATEGORY, RULE, Check
+from lafz.api.routes.languagetool.form import Check
+from lafz.api.routes.languagetool.rules import RULES, Json
 from lafz.errors import answer_too_large
-from lafz.jobs.spelling.findings import Finding
+from lafz.jobs.spelling.findings import SPELLING_RULE, Finding
 from lafz.languages import SENTENCE_MARKS, english_name
-
-Json = dict[str, Any]
 
 _SOFTWARE = {
     "name": "Lafz",
@@ -22,12 +20,6 @@ _SOFTWARE = {
     "apiVersion": 1,
     "premium": False,
     "status": "",
-}
-_RULE = {
-    "id": RULE,
-    "description": "Possible spelling mistake",
-    "issueType": "misspelling",
-    "category": {"id": CATEGORY, "name": "Possible Typo"},
 }
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _SENTENCE = re.compile(rf"\S(?:[^{SENTENCE_MARKS}\r\n]|[.!?](?=\w))*+[{SENTENCE_MARKS}]*")
@@ -58,10 +50,11 @@ def report(
     def match(error: Finding) -> Json:
         start, end = document.source_span(error.start, error.end)
         first, last = in_units(start, end)
+        rule, is_spelling = RULES[error.rule], error.rule == SPELLING_RULE
         opening = max(0, start - _CONTEXT_REACH)
         return {
             "message": error.message,
-            "shortMessage": "Spelling mistake",
+            "shortMessage": "Spelling mistake" if is_spelling else rule["category"]["name"],
             "replacements": [{"value": s.word, "confidence": s.score} for s in error.suggestions],
             "offset": first,
             "length": last - first,
@@ -71,13 +64,13 @@ def report(
                 "length": last - first,
             },
             "sentence": _sentence(document.plain, sentences, error),
-            "type": {"typeName": "UnknownWord"},
-            "rule": _RULE,
+            "type": {"typeName": "UnknownWord" if is_spelling else "Other"},
+            "rule": rule,
             "ignoreForIncompleteSentence": False,
             "contextForSureMatch": 0,
         }
 
-    language = {"name": english_name(tag), "code": tag, "spellCheckOnly": True}
+    language = {"name": english_name(tag), "code": tag, "spellCheckOnly": False}
     ranges = [in_units(*document.source_span(*span)) for span in sentences]
     rates = [{"language": tag.partition("-")[0], "rate": 1.0}]
     reason = {"incompleteResultsReason": unread_because} if unread_because else {}

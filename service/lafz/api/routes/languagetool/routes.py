@@ -12,7 +12,8 @@ from starlette.exceptions import HTTPException
 from lafz.api.callers import Keys
 from lafz.api.errors import LANGUAGETOOL
 from lafz.api.routes.languagetool.form import Check, read_fields
-from lafz.api.routes.languagetool.report import Json, language_entry, report
+from lafz.api.routes.languagetool.report import language_entry, report
+from lafz.api.routes.languagetool.rules import Json
 from lafz.api.scheduling.dispatch import Dispatcher
 from lafz.engine.engine import Engine
 from lafz.errors import RequestError
@@ -24,12 +25,14 @@ from lafz.jobs.spelling.job import SPELLCHECK
 from lafz.jobs.spelling.schema import SpellcheckRequest
 from lafz.languages import UNDETERMINED, english_name, served_tags
 
-_FIELDS = {name: {"type": "string"} for name in ("text", "data", "language", "apiKey")}
+# The page at /docs sends each field's example, and `text` does not go with `data`.
+_EXAMPLES = {"text": "তোমাকে অনেক ধন্নবাদ।", "data": "", "language": "bn", "apiKey": ""}
+_FIELDS = {name: {"type": "string", "example": value} for name, value in _EXAMPLES.items()}
 _FORM = {
     "requestBody": {
         "content": {
             "application/x-www-form-urlencoded": {
-                "schema": {"type": "object", "properties": _FIELDS, "required": ["language"]}
+                "schema": {"type": "object", "properties": _FIELDS, "required": ["language"]},
             }
         }
     }
@@ -98,7 +101,9 @@ def _routes(engine: Engine, dispatcher: Dispatcher, keys: Keys | None) -> APIRou
         return _Result(found, [], f"Lafz does not check {name}.")
 
     async def checked(asked: Check, http: Http) -> _Result:
-        request = SpellcheckRequest(text=asked.document.plain, language=asked.language)
+        request = SpellcheckRequest(
+            text=asked.document.plain, language=asked.language, disabled_rules=asked.disabled_rules
+        )
         try:
             answer = await dispatcher.one(request, http.receive)
         except RequestError as error:
@@ -110,7 +115,7 @@ def _routes(engine: Engine, dispatcher: Dispatcher, keys: Keys | None) -> APIRou
             cause = str(error) if error.code != "language_needed" else None
             return _Result(language_of(asked), [], cause)
         cause = next((warning.detail for warning in answer.warnings), None)
-        return _Result(answer.language, answer.errors if asked.wants_spelling else [], cause)
+        return _Result(answer.language, answer.errors, cause)
 
     @router.get("/languages")
     async def languages(http: Http) -> list[Json]:
@@ -122,7 +127,7 @@ def _routes(engine: Engine, dispatcher: Dispatcher, keys: Keys | None) -> APIRou
     @router.get("/check", include_in_schema=False)
     @router.post("/check", openapi_extra=_FORM)
     async def check(http: Http) -> Response:
-        """Misspelt words, with offsets in UTF-16 units. Send either `text` or `data`."""
+        """The errors, with offsets in UTF-16 units. Send either `text` or `data`."""
         asked = await run_in_threadpool(Check.read, await admit(http))
         result = await skipped(asked, http) or await checked(asked, http)
         written = await run_in_threadpool(report, asked, *result, engine.settings.max_answer_bytes)

@@ -1,0 +1,1 @@
+"""Grammar and punctuation: exact rules, and a tagger for agreement."""

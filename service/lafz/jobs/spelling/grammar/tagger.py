@@ -1,0 +1,55 @@
+"""Score each form of a word against the words on both sides of it."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lafz.bundles.grammar import TAGGER, WordForms, word_form_arrays
+from lafz.bundles.word_list import WordList
+from lafz.common.arrays import Floats, Ids
+from lafz.runtime.components import Components
+from lafz.runtime.words.vocabulary import find_words, word_list_struct
+from lafz.text.sentences import distances_to_edges
+from lafz.text.tokens import Keys
+
+
+class Scored(NamedTuple):
+    """The tokens that have other forms."""
+
+    indices: Ids
+    gains: Floats  # for each form of each: how much likelier it is than the typed one, in log-odds
+
+
+class Tagger:
+    def __init__(self, components: Components) -> None:
+        arrays = components.indexes("grammar", lambda: word_form_arrays(components.bundle))
+        self.table = WordForms(**{name: arrays[name] for name in WordForms._fields})
+        self.spellings = WordList(arrays)
+        self._struct = word_list_struct(self.spellings)
+        self._graph, self._runtime = components.graphs.open(TAGGER), components.runtime
+
+    def rows(self, keys: Keys) -> NDArray[np.int32]:
+        """Return each key's row in the table. That of an unknown word is 0."""
+        return self.table.rows.take(np.maximum(find_words(self._struct, keys), 0))
+
+    def __call__(self, rows: NDArray[np.int32], lengths: Sequence[int] | Ids) -> Scored:
+        """`rows` has the tokens of sentences of these lengths, end to end."""
+        (asked,) = self.table.forms[:, 1].take(rows).nonzero()
+        if not len(asked):
+            return Scored(asked, np.empty((0, self.table.forms.shape[1]), np.float32))
+        forms = self.table.forms.take(rows.take(asked), 0)
+        distinct, indices = np.unique(np.concatenate([rows, forms.ravel()]), return_inverse=True)
+        indices = indices.astype(np.int32)
+        inputs: dict[str, NDArray[Any]] = {
+            "descriptions": self.table.descriptions.take(distinct, 0).astype(np.int32),
+            "tokens": indices[: len(rows)],
+            "edges": distances_to_edges(lengths),
+            "asked": asked.astype(np.int32),
+            "forms": indices[len(rows) :].reshape(forms.shape),
+        }
+        logits = self._graph(**self._runtime.all_padded(inputs))[0][: len(asked)]
+        is_other = forms > 0
+        is_other[:, 0] = False
+        return Scored(asked, np.where(is_other, logits - logits[:, :1], -np.inf))

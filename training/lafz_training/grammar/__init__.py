@@ -1,0 +1,1 @@
+"""Train the tagger that checks agreement."""
