@@ -1,6 +1,6 @@
 - id: lafz
   name: lafz spellcheck
-  description: Check Bengali, Hindi, Urdu and Roman Urdu spelling
+  description: Check Bengali, Hindi, Urdu and Roman Urdu spelling and grammar
   entry: lafz spellcheck --force-exclude
   language: python
   types: [text]

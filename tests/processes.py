@@ -8,6 +8,7 @@ import sys
 import threading
 import time
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from unittest import mock
 
 import httpx2
@@ -32,8 +33,17 @@ def clean_environment():
 
 def require(request, program):
     if not shutil.which(program):
-        stop = pytest.fail if request.config.getoption("--require-programs") else pytest.skip
-        stop(f"{program} is not installed")
+        _stop(request, f"{program} is not installed")
+
+
+def npm_file(request, name):
+    if not (path := Path(__file__).parents[1] / ".venv/npm" / name).exists():
+        _stop(request, f"{name} is absent; `make .venv/npm` fetches it")
+    return path
+
+
+def _stop(request, reason):
+    (pytest.fail if request.config.getoption("--require-programs") else pytest.skip)(reason)
 
 
 def free_port():

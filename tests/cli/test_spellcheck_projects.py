@@ -27,10 +27,13 @@ def flagged(run):
 @pytest.mark.parametrize("kind", PIECES)
 def test_the_extension_or_the_option_gives_the_format(lafz, kind):
     head, pieces, between, tail = PIECES[kind]
-    template, name = head + between.join(pieces) + tail, f"a.{kind.upper()}"
+    template, name = (
+        head + between.join(pieces) + tail,
+        "strings.XML" if kind == "android" else f"a.{kind.upper()}",
+    )
     write(dict.fromkeys([name, "b.txt"], filled(template, WRONG, WRONG)))
     write({"lafz.toml": 'language = "hi"'})
-    status = int(kind == "markdown")  # an error in a heading is left
+    status = int(kind in ("markdown", "mdx"))  # an error in a heading is left
     assert lafz("spellcheck", "--write", name).exit_code == status
     assert lafz("spellcheck", "--write", "--format", kind, "b.txt").exit_code == status
     for path in (name, "b.txt"):

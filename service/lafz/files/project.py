@@ -1,15 +1,18 @@
-"""A project's settings for `lafz spellcheck`."""
+"""A project's settings for `lafz spellcheck` and `lafz lsp`."""
 
 import tomllib
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from pathspec import GitIgnoreSpec
 from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 
 from lafz.errors import FileError, describe_faults
-from lafz.files.tables import not_utf8
+from lafz.files.output import replacing
+from lafz.files.tables import BOM, not_utf8
+from lafz.files.text_files import read_text
 
 _OWN_FILE, _SHARED_FILE = "lafz.toml", "pyproject.toml"
 
@@ -21,6 +24,7 @@ class ProjectSettings(BaseModel):
     words: list[str] = []
     word_files: list[Path] = []  # relative to the folder of the settings file
     exclude: list[str] = []  # as in .gitignore
+    disabled_rules: list[str] = []  # ids or kinds
 
     @field_validator("exclude")
     @classmethod
@@ -33,6 +37,7 @@ class ProjectSettings(BaseModel):
 class Project:
     root: Path
     settings: ProjectSettings
+    file: Path | None = None  # that holds the settings
 
     def excludes(self, path: Path) -> bool:
         if not (self.settings.exclude and (whole := path.resolve()).is_relative_to(self.root)):
@@ -52,8 +57,22 @@ def find_project(start: Path) -> Project:
     for folder in (start, *start.parents):
         for name in (_OWN_FILE, _SHARED_FILE):
             if (path := folder / name).is_file() and (settings := _read_settings(path)):
-                return Project(folder, settings)
+                return Project(folder, settings, path)
     return Project(start, ProjectSettings())
+
+
+def add_setting(project: Project, name: str, value: str) -> None:
+    """Add a value to one of the settings' lists. The rest of the file stays as it is written."""
+    import tomlkit  # a command starts sooner without it
+
+    path = project.file or project.root / _OWN_FILE
+    with replacing(path, path) as sink:
+        source = read_text(path) if path.exists() else ""
+        document: Any = tomlkit.parse(source.removeprefix(BOM))
+        values = (document["tool"]["lafz"] if "tool" in document else document).setdefault(name, [])
+        if value not in values:
+            values.append(value)
+        sink.write((BOM * source.startswith(BOM) + tomlkit.dumps(document)).encode())
 
 
 def _read_settings(path: Path) -> ProjectSettings | None:

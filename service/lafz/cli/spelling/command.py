@@ -11,7 +11,6 @@ from typer import Argument, Option
 
 from lafz.cli.options import (
     FAILED,
-    STANDARD_INPUT,
     AsJson,
     Folders,
     Language,
@@ -21,21 +20,21 @@ from lafz.cli.options import (
     Workers,
     complain,
     failing_plainly,
-    name_of,
     open_engine,
-    read_text,
-    read_words,
 )
+from lafz.cli.spelling.baseline import Baseline
 from lafz.cli.spelling.files import File, find_files, open_file
 from lafz.cli.spelling.patch import patch_of
-from lafz.cli.spelling.report import Report, note
+from lafz.cli.spelling.report import OutputFormat, Report, note
 from lafz.engine.engine import Engine, Outcome, merged
+from lafz.engine.projects import project_options
 from lafz.engine.workers import answer_in_order
 from lafz.errors import FileError, RequestError
 from lafz.files.output import changed_meanwhile, replacing
 from lafz.files.project import find_project
 from lafz.files.streams import outlive_closed_pipes
 from lafz.files.tables import BOM
+from lafz.files.text_files import STANDARD_INPUT, name_of, read_text, read_words
 from lafz.formats import Format, format_of
 from lafz.jobs.assignment import Part
 from lafz.jobs.request import AUTO
@@ -66,6 +65,15 @@ def spellcheck(
     model: ModelName = None,
     models: Folders = None,
     allow_offensive: Offensive = False,
+    disable: Annotated[
+        list[str] | None, Option(metavar="RULE", help="A rule's id, or a kind.")
+    ] = None,
+    baseline: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Report only what is not in it. If it is absent, record it."),
+    ] = None,
+    update_baseline: Annotated[bool, Option("--update-baseline", help="Record it again.")] = False,
+    output_format: Annotated[OutputFormat, Option(help="How to print the findings.")] = "text",
     as_json: AsJson = False,
     workers: Workers = 1,
 ) -> None:
@@ -74,16 +82,22 @@ def spellcheck(
     with failing_plainly():
         if diff and (write or as_json):
             raise FileError("--diff goes with neither --write nor --json.")
+        if update_baseline and not baseline:
+            raise FileError("--update-baseline needs --baseline FILE.")
+        known = Baseline(baseline, update_baseline) if baseline else None
         engine, project = open_engine(models), find_project(Path())
-        settings = project.settings
-        lists = [*(words or ()), *(project.root / path for path in settings.word_files)]
+        of_project = project_options(project)
         options = SpellcheckRequest(
             text="",
-            known_words=[*settings.words, *(word for path in lists for word in read_words(path))],
+            known_words=[
+                *of_project.known_words,
+                *(w for path in words or () for w in read_words(path)),
+            ],
+            disabled_rules=[*of_project.disabled_rules, *(disable or ())],
             strict=strict,
             context=not no_context,
             top_k=top_k,
-            language=settings.language or AUTO if language == AUTO and not model else language,
+            language=of_project.language if language == AUTO and not model else language,
             model=model,
             allow_offensive=allow_offensive,
         )
@@ -92,8 +106,15 @@ def spellcheck(
         if write and paths != [STANDARD_INPUT]:
             outlive_closed_pipes()
         stream = sys.stderr if diff or (write and STANDARD_INPUT in paths) else sys.stdout
-        report, has_failed = Report(stream, as_json, verbose), False
+        report, has_failed = (
+            Report(stream, "json" if as_json else output_format, verbose, known),
+            False,
+        )
         found = find_files(paths, project, force_exclude)
+        # The baseline is a JSON file full of the project's errors.
+        found = (
+            file for file in found if not baseline or file.path.resolve() != baseline.resolve()
+        )
         files = (open_file(engine, options, kind, file) for file in found)
         for file, outcomes in _answered(engine, files, workers):
             try:

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from lafz.cli.options import STANDARD_INPUT, name_of, read_text
 from lafz.common.slices import finish
 from lafz.engine.engine import Engine
 from lafz.errors import FileError, RequestError
@@ -12,6 +11,7 @@ from lafz.files.folders import files_in
 from lafz.files.locales import path_tags
 from lafz.files.project import Project
 from lafz.files.tables import BOM
+from lafz.files.text_files import STANDARD_INPUT, name_of, read_text
 from lafz.formats import Format, format_of
 from lafz.jobs.assignment import Assignment, Plan
 from lafz.jobs.spelling.documents import plan_check

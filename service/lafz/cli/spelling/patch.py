@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from lafz.cli.options import STANDARD_INPUT, name_of
+from lafz.files.text_files import STANDARD_INPUT, name_of
 
 _CONTEXT_LINES = 3
 _LINE = re.compile(r".*\n|.+")  # as for those programs, only a line feed ends a line
