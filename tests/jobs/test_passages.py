@@ -154,7 +154,7 @@ def test_the_next_word_is_in_the_language_that_is_being_typed(library):
 def test_only_a_long_passage_in_another_language_is_not_transliterated(library):
     text = f"main ghar ja raha hoon.\n{ENGLISH}\nkal milte hain."
     answer = library.transliterate(text, to="hi")
-    assert answer.transliterated == f"मैं घर जा रहा हूँ.\n{ENGLISH}\nकल मिलते हैं."
+    assert answer.transliterated == f"मैं घर जा रहा हूँ।\n{ENGLISH}\nकल मिलते हैं।"
     assert spans(text, answer.skipped) == [(ENGLISH, "en")]
     assert not library.transliterate("see you at the station", to="hi").transliterated.isascii()
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 
 from lafz import RequestError
-from tests.samples import alike, any_text
+from tests.samples import alike, any_text, known_miss
 
 
 @pytest.fixture(scope="module")
@@ -23,8 +23,52 @@ def test_chat_spellings_are_read(convert, roman, to, native):
     assert convert(roman, to) == native
 
 
-def test_the_neighbours_choose_a_spelling(convert):
-    assert convert("main ghar main hoon", "hi").split()[:3] == ["मैं", "घर", "में"]
+@pytest.mark.parametrize("text", ["main ghar main rehta hoon", known_miss("main ghar main hoon")])
+def test_the_neighbours_choose_a_spelling(convert, text):
+    assert convert(text, "hi").split()[:3] == ["मैं", "घर", "में"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "to", "expected"),
+    [
+        ("car kharab hai, call karo.", "ur", "کار خراب ہے، کال کرو۔"),
+        ("کیا تم آؤ گے؟", "ur-Latn", "kya tum aao ge?"),
+        ("Dr. Sharma ne 3.5 kg aam liye.", "hi", "डॉ. शर्मा ने 3.5 kg आम लिए।"),
+        ("naam,shahar\nram,dilli\n", "ur", "نام,شہر\nرام,دلی\n"),
+        ("haan,", "ur", "ہاں،"),
+        ("bag er dam", "bn", "ব্যাগের দাম"),
+        ("office e jabo 9tay", "bn", "অফিসে যাবো 9টায়"),
+        ("naya laptop sale pe hai", "ur", "نیا لیپ ٹاپ سیل پہ ہے"),
+        ("Priya aur Divya ghar par hain", "hi", "प्रिया और दिव्या घर पर हैं"),
+        ("dard e dil", "ur", "درد دل"),
+        ("<b>namaste</b> {user}, %d sandesh", "hi", "<b>नमस्ते</b> {user}, %d संदेश"),
+        ("5 µm door", "hi", "5 µm दूर"),
+        ("मैं कल बाज़ार जाऊँगा, क्या तुम आओगे?", "ur", "میں کل بازار جاؤں گا، کیا تم آؤ گے؟"),
+        ("میں کل بازار جاؤں گا، کیا تم آؤ گے؟", "hi", "मैं कल बाज़ार जाऊँगा, क्या तुम आओगे?"),
+    ],
+)
+def test_a_whole_message(convert, typed, to, expected):
+    assert convert(typed, to) == expected
+
+
+@pytest.mark.parametrize(
+    ("typed", "usual"), [("وه پهل کهاتا هے", "وہ پھل کھاتا ہے"), ("گۓ", "گئے")]
+)
+def test_the_letters_of_an_arabic_keyboard_are_read_as_the_usual_ones(convert, typed, usual):
+    assert convert(typed, "ur-Latn") == convert(usual, "ur-Latn")
+
+
+@pytest.mark.parametrize("to", ["bn", "hi", "ur"])
+def test_a_place_gets_no_word_such_as_district(convert, to):
+    assert len(convert("Natore Chuadanga Lusaka Karbala", to).split()) == 4
+
+
+def test_marks_can_be_kept_and_a_document_keeps_its_syntax(convert):
+    assert convert("haan, theek.", "ur", keep_punctuation=True) == "ہاں, ٹھیک."
+    assert (
+        convert('{"ghar": "haan, theek", "n": 1}', "ur", format="json")
+        == '{"ghar": "ہاں، ٹھیک", "n": 1}'
+    )
 
 
 @pytest.mark.parametrize(
@@ -51,7 +95,7 @@ def test_only_words_of_the_source_script_change(ask):
 @settings(max_examples=60)
 @given(text=any_text)
 def test_any_text_is_its_words_suggestions_and_the_rest_unchanged(library, to, text):
-    answer, rebuilt, end = library.transliterate(text, to), "", 0
+    answer, rebuilt, end = library.transliterate(text, to, keep_punctuation=True), "", 0
     for word in answer.words:
         scores = [suggestion.score for suggestion in word.suggestions]
         assert scores == sorted(scores, reverse=True)

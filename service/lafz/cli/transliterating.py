@@ -9,24 +9,20 @@ from contextlib import ExitStack
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from typing import Annotated, NamedTuple, TextIO
+from typing import Annotated, Any, NamedTuple, TextIO
 
 from typer import Argument, Option
 
-from lafz.cli.options import (
-    STANDARD_INPUT,
-    Folders,
-    ModelName,
-    Workers,
-    failing_plainly,
-    name_of,
-    open_engine,
-    read_words,
-)
+from lafz.cli.options import Folders, ModelName, Workers, failing_plainly, open_engine
+from lafz.common.slices import finish
+from lafz.engine.engine import Engine, merged
 from lafz.engine.workers import answer_in_order
 from lafz.errors import FileError
 from lafz.files.output import replacing
 from lafz.files.tables import not_utf8
+from lafz.files.text_files import STANDARD_INPUT, name_of, read_words
+from lafz.formats import Format, format_of
+from lafz.jobs.transliteration.documents import plan_transliteration
 from lafz.jobs.transliteration.job import TRANSLITERATE
 from lafz.jobs.transliteration.schema import TransliterateRequest, Transliteration
 from lafz.languages import UNDETERMINED, english_name
@@ -45,6 +41,12 @@ def transliterate(
         list[Path] | None, Option(help="A file of words to leave as they are, one a line.")
     ] = None,
     keep_english: Annotated[bool, Option("--keep-english", help="Leave English words.")] = False,
+    keep_punctuation: Annotated[
+        bool, Option("--keep-punctuation", help="Leave the marks.")
+    ] = False,
+    kind: Annotated[
+        Format | None, Option("--format", help="By default, the file's extension decides.")
+    ] = None,
     model: ModelName = None,
     models: Folders = None,
     workers: Workers = 1,
@@ -54,7 +56,14 @@ def transliterate(
     with failing_plainly(), ExitStack() as stack:
         engine, known = open_engine(models), [w for path in words or () for w in read_words(path)]
         options = TransliterateRequest(
-            text="", to=to, known_words=known, keep_english=keep_english, model=model
+            text="",
+            to=to,
+            known_words=known,
+            keep_english=keep_english,
+            model=model,
+            # Part of a table need not look like one, and a new comma would be a new column.
+            keep_punctuation=keep_punctuation or file.suffix.lower() in (".csv", ".tsv"),
+            format=kind or format_of(file) or "text",
         )
         engine.ask(TRANSLITERATE, options)  # a wrong option is refused before any input is read
         # The output is opened first, so that it replaces the input only after that is closed.
@@ -66,11 +75,17 @@ def transliterate(
         parts = _parts(io.TextIOWrapper(source, "utf-8", newline=""), size, name_of(file))
         if not as_json:
             options = options.model_copy(update={"top_k": 1})
-        work = ((part, [options.model_copy(update={"text": part})]) for part in parts)
         pack = partial(_converted, as_json)
+        work = ((part, [options.model_copy(update={"text": part})]) for part in parts)
+        answers: Iterator[tuple[str, list[Any]]]
+        if options.format == "text":
+            answers = answer_in_order(engine, work, workers, pack)
+        else:
+            whole = options.model_copy(update={"text": "".join(parts)})
+            answers = iter([(whole.text, [pack(_document(engine, whole))])])
         skipped, cause = Counter[str](), None
         balance = 0  # the characters in other languages, less those in the expected one
-        for part, (answer,) in answer_in_order(engine, work, workers, pack):
+        for part, (answer,) in answers:
             if isinstance(answer, Exception):
                 raise answer
             sink.write(answer.printed.encode())
@@ -83,6 +98,15 @@ def transliterate(
     for language, count in skipped.items():
         name = "another language" if language == UNDETERMINED else english_name(language)
         print(f"lafz: {name_of(file)}: passages in {name} were kept: {count:,}.", file=sys.stderr)
+
+
+def _document(engine: Engine, request: TransliterateRequest) -> Transliteration:
+    """A document cannot be cut, so it is converted whole, whatever its length."""
+    plan = plan_transliteration(request, finish(engine.assign(request)))
+    answer: Transliteration | Exception = merged(plan, engine.answer(plan.parts))
+    if isinstance(answer, Exception):
+        raise answer
+    return answer
 
 
 class _Converted(NamedTuple):

@@ -23,18 +23,23 @@ _MIN_JOINS, _MIN_PARTNERS = 3, 4
 
 
 @dataclass(frozen=True)
-class Examples:
-    to_native: Aligned
-    to_roman: Aligned
-    sightings: Counter[Pair]  # in sentences; the Roman side has no space
+class Sighted:
+    """What the sentences show, once their words are paired."""
+
+    sightings: Counter[Pair]  # the Roman side has no space
     joins: list[str]
     aligner: WordAligner
 
 
-def prepare_examples(data: Romanised, most_labels: int, seed: int) -> Examples:
+def _listed(data: Romanised) -> Counter[Pair]:
     listed: Counter[Pair] = Counter()
     for roman, native, writers in data.words:
         listed[roman, native] += writers
+    return listed
+
+
+def read_sentences(data: Romanised, most_labels: int, seed: int) -> Sighted:
+    listed = _listed(data)
     sample = random.Random(seed).sample(list(listed), min(len(listed), 10_000))
     aligner = WordAligner(_aligned({(native, roman): 1 for roman, native in sample}, most_labels))
     spaced = Counter(
@@ -43,18 +48,22 @@ def prepare_examples(data: Romanised, most_labels: int, seed: int) -> Examples:
     sightings: Counter[Pair] = Counter()
     for (roman, native), count in spaced.items():
         sightings[roman.replace(" ", ""), native] += count
+    return Sighted(sightings, _joins(spaced, (one.roman for one in data.sentences)), aligner)
 
+
+def prepare_examples(
+    data: Romanised, sightings: Counter[Pair], most_labels: int, seed: int
+) -> tuple[Aligned, Aligned]:
+    """Return the examples of the way to the script, and those of the way back."""
+    listed = _listed(data)
     in_text = Counter({pair: 1 + int(math.log2(count)) for pair, count in sightings.items()})
     chat = Counter({(roman, native): _CHAT_WEIGHT for roman, native, _ in data.chat})
     to_native = Counter(dict.fromkeys(listed, 1)) + in_text + chat
     to_native.update(_shortened(in_text, random.Random(seed)))
     to_roman = {(native, roman): n for (roman, native), n in (listed + in_text).items()}
-    return Examples(
+    return (
         _aligned(to_native, most_labels),
         _aligned({pair: n for pair, n in to_roman.items() if " " not in pair[0]}, most_labels),
-        sightings,
-        _joins(spaced, (sentence.roman for sentence in data.sentences)),
-        aligner,
     )
 
 

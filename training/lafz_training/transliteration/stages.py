@@ -1,8 +1,9 @@
 """Add a transliterator to a bundle that has its lexicon and n-grams."""
 
 import random
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -19,8 +20,8 @@ from lafz.bundles.components import (
     TransliterationTables,
     transducer_graphs,
 )
+from lafz.bundles.lexicon import Mark
 from lafz.bundles.manifest import Scores
-from lafz.languages import letter_names
 from lafz.text.letter_stream import LABEL_HISTORY
 from lafz_training.data.romanised import Romanisation, Romanised, Sentence
 from lafz_training.export.bundling import in_float32
@@ -30,11 +31,15 @@ from lafz_training.fitting.ranking import Example, fit_ranker
 from lafz_training.networks.transducer import Transducer
 from lafz_training.recipe import TransliterationRecipe
 from lafz_training.toolkit import Components, transliteration
-from lafz_training.transliteration.examples import prepare_examples
+from lafz_training.toolkit.transliteration import Capitals
+from lafz_training.transliteration.examples import Sighted, prepare_examples, read_sentences
+from lafz_training.transliteration.tables import make_tables
 from lafz_training.transliteration.transducers import new_transducer, symbols_of, train_transducer
 from lafz_training.transliteration.word_alignment import WordAligner
 
 _CONTEXT_WEIGHTS = (0.2, 0.35, 0.5)
+_LATIN_WORD = re.compile("[A-Za-z]+")
+_MOST_NAMES = 600
 _ONE_IN = 5  # of the dev words and sentences is kept from the ranker, for the scores
 
 
@@ -42,31 +47,37 @@ def add_transliterator(
     draft: Draft, recipe: TransliterationRecipe, data: Romanised, seed: int, work: Path
 ) -> None:
     """Train and add a transliterator. A run whose checkpoints are in `work` is resumed."""
-    examples, symbols = prepare_examples(data, recipe.most_labels, seed), {}
+    sighted, symbols = read_sentences(data, recipe.most_labels, seed), {}
+    to_native, to_roman = prepare_examples(data, sighted.sightings, recipe.most_labels, seed)
     for direction, settings, aligned in (
-        (TO_NATIVE, recipe.to_native, examples.to_native),
-        (TO_ROMAN, recipe.to_roman, examples.to_roman),
+        (TO_NATIVE, recipe.to_native, to_native),
+        (TO_ROMAN, recipe.to_roman, to_roman),
     ):
         symbols[direction] = symbols_of(aligned)
         trained = train_transducer(settings, aligned, seed, work / f"{direction}.npz")
         copy = in_float32(trained, new_transducer(settings, symbols[direction]))
         _export(copy, symbols[direction], *(draft.folder / n for n in transducer_graphs(direction)))
-    sightings: dict[str, dict[str, int]] = {}
-    for (roman, native), count in sorted(examples.sightings.items()):
-        sightings.setdefault(roman, {})[native] = count
-    chat: dict[str, list[str]] = {}
-    for roman, native, _ in data.chat:
-        chat.setdefault(roman, []).append(native)
-    tables = TransliterationTables(
-        symbols=symbols,
-        sightings=sightings,
-        chat=chat,
-        usual={native: roman for roman, native, _ in reversed(data.chat)},
-        joins=examples.joins,
-        letter_names=letter_names(draft.manifest.language),
-    )
+    _add_tables(draft, recipe, data, sighted, symbols, seed)
+
+
+def refit_tables(draft: Draft, recipe: TransliterationRecipe, data: Romanised, seed: int) -> None:
+    """Keep the two transducers, and make the tables and the ranker anew."""
+    old = TransliterationTables.model_validate_json(draft.seal().text(TRANSLITERATION_TABLES))
+    sighted = read_sentences(data, recipe.most_labels, seed)
+    _add_tables(draft, recipe, data, sighted, old.symbols, seed)
+
+
+def _add_tables(
+    draft: Draft,
+    recipe: TransliterationRecipe,
+    data: Romanised,
+    sighted: Sighted,
+    symbols: dict[str, Symbols],
+    seed: int,
+) -> None:
+    tables = make_tables(Components(draft.seal()), recipe, data, sighted, symbols)
     draft.write_text(TRANSLITERATION_TABLES, tables.model_dump_json())
-    _add_ranker(draft, recipe, data, examples.aligner, seed)
+    _add_ranker(draft, recipe, data, sighted.aligner, seed)
     draft.set_scores(draft.manifest.scores | _scores(Components(draft.seal()), data))
 
 
@@ -93,14 +104,20 @@ def _add_ranker(
     sentences = [one for index, one in enumerate(data.dev_sentences) if index % _ONE_IN]
     cases: Counter[tuple[transliteration.Typed, str]] = Counter()
     for one in sentences:
-        capitals = {word.lower() for word in one.text.split() if word.isupper()}
+        written = _LATIN_WORD.findall(one.text)
+        capitals = {w.lower(): Capitals.of(w, index == 0) for index, w in enumerate(written)}
         for roman, native in aligner(one.roman, one.native):
-            cases[transliteration.Typed(roman.replace(" ", ""), roman in capitals), native] += 1
+            typed = transliteration.Typed(
+                roman.replace(" ", ""), capitals.get(roman, Capitals.NONE)
+            )
+            cases[typed, native] += 1
     cases.update((transliteration.Typed(w.roman), w.native) for w in _split(data.dev_words)[0])
 
     configure = partial(TransliterationConfig, features=[], context_weight=0)
     draft.add_component(configure())
-    names, described = transliteration.describe(Components(draft.seal()), [w for w, _ in cases])
+    components = Components(draft.seal())
+    cases.update(_capitalised_names(components, seed))
+    names, described = transliteration.describe(components, [w for w, _ in cases])
     examples = [
         Example(features, keys.index(truth), count**0.5)
         for ((_, truth), count), (keys, features) in zip(cases.items(), described, strict=True)
@@ -115,6 +132,19 @@ def _add_ranker(
 
     best = min(_CONTEXT_WEIGHTS, key=error_rate)
     draft.add_component(configure(features=names, context_weight=best))
+
+
+def _capitalised_names(
+    components: Components, seed: int
+) -> Iterator[tuple[transliteration.Typed, str]]:
+    """The dev sentences have too few names to teach that a capital letter is a sign of one."""
+    lexicon, rng = components.vocabulary.lexicon, random.Random(seed)
+    names = lexicon.words.take(lexicon.marked(Mark.NAME)[:-1].nonzero()[0])
+    names = rng.sample(names, min(len(names), _MOST_NAMES))
+    for name, roman in zip(
+        names, transliteration.convert(components, "\n".join(names), to_roman=True), strict=True
+    ):
+        yield transliteration.Typed(roman, rng.choice([Capitals.SENTENCE, Capitals.NAME])), name
 
 
 def _split(words: Sequence[Romanisation]) -> tuple[list[Romanisation], list[Romanisation]]:

@@ -2,7 +2,7 @@
 
 from lafz.bundles.components import TransliterationConfig
 from lafz.jobs.job import Job
-from lafz.jobs.transliteration.passages import plan_transliteration
+from lafz.jobs.transliteration.documents import plan_transliteration
 from lafz.jobs.transliteration.schema import TransliterateRequest, Transliteration
 from lafz.jobs.transliteration.transliterator import Transliterator
 
@@ -15,10 +15,11 @@ TRANSLITERATE: Job[TransliterateRequest, Transliteration] = Job(
     plan=plan_transliteration,
     load=Transliterator,
     warm_up=lambda components: [
-        TransliterateRequest(text="abra kadabra", to=components.manifest.language),
+        TransliterateRequest(text="abra kadabra नाम نام", to=components.manifest.language),
         TransliterateRequest(
             text=components.vocabulary.sample_text(), to=f"{components.manifest.language}-Latn"
         ),
     ],
     reads_romanised=True,
+    reads_sibling=True,
 )

@@ -5,7 +5,10 @@ from dataclasses import dataclass, field
 import regex
 from pydantic import ConfigDict, Field
 
+from lafz.common.slices import Steps
 from lafz.errors import RequestError
+from lafz.formats import Format, read_prose
+from lafz.formats.prose import Prose
 from lafz.jobs.assignment import LanguageSpan
 from lafz.jobs.request import AUTO, AllowOffensive, Request, Text, TopK, Words, size_of
 from lafz.jobs.warnings import AnswerWarning
@@ -22,6 +25,8 @@ class TransliterateRequest(Request):
     top_k: TopK = 5
     known_words: Words = Field([], description="Never converted.")
     keep_english: bool = Field(False, description="Leave English words in Latin letters.")
+    keep_punctuation: bool = Field(False, description="Leave the marks of sentences as they are.")
+    format: Format = Field("text", description="Only the document's prose is converted.")
     allow_offensive: AllowOffensive = False
 
     @property
@@ -34,6 +39,9 @@ class TransliterateRequest(Request):
 
     def sizes(self) -> dict[str, int]:
         return {"text": len(self.text), "known_words": size_of(self.known_words)}
+
+    def document(self) -> Steps[Prose]:
+        return read_prose(self.text, self.format)
 
     def check(self) -> None:
         if self.wanted_language.lower() == AUTO:
@@ -66,13 +74,3 @@ class Transliteration:
     words: list[TransliteratedWord]
     warnings: list[AnswerWarning] = field(default_factory=list)
     skipped: list[LanguageSpan] = field(default_factory=list)
-
-
-def with_spellings(text: str, words: list[TransliteratedWord]) -> str:
-    """Replace each word with its first spelling."""
-    ends = [0, *(word.end for word in words)]
-    parts = (
-        text[end : word.start] + word.suggestions[0].word
-        for end, word in zip(ends, words, strict=False)
-    )
-    return "".join(parts) + text[ends[-1] :]

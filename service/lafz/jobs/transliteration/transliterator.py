@@ -9,12 +9,10 @@ from lafz.jobs.transliteration.schema import (
     Spelling,
     TransliteratedWord,
     TransliterateRequest,
-    Transliteration,
-    with_spellings,
 )
 from lafz.languages import ENGLISH
 from lafz.runtime.components import Components
-from lafz.runtime.transliteration.converter import Converted
+from lafz.runtime.transliteration.affixes import Converted
 from lafz.text.tokens import Token
 from lafz.text.withheld import Standing
 
@@ -28,12 +26,14 @@ class Transliterator:
         self._lexicon = components.vocabulary.lexicon
         self._standing = components.withheld.standing
 
-    def __call__(self, requests: Sequence[TransliterateRequest]) -> Slices[Transliteration]:
+    def __call__(
+        self, requests: Sequence[TransliterateRequest]
+    ) -> Slices[list[TransliteratedWord]]:
         for index, request in enumerate(requests):
             yield {index: (yield from self._convert(request))}
 
-    def _convert(self, request: TransliterateRequest) -> Steps[Transliteration]:
-        text, converter, model = request.text, self._converter, self._components.manifest
+    def _convert(self, request: TransliterateRequest) -> Steps[list[TransliteratedWord]]:
+        text, converter = request.text, self._converter
         tokens = yield from converter.tokens(text)
         kept = yield from self._kept(request, tokens)
         found = yield from (
@@ -41,9 +41,7 @@ class Transliterator:
             if request.is_to_roman
             else converter.to_native(text, tokens, kept)
         )
-        words = yield from gather((self._word(request, one) for one in found), _WORDS_PER_SLICE)
-        language = f"{model.language}-Latn" if request.is_to_roman else model.language
-        return Transliteration(language, model.name, with_spellings(text, words), words)
+        return (yield from gather((self._word(request, one) for one in found), _WORDS_PER_SLICE))
 
     def _kept(self, request: TransliterateRequest, tokens: Sequence[Token]) -> Steps[set[Token]]:
         listed = yield from self._converter.tokens("\n".join(request.known_words))
@@ -64,7 +62,7 @@ class Transliterator:
         withheld = None if request.allow_offensive else Standing.OFFENSIVE
         offered = ((k, s) for k, s in others if s > _MIN_SCORE and self._standing(k) != withheld)
         suggestions = [
-            Spelling(" ".join(map(self._lexicon.display, key.split())), score)
+            Spelling(" ".join(map(self._lexicon.display, key.split(" "))), score)
             for key, score in [first, *islice(offered, request.top_k - 1)]
         ]
         return TransliteratedWord(request.text[start:end], start, end, suggestions)

@@ -3,10 +3,8 @@
 from collections.abc import Callable, Container, Iterator, Sequence
 from functools import cached_property
 from itertools import groupby
-from typing import NamedTuple
 
 import numpy as np
-import regex
 
 from lafz.bundles.components import (
     TO_NATIVE,
@@ -17,10 +15,13 @@ from lafz.bundles.components import (
 from lafz.bundles.lexicon import Mark
 from lafz.common.lru_cache import LruCache
 from lafz.common.slices import Steps, gather, runs_of
-from lafz.languages import full_stop
+from lafz.languages import full_stop, romanisation_of, spelling_rules
 from lafz.runtime.sessions.bundle_graphs import BundleGraphs
 from lafz.runtime.sessions.ranker import Ranker
+from lafz.runtime.transliteration.affixes import Affixes, Converted
 from lafz.runtime.transliteration.context import in_context
+from lafz.runtime.transliteration.sibling import SiblingSpeller
+from lafz.runtime.transliteration.source_words import SourceWords
 from lafz.runtime.transliteration.spellers import (
     FEATURES,
     NativeSpeller,
@@ -33,8 +34,7 @@ from lafz.runtime.transliteration.tables import Tables
 from lafz.runtime.transliteration.transducer import Transducer
 from lafz.runtime.words.ngrams import Ngrams
 from lafz.runtime.words.vocabulary import Vocabulary
-from lafz.text.letter_stream import roman_key
-from lafz.text.scripts import LATIN, is_word_in, letters_by_script
+from lafz.text.scripts import is_word_in
 from lafz.text.tokens import LINE_START, Kind, Token
 
 _Speller = Callable[[Sequence[Typed]], list[Spellings]]
@@ -43,14 +43,8 @@ _WORDS_PER_RUN = 48
 _TOKENS_PER_PASSAGE = 128
 _CACHED_WORDS = 2**12
 _COMMON_SHARE = 1e-4
+_STOPS = ".।۔"
 _CERTAIN = np.ones(1)
-_LATIN_OR_NOT = regex.compile(r"\p{Latin}[\p{Latin}\p{Inherited}'\u2019]*|\P{Latin}+")
-
-
-class Converted(NamedTuple):
-    start: int
-    end: int
-    spellings: Spellings
 
 
 def _spelt(speller: _Speller, words: Sequence[Typed]) -> Steps[dict[Typed, Spellings]]:
@@ -68,13 +62,21 @@ class Converter:
         bundle = graphs.bundle
         self._config, self._tokeniser = bundle.config(TransliterationConfig), bundle.tokeniser
         self._tables = Tables(bundle, graphs.indexes)
-        self._joins, self._stop = self._tables.joins, full_stop(bundle.manifest.language)
+        language, script = bundle.manifest.language, bundle.manifest.script
+        self._joins = {*self._tables.joins, *romanisation_of(language).sibling_joins}
+        self._stop = full_stop(language)
+        self._source = SourceWords(language, script, self._tokeniser, vocabulary.count)
+        self._affixes = Affixes(language, script, vocabulary.count, self._tables.english)
         self._common = _COMMON_SHARE * vocabulary.corpus_size
         symbols = self._tables.symbols[TO_NATIVE]
         transducer = Transducer(graphs, TO_NATIVE, symbols, vocabulary.prefixes)
         self.transducer = LruCache[str, dict[str, float]](_WORDS_PER_RUN).memoize(transducer)
         self.proposer = Proposer(
-            self.transducer, self._tables, vocabulary, self._tokeniser.normalise
+            self.transducer,
+            self._tables,
+            vocabulary,
+            self._tokeniser.normalise,
+            spelling_rules(language).variants,
         )
 
     @cached_property
@@ -92,9 +94,14 @@ class Converter:
             RomanSpeller(transducer, self._tables)
         )
 
+    @cached_property
+    def _spell_sibling(self) -> _Speller:
+        language, indexes = self._graphs.bundle.manifest.language, self._graphs.indexes
+        speller = SiblingSpeller(language, self._vocabulary, self._tables, indexes)
+        return LruCache[Typed, Spellings](_CACHED_WORDS).memoize(speller)
+
     def tokens(self, text: str) -> Steps[list[Token]]:
-        """Tokenise a text. A word that changes script midway, as schoolमें does, becomes two."""
-        return gather(part for t in self._tokeniser.scan(text) for part in self._parts(text, t))
+        return gather(self._source.tokens(text))
 
     def to_roman(self, tokens: Sequence[Token], kept: Container[Token]) -> Steps[list[Converted]]:
         script = self._graphs.bundle.manifest.script
@@ -107,33 +114,22 @@ class Converter:
     def to_native(
         self, text: str, tokens: Sequence[Token], kept: Container[Token]
     ) -> Steps[list[Converted]]:
-        def typed(token: Token) -> Typed | None:
-            if token.kind is not Kind.WORD or not is_word_in(token.key, LATIN) or token in kept:
-                return None
-            return Typed(roman_key(token.key), text[token.start : token.end].isupper())
-
-        words = yield from gather(map(typed, tokens))
+        words = yield from gather(
+            None if token in kept else self._source.typed(text, tokens, index)
+            for index, token in enumerate(tokens)
+        )
         joined = yield from gather(self._joinable(text, tokens, words))
-        found = yield from _spelt(self.spell_native, [*filter(None, words), *filter(None, joined)])
+        wanted = [*filter(None, words), *filter(None, joined)]
+        found = yield from _spelt(self.spell_native, [one for one in wanted if not one.is_sibling])
+        if of_sibling := [one for one in wanted if one.is_sibling]:
+            found |= yield from _spelt(self._spell_sibling, of_sibling)
         indices = yield from gather(self._indices(tokens, words, joined, found.__getitem__))
         converted: list[Converted] = []
         for _, line in groupby(indices, lambda index: index is not None):
             for passage in runs_of(list(filter(None, line)), _TOKENS_PER_PASSAGE):
                 converted += self._with_neighbours(passage)
                 yield
-        return converted
-
-    def _parts(self, text: str, token: Token) -> Iterator[Token]:
-        if (
-            token.kind is not Kind.WORD
-            or token.key.isascii()
-            or len(letters_by_script(token.key)) < 2
-        ):
-            yield token
-            return
-        for run in _LATIN_OR_NOT.finditer(text, token.start, token.end, concurrent=False):
-            if key := self._tokeniser.normalise(run[0]):
-                yield Token(Kind.WORD, key, *run.span())
+        return list(filter(None, (yield from gather(self._affixes(text, tokens, converted)))))
 
     def _joinable(
         self, text: str, tokens: Sequence[Token], words: Sequence[Typed | None]
@@ -143,7 +139,7 @@ class Converter:
             is_pair = a and b and text[tokens[index].end : tokens[index + 1].start] == " "
             patterns = (f"{a.key} {b.key}", f"* {b.key}", f"{a.key} *") if a and b else ()
             is_joined = is_pair and not self._joins.isdisjoint(patterns)
-            yield Typed(a.key + b.key) if a and b and is_joined else None
+            yield Typed(a.key + b.key, is_sibling=a.is_sibling) if a and b and is_joined else None
 
     def _indices(
         self,
@@ -166,7 +162,7 @@ class Converter:
             elif token.kind is Kind.LINE_BREAK:
                 yield None
             else:
-                key = self._stop if token.key == "." else token.key
+                key = self._stop if token.key in _STOPS else token.key
                 yield Converted(token.start, token.end, Spellings([key], _CERTAIN)), False
 
     def _with_neighbours(self, passage: Sequence[tuple[Converted, bool]]) -> Iterator[Converted]:

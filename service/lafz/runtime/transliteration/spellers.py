@@ -1,7 +1,9 @@
 """A word's spellings in the other script, with no regard to its neighbours."""
 
 import math
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -20,11 +22,31 @@ _UNPROPOSED = 1e-5  # the probability of a spelling that the network's search di
 _LONGEST_ABBREVIATION = 5
 _NETWORK_AS_SIGHTINGS = 2
 _CHAT_SHARE = 0.5
+# In log counts. The more often a word was seen as a native one, the commoner it must be in English.
+_COMMON_ENGLISH, _ENGLISH_PER_SIGHTING = 15.5, 3
+
+
+class Capitals(IntEnum):
+    NONE = 0
+    SENTENCE = 1  # the first letter, at a sentence's start: a weak sign of a name
+    NAME = 2  # the first letter, elsewhere
+    ALL = 3  # it may be an abbreviation
+
+    @classmethod
+    def of(cls, written: str, starts_a_sentence: bool) -> "Capitals":
+        if not written[0].isupper():
+            return cls.NONE
+        return cls.ALL if written.isupper() else cls.SENTENCE if starts_a_sentence else cls.NAME
 
 
 class Typed(NamedTuple):
     key: str
-    is_capitals: bool = False  # if so, it may be an abbreviation
+    capitals: Capitals = Capitals.NONE
+    is_sibling: bool = False  # it is in the script of Hindi or Urdu, and not in Roman letters
+
+    @property
+    def is_capitals(self) -> bool:
+        return self.capitals is Capitals.ALL
 
 
 class Spellings(NamedTuple):
@@ -60,6 +82,11 @@ class _Features(NamedTuple):
     validated: bool
     name: bool
     misspelt: bool
+    english: float  # the log count of the English word that is spelt as typed
+    by_sound: float  # 1 for that word's likeliest spelling, and less for its others
+    in_names: bool
+    titled: int
+    variant: bool  # it is the marked one of two accepted spellings
 
 
 # `count_` has its underscore only because a tuple has a method `count`.
@@ -77,7 +104,9 @@ class Proposer:
         tables: Tables,
         vocabulary: Vocabulary,
         normalise: Callable[[str], str],
+        variants: Iterable[str],
     ) -> None:
+        self._variant = re.compile("|".join(variants) or "(?!)")
         self._transducer, self._tables = transducer, tables
         self._vocabulary, self._normalise = vocabulary, normalise
 
@@ -93,7 +122,11 @@ class Proposer:
         spelt_out, total, found = self._spelt_out(word), sum(seen.values()), {}
         best_prior = math.log(max(proposed.values(), default=0) + _UNPROPOSED)
         vocabulary, lexicon = self._vocabulary, self._vocabulary.lexicon
-        for key in dict.fromkeys([*proposed, *seen, *chat, *spelt_out] or [word.key]):
+        english, by_sound = self._tables.english.get(word.key, (0.0, []))
+        names = self._tables.names.get(word.key, [])
+        for key in dict.fromkeys(
+            [*proposed, *seen, *chat, *spelt_out, *by_sound, *names] or [word.key]
+        ):
             row = self._row(key)
             marks = lexicon.marks.item(row)
             found[key] = _Features(
@@ -114,6 +147,11 @@ class Proposer:
                 validated=marks & Mark.VALIDATED > 0,
                 name=marks & Mark.NAME > 0,
                 misspelt=marks & Mark.MISSPELT > 0,
+                english=english,
+                by_sound=1 / (1 + by_sound.index(key)) if key in by_sound else 0,
+                in_names=key in names,
+                titled=word.capitals % Capitals.ALL,
+                variant=bool(self._variant.search(key)),
             )
         return found
 
@@ -143,11 +181,8 @@ class NativeSpeller:
         )
         for word, proposed in zip(words, proposals, strict=True):
             probabilities = softmax(own_logits := logits[end : (end := end + len(proposed))])
-            if (
-                any(is_listed := [row.in_chat for row in proposed.values()])
-                and not word.is_capitals
-            ):
-                # The ranker's dev text has little chat, so it trusts that list too little.
+            if any(is_listed := _listed(word, list(proposed.values()))):
+                # The ranker's dev text has little chat and few names, so it trusts them too little.
                 listed = softmax(np.where(is_listed, own_logits, -np.inf))
                 probabilities += _CHAT_SHARE * (listed - probabilities)
             found.append(
@@ -156,8 +191,21 @@ class NativeSpeller:
         return found
 
 
+def _listed(word: Typed, rows: Sequence[_Features]) -> list[bool]:
+    """Mark the spellings that a list gives. A name must have a capital, or be no common word."""
+    if any(in_chat := [row.in_chat and not word.is_capitals for row in rows]):
+        return in_chat
+    is_a_name = word.capitals is Capitals.NAME or not rows[0].all_sightings
+    if any(in_names := [row.in_names and is_a_name for row in rows]):
+        return in_names
+    is_english = rows[0].english > _COMMON_ENGLISH + _ENGLISH_PER_SIGHTING * rows[0].all_sightings
+    return [is_english and not word.is_capitals and row.by_sound > 0 and row.known for row in rows]
+
+
 def _fit(row: _Features) -> float:
-    typed_so = math.exp(row.prior) + row.share_of_sightings + row.in_chat
+    typed_so = (
+        math.exp(row.prior) + row.share_of_sightings + row.in_chat + row.by_sound + row.in_names
+    )
     return min(typed_so, 1) * math.exp(row.frequency)
 
 

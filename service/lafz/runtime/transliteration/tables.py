@@ -26,6 +26,9 @@ class Tables:
         self.by_native = indexes.table("sightings-by-native", lambda: _by_native(read()))
         self.chat = indexes.table("chat", lambda: read().chat)
         self.usual = indexes.table("usual", lambda: read().usual)
+        self.english = indexes.table("english", lambda: read().english)
+        self.names = indexes.table("names", lambda: read().names)
+        self.from_sibling = indexes.table("from-sibling", lambda: read().from_sibling)
 
 
 def _by_native(tables: TransliterationTables) -> dict[str, dict[str, int]]:
