@@ -1,50 +1,23 @@
 import re
-import shutil
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from lafz.api.app import create_app
 from lafz.engine.settings import Settings
-from tests.processes import listening, require
+from tests.processes import listening
 
 WRONG, RIGHT = "ধন্নবাদ", "ধন্যবাদ"
 PHONE = {"width": 390, "height": 700}
 
-expect.set_options(timeout=20_000)
-
 in_both_browsers = pytest.mark.parametrize("program", ["chromium", "firefox-esr"])
-
-
-@pytest.fixture(scope="module")
-def launch(request):
-    browsers = {}
-
-    def browser(program):
-        require(request, program)
-        if program not in browsers:
-            kind, channel = (
-                (playwright.chromium, None)
-                if program == "chromium"
-                else (playwright.firefox, "moz-firefox")
-            )
-            browsers[program] = kind.launch(executable_path=shutil.which(program), channel=channel)
-        return browsers[program]
-
-    with sync_playwright() as playwright:
-        yield browser
-
-
-@pytest.fixture
-def program():
-    return "chromium"
 
 
 @pytest.fixture
 def page(launch, program, address):
     """A browser page. A test fails if the page raises an error or contacts another host."""
-    page, faults = launch(program).new_page(), []
+    page, faults = launch(program).new_context().new_page(), []
     page.on("pageerror", lambda error: faults.append(error))
     page.on(
         "request",
@@ -53,7 +26,7 @@ def page(launch, program, address):
     page.goto(address)
     expect(page.locator("mark").first).to_be_attached()
     yield page
-    page.close()
+    page.context.close()
     assert not faults
 
 
@@ -116,6 +89,10 @@ def test_an_accepted_word_is_spaced_as_a_typed_one(page):
         ("(shayad)", "", "", "(shayad) {} "),
         ("acha 😀", "", "", "acha 😀 {} "),
         ("acha (", ")", "", "acha ({})"),
+        ('"main thee', '"', "", '"main {}"'),
+        ("main ka", "-pita", "", "main {}-pita"),
+        ("acha ❤️", "", "", "acha ❤️ {} "),
+        ("main ka", "", " ", "main {} "),
     ]:
         box = begin(page, "Roman Urdu", before + after, len(before.encode("utf-16-le")) // 2)
         word = first_offer(page)
@@ -126,18 +103,15 @@ def test_an_accepted_word_is_spaced_as_a_typed_one(page):
 
 
 @in_both_browsers
-def test_roman_letters_turn_into_the_script_and_undo_brings_them_back(page):
+def test_roman_letters_turn_into_the_script_up_to_the_last_word(page):
     box = begin(page, "हिन्दी", "")
     page.get_by_label("Type in Roman letters").check()
     page.keyboard.type("main ghar ja raha hoon, aap kais")
     expect(box).to_have_value("मैं घर जा रहा हूँ, आप kais")
     assert first_offer(page) == "कैसे"
     page.keyboard.press("Tab")
-    page.keyboard.type("ho ")
-    expect(box).to_have_value("मैं घर जा रहा हूँ, आप कैसे हो ")
-    page.keyboard.press("Control+z")
-    settled(page)
-    expect(box).to_have_value("मैं घर जा रहा हूँ, आप कैसे ho ")
+    page.keyboard.type("ho.")
+    expect(box).to_have_value("मैं घर जा रहा हूँ, आप कैसे हो।")
 
 
 @in_both_browsers
@@ -203,7 +177,7 @@ def test_the_language_follows_the_text_until_one_is_picked(page):
 
 def test_a_whole_text_is_converted_and_urdu_runs_from_the_right(page):
     box = begin(page, "Roman Urdu", "aap kaise hain")
-    expect(page.locator(".converted")).to_have_text("آپ کیسے ہیں")
+    expect(page.locator("#converted .converted")).to_have_text("آپ کیسے ہیں")
     page.get_by_text("Put it in the box").click()
     expect(box).to_have_value("آپ کیسے ہیں")
     expect(box).to_have_css("direction", "rtl")
@@ -211,8 +185,11 @@ def test_a_whole_text_is_converted_and_urdu_runs_from_the_right(page):
 
 @pytest.mark.parametrize(
     ("text", "note"),
-    [("Thank you for the lovely present", "another language"), ("wo " * 40_000, "too long")],
-    ids=["English", "long"],
+    [
+        ("Nous avons passé une très bonne journée à la mer hier", "another language"),
+        ("wo " * 40_000, "too long"),
+    ],
+    ids=["French", "long"],
 )
 def test_a_text_that_cannot_be_read_gets_a_plain_note_and_no_scores(page, text, note):
     begin(page, "Roman Urdu", text)
@@ -249,7 +226,78 @@ def test_a_reload_keeps_the_text_and_the_language_until_they_are_cleared(page):
     expect(page.get_by_label("हिन्दी")).to_be_checked()
     page.get_by_text("Clear").click()
     expect(box).to_have_value("")
-    assert page.evaluate("localStorage.length") == 0
+    assert "संदेश" not in page.evaluate("JSON.stringify(localStorage)")
+    page.reload()
+    page.get_by_text("Bring it back").click()
+    expect(box).to_have_value("मेरा संदेश")
+
+
+def test_a_language_picked_in_an_old_tab_keeps_the_newer_text(page, address):
+    begin(page, "हिन्दी", "पुराना संदेश")
+    (other := page.context.new_page()).goto(address)
+    begin(other, "हिन्दी", "नया संदेश")
+    expect(page.locator("#text")).to_have_value("नया संदेश")
+    page.get_by_label("বাংলা", exact=True).click()
+    other.reload()
+    expect(other.locator("#text")).to_have_value("नया संदेश")
+
+
+def test_a_word_typed_before_another_gets_offers(page):
+    begin(page, "हिन्दी", "मैं आज जा रहा हूँ।", caret=7)
+    settled(page)
+    page.keyboard.type("दिल")
+    assert first_offer(page).startswith("दिल")
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Thank you for the lovely present ", "English"),
+        ("நான் இன்று பள்ளிக்கு போகிறேன் ", "Tamil"),
+        ("मी आज शाळेत जाणार आहे आणि संध्याकाळी परत येईन ", "Marathi"),
+    ],
+)
+def test_another_language_is_named_and_gets_no_offers(page, text, name):
+    page.locator("#text").fill(text)
+    expect(page.locator("#found")).to_contain_text(name)
+    expect(page.locator("#offers button")).to_have_count(0)
+
+
+def test_roman_bengali_stays_bengali_in_the_box(page):
+    begin(page, "বাংলা", "আমি ভালো আছি")
+    page.locator("#target").select_option("bn-Latn")
+    expect(page.locator("#converted .converted")).to_have_text("ami bhalo achi")
+    page.get_by_text("Put it in the box").click()
+    expect(page.locator("input[value=bn-Latn]")).to_be_checked()
+
+
+def test_the_text_is_copied(page):
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    begin(page, "हिन्दी", "मेरा संदेश")
+    page.get_by_text("Copy", exact=True).click()
+    expect(page.locator("#copy")).to_have_text("Copied")
+    assert page.evaluate("navigator.clipboard.readText()") == "मेरा संदेश"
+
+
+def test_a_rule_shows_its_message_and_can_be_switched_off(page):
+    begin(page, "हिन्दी", "वह घर से से निकला।")
+    expect(page.locator("#errors")).to_contain_text("This word is written twice.")
+    page.locator("#errors").get_by_text("Switch").click()
+    expect(page.locator("#verdict")).to_have_text("No errors found.")
+
+
+def test_abuse_is_masked(page):
+    begin(page, "Roman Urdu", "kal match dekha, tu kamina hai")
+    expect(page.locator("#moderation .converted")).to_have_text("kal match dekha, tu ****** hai")
+
+
+def test_the_example_of_languagetools_route_works_from_the_docs(page, address):
+    page.goto(f"{address}/docs")
+    page.get_by_text("/v2/check", exact=True).last.click()
+    page.get_by_text("Try it out").click()
+    with page.expect_response("**/v2/check*") as answered:
+        page.get_by_text("Execute").click()
+    assert answered.value.status == 200
 
 
 def test_an_input_method_keeps_its_letters_and_gets_offers(page):
@@ -294,7 +342,7 @@ def test_on_a_phone_the_offers_are_one_row_in_view_of_a_long_text(page):
     assert len({offer.bounding_box()["y"] for offer in page.locator("#offers button").all()}) == 1
     for part in ("#offers", "#found"):
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
-    expect(page.locator("#verdict")).to_contain_text("60 words look wrong. The first 50")
+    expect(page.locator("#verdict")).to_contain_text("60 places look wrong. The first 50")
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])

@@ -1,4 +1,4 @@
-"""The page at `/`, whose files are served as they lie here."""
+"""The page at `/`, and the typing script at `/lafz.js`. Their files are served as they lie here."""
 
 import json
 from collections.abc import Awaitable, Callable
@@ -21,12 +21,13 @@ _HEADERS = {
     "Cache-Control": "no-cache",
 }
 
+_OWN_PATHS = {"index.html": "/", "lafz.js": "/lafz.js"}
 _SHOWN = {"name", "own_name", "samples", "masked_sample", "right_to_left"}
 _LANGUAGES = {tag: language.model_dump(include=_SHOWN) for tag, language in LANGUAGES.items()}
 
 # From each path to its file's content and media type.
 PLAYGROUND_PATHS = {
-    "/" if file.name == "index.html" else f"/playground/{file.name}": (file.read_bytes(), kind)
+    _OWN_PATHS.get(file.name, f"/playground/{file.name}"): (file.read_bytes(), kind)
     for file in Path(__file__).parent.iterdir()
     if (kind := _TYPES.get(file.suffix))
 } | {"/playground/languages.json": (json.dumps(_LANGUAGES).encode(), "application/json")}

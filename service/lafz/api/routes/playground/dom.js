@@ -14,15 +14,16 @@ export const button = (text, act, className = "") =>
 
 export const note = (...parts) => element("p", { className: "note" }, ...parts);
 
-// Each share is a name, which may be a button, and a number up to 1.
-export function bars(shares) {
+// Each share is a name, which may be a button, and a number up to 1. The highest stands
+// out, or else each that reaches `threshold`.
+export function bars(shares, threshold) {
   const highest = Math.max(...shares.map(([, share]) => share));
   return shares.map(([name, share]) => {
     const fill = element("div");
     fill.style.width = `${100 * share}%`;
     return element(
       "div",
-      { className: share && share === highest ? "bar best" : "bar" },
+      { className: share && share >= (threshold ?? highest) ? "bar best" : "bar" },
       element("span", {}, name),
       element("div", { className: "track" }, fill),
       element("span", {}, highest ? `${Math.round(100 * share)}%` : "–"),

@@ -3,6 +3,7 @@
 import { byId } from "./dom.js";
 
 const CLOSING = /^[,.!?;:।॥۔؟،\p{Pe}\p{Pf}]/u;
+const NEEDS_NO_SPACE = /^(?:[\s/-]|["'](?![\p{L}\p{N}]))/u;
 const NEEDS_NO_GAP = /(^|[\s\p{Ps}\p{Pi}/-]|(^|\s)["'])$/u;
 
 export const box = byId("text");
@@ -14,9 +15,11 @@ export function typeOver(start, end, text, field = box) {
   if (editor.isComposing) field.blur(); // ends the composition
   field.focus({ preventScroll: true });
   field.setSelectionRange(start, end);
-  editor.isTypingOver = true;
+  // What the page itself puts in is not for lafz.js to convert.
+  const { lafz = "off" } = field.dataset;
+  [editor.isTypingOver, field.dataset.lafz] = [true, "off"];
   document.execCommand(text ? "insertText" : "delete", false, text);
-  editor.isTypingOver = false;
+  [editor.isTypingOver, field.dataset.lafz] = [false, lafz];
 }
 
 // Before a space or a mark, an accepted word gets no space until another word follows it.
@@ -25,7 +28,7 @@ export const isAfterWholeWord = () => accepted?.before === box.value.slice(0, bo
 export function acceptWord(word, start, end) {
   const [before, after] = [box.value.slice(0, start), box.value.slice(end)];
   const gap = start < end || NEEDS_NO_GAP.test(before) ? "" : " ";
-  const typed = gap + word + (after.startsWith(" ") || CLOSING.test(after) ? "" : " ");
+  const typed = gap + word + (NEEDS_NO_SPACE.test(after) || CLOSING.test(after) ? "" : " ");
   accepted = { before: before + typed, after };
   typeOver(start, end, typed);
 }
@@ -37,8 +40,9 @@ function mendSpacing() {
   const typed = box.value.slice(start, end);
   accepted = undefined;
   if (box.value !== before + typed + after) return;
-  if (before.endsWith(" ") && CLOSING.test(typed)) typeOver(start - 1, end, typed);
-  if (!before.endsWith(" ") && /^[\p{L}\p{N}]/u.test(typed)) typeOver(start, end, ` ${typed}`);
+  if (before.endsWith(" ") && (typed === " " || CLOSING.test(typed))) typeOver(start - 1, end, typed);
+  else if (typed === " " && after.startsWith(" ")) typeOver(start, end + 1, typed);
+  else if (!before.endsWith(" ") && /^[\p{L}\p{N}]/u.test(typed)) typeOver(start, end, ` ${typed}`);
 }
 
 box.addEventListener("input", ({ inputType }) => {

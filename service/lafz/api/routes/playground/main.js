@@ -3,16 +3,18 @@
 import { offerTargets, refreshConversion, suggestTarget } from "./conversion.js";
 import { button, byId, element } from "./dom.js";
 import { box, editor, typeOver } from "./editor.js";
+import { refreshModeration } from "./moderation.js";
 import { clearOffers, refreshOffers } from "./offers.js";
-import { convertTyped, stopConverting } from "./roman.js";
+import { clearedText, keepCleared, save, saved, whenSavedElsewhere } from "./saving.js";
 import { refreshFillings, refreshLabels } from "./scores.js";
 import { hasKey, Latest, useKey } from "./server.js";
 import { followEdit, refreshSpelling, stopSpelling } from "./spelling.js";
 
-const SAVED = "lafz-playground";
 const UNITS_TO_DETECT = 2000;
+const OTHER_SCRIPTS = ["Gujr", "Guru", "Knda", "Mlym", "Orya", "Sinh", "Taml", "Telu"];
 
 const [masked, problem, unlock, roman, found] = ["masked", "problem", "unlock", "roman", "found"].map(byId);
+const [restore, copy] = ["restore", "copy"].map(byId);
 const page = document.querySelector("main");
 const starting = new Latest(0, undefined, showProblem);
 const detecting = new Latest(250, found, () => found.replaceChildren());
@@ -21,6 +23,7 @@ let tags = []; // of the languages that have a model
 let languages = new Map(); // each tag's names and samples
 let language;
 let isPicked = false; // until then, the language follows the text
+let isForeign = false; // the text is in a language that no model has
 let offeredFor; // the selection that the offers were last asked for
 
 const ownModels = (tag = language) => models.filter((model) => model.language === tag);
@@ -46,30 +49,23 @@ function start() {
       return element("label", { lang: tag }, radio, languages.get(tag)?.own_name ?? tag);
     };
     byId("languages").replaceChildren(...tags.map(choice));
-    const converted = (to) => switchTo([to, "ur-Latn", language].find((tag) => tags.includes(tag)));
+    const converted = (to) => switchTo([to, to === "hi-Latn" && "ur-Latn", language].find((tag) => tags.includes(tag)));
     offerTargets(tags.filter((tag) => can("transliterate", tag)), nameOf, converted);
+    byId("moderating").hidden = !tags.some((tag) => can("moderate", tag));
     [unlock.hidden, page.hidden, problem.hidden] = [true, false, true];
     if (language) return switchTo(language);
-    const saved = JSON.parse(storage((store) => store.getItem(SAVED)) ?? "{}");
-    [box.value, roman.checked, isPicked] = [saved.text ?? "", saved.roman, saved.isPicked];
-    const tag = tags.includes(saved.language) ? saved.language : tags[0];
-    if (saved.text === undefined) showSample(tag);
+    const state = saved();
+    [box.value, roman.checked, isPicked] = [state.text ?? "", state.roman, state.isPicked];
+    const tag = tags.includes(state.language) ? state.language : tags[0];
+    if (state.text === undefined) showSample(tag);
     switchTo(tag);
   });
-}
-
-// A browser may refuse storage, or have too little.
-function storage(use) {
-  try {
-    return use(localStorage);
-  } catch {
-    return undefined;
-  }
 }
 
 function showSample(tag) {
   box.value = Object.values(languages.get(tag)?.samples ?? {})[0] ?? "";
   box.setSelectionRange(box.value.length, box.value.length);
+  save({ text: box.value });
 }
 
 // A sample gives way to the new language's, but the writer's own text stays.
@@ -81,7 +77,7 @@ function pick(tag) {
 
 function switchTo(tag) {
   language = tag;
-  stopConverting();
+  box.dataset.lafz = isRoman() ? tag : "off";
   for (const radio of byId("languages").querySelectorAll("input")) radio.checked = radio.value === tag;
   const dir = languages.get(tag)?.right_to_left ? "rtl" : "ltr";
   for (const id of ["sheet", "offers", "errors"]) Object.assign(byId(id), { lang: tag, dir });
@@ -92,27 +88,38 @@ function switchTo(tag) {
   byId("filling").hidden = !can("fill-mask");
   masked.value ||= languages.get(tag)?.masked_sample ?? "";
   if (can("fill-mask")) refreshFillings(language);
+  save({ language, roman: roman.checked, isPicked });
   suggestTarget(tag);
   refresh();
 }
 
 function refresh() {
-  const state = { text: box.value, language, roman: roman.checked, isPicked };
-  storage((store) => store.setItem(SAVED, JSON.stringify(state)));
+  restore.hidden = !clearedText();
   byId("samples").classList.toggle("unseen", holdsOwnText());
   followEdit();
   offer();
   if (editor.isComposing) return; // the letters are not yet those that the writer means
   if (can("spellcheck")) refreshSpelling(language);
   else stopSpelling("This language has no spell checker.");
-  refreshLabels(language, ownModels());
+  refreshLabels(language, models);
+  if (!byId("moderating").hidden) refreshModeration();
   refreshConversion();
   if (can("detect-language", "mul")) detecting.run(detect);
 }
 
+// The detector has no tag for these scripts, but each is mostly used for one language.
+function byScript(text) {
+  const script = OTHER_SCRIPTS.find((name) => new RegExp(`\\p{Script=${name}}`, "u").test(text));
+  return script ? new Intl.Locale(`und-${script}`).maximize().language : "und";
+}
+
 async function detect(call) {
   const text = box.value.slice(0, UNITS_TO_DETECT).toWellFormed();
-  const { language: tag } = await call("detect-language", { text });
+  const { language: detected } = await call("detect-language", { text });
+  const tag = detected === "und" ? byScript(text) : detected;
+  const wasForeign = isForeign;
+  isForeign = tag !== "und" && !tags.includes(tag) && !(isRoman() && /^en$|-Latn$/.test(tag)) && text.trim().split(/\s+/).length > 2;
+  if (isForeign !== wasForeign) offer();
   const isOther = tag !== language && tags.includes(tag) && !isRoman();
   if (isOther && !isPicked) return switchTo(tag);
   const change = isOther ? [button("Switch to it", () => pick(tag), "quiet")] : [];
@@ -122,7 +129,7 @@ async function detect(call) {
 
 function offer() {
   offeredFor = selection();
-  if (can("predict-next")) refreshOffers(language, isRoman());
+  if (can("predict-next") && !isForeign) refreshOffers(language, isRoman());
   else clearOffers();
 }
 
@@ -131,11 +138,16 @@ function showProblem(text) {
 }
 
 for (const type of ["input", "compositionend"]) {
-  box.addEventListener(type, (event) => {
-    if (isRoman()) convertTyped(event, language);
+  box.addEventListener(type, () => {
+    save({ text: box.value });
     refresh();
   });
 }
+whenSavedElsewhere(({ text }) => {
+  if (!language || text === undefined || text === box.value) return;
+  box.value = text;
+  refresh();
+});
 document.addEventListener("selectionchange", () => language && selection() !== offeredFor && offer());
 masked.addEventListener("input", () => refreshFillings(language));
 roman.addEventListener("change", () => {
@@ -145,8 +157,20 @@ roman.addEventListener("change", () => {
 });
 byId("clear").addEventListener("click", () => {
   isPicked = false;
+  if (holdsOwnText()) keepCleared(box.value);
   if (box.value) typeOver(0, box.value.length, "");
-  storage((store) => store.removeItem(SAVED));
+});
+restore.addEventListener("click", () => {
+  const text = clearedText() + (box.value.trim() && "\n");
+  keepCleared("");
+  typeOver(0, 0, text);
+});
+copy.addEventListener("click", async () => {
+  // A page that is not served over HTTPS has no `clipboard`.
+  if (navigator.clipboard) await navigator.clipboard.writeText(box.value);
+  else (box.select(), document.execCommand("copy"), box.setSelectionRange(box.value.length, box.value.length));
+  copy.textContent = "Copied";
+  setTimeout(() => (copy.textContent = "Copy"), 1500);
 });
 addEventListener("waiting", ({ detail }) => showProblem(detail ? "The server does not answer. Trying again…" : ""));
 addEventListener("locked", () => {

@@ -2,15 +2,16 @@
 
 import { button, byId } from "./dom.js";
 import { acceptWord, box, isAfterWholeWord } from "./editor.js";
-import { Latest } from "./server.js";
+import { Latest, unread } from "./server.js";
 
 const UNITS_SENT = 2000;
-const LAST_WORD = /[\p{L}\p{M}\u200c\u200d]{0,64}$/u;
+const LAST_WORD = /(?:\p{L}[\p{L}\p{M}\u200c\u200d]{0,63})?$/u; // a mark may also end an emoji
 const STARTS_IN_WORD = /^[\p{L}\p{M}\p{N}]/u;
 
 const list = byId("offers");
 const latest = new Latest(30, list, () => list.replaceChildren());
 let chosen = 0;
+let rest; // the text after the caret, when the caret was last between two words
 let isTabFree = false;
 let acceptsNext = false; // Tab came before the offers did
 
@@ -23,13 +24,17 @@ export function clearOffers() {
 export function refreshOffers(language, transliterate) {
   const caret = box.selectionEnd;
   acceptsNext = false;
-  if (box.selectionStart !== caret || STARTS_IN_WORD.test(box.value.slice(caret))) return clearOffers();
   const before = box.value.slice(Math.max(0, caret - UNITS_SENT), caret).toWellFormed();
-  const [prefix] = isAfterWholeWord() ? [""] : before.match(LAST_WORD);
+  const [prefix] = isAfterWholeWord() ? [""] : before.slice(-128).match(LAST_WORD);
+  // A word that is typed just before another touches it, but is not within it.
+  const after = box.value.slice(caret);
+  if (!prefix) rest = after;
+  if (box.selectionStart !== caret || (STARTS_IN_WORD.test(after) && after !== rest)) return clearOffers();
   const text = before.slice(0, before.length - prefix.length);
   const options = { fuzzy: true, transliterate, english: !transliterate };
   latest.run(async (call) => {
-    const { predictions } = await call("predict-next", { text, prefix, language, ...options });
+    const answer = await call("predict-next", { text, prefix, language, ...options });
+    const predictions = unread(answer) && !transliterate ? [] : answer.predictions;
     const accept = (word) => acceptWord(word, caret - prefix.length, caret);
     list.replaceChildren(...predictions.map(({ word }) => button(word, () => isStale() || accept(word))));
     choose(0);

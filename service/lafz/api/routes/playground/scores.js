@@ -13,7 +13,8 @@ const filling = new Latest(150, fillings, (reason) => fillings.replaceChildren(n
 const readable = (name) => name.replaceAll("_", " ");
 
 export function refreshLabels(language, models) {
-  const tasks = new Map(models.flatMap((model) => Object.entries(model.tasks)));
+  const reads = (model) => ([, task]) => model.language === language || task.languages.includes(language);
+  const tasks = new Map(models.flatMap((model) => Object.entries(model.tasks).filter(reads(model))));
   labelling.run(async (call) => {
     const text = box.value.toWellFormed();
     const requests = [...tasks.keys()].map((task) => ({ text, language, task, explain: true }));

@@ -21,6 +21,7 @@ export const unread = ({ warnings }) => warnings?.find(({ code }) => code === "o
 export function useKey(given) {
   // A header holds bytes, and the server compares them with the key's UTF-8.
   key = String.fromCharCode(...new TextEncoder().encode(given.trim()));
+  window.lafz.key = key;
 }
 
 async function call(route, fields, cancelled) {

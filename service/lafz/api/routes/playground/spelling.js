@@ -1,6 +1,6 @@
 // Underlines, the menu of a clicked word, and the list of errors.
 
-import { button, byId, element } from "./dom.js";
+import { button, byId, element, note } from "./dom.js";
 import { box, typeOver } from "./editor.js";
 import { inPlainWords, Latest, unread } from "./server.js";
 
@@ -11,7 +11,7 @@ const latest = new Latest(250, verdict, (reason) => {
   draw([]);
   verdict.textContent = reason;
 });
-const knownWords = new Set();
+const [knownWords, disabledRules] = [new Set(), new Set()];
 let drawn = "";
 let errors = []; // their offsets count UTF-16 units in `drawn`
 let recheck;
@@ -37,7 +37,8 @@ export function refreshSpelling(language) {
   recheck = () => refreshSpelling(language);
   latest.run(async (call) => {
     const text = box.value.toWellFormed();
-    const answer = await call("spellcheck", { text, language, top_k: 4, known_words: [...knownWords] });
+    const lists = { known_words: [...knownWords], disabled_rules: [...disabledRules] };
+    const answer = await call("spellcheck", { text, language, top_k: 4, ...lists });
     draw(inUnits(text, answer.errors));
     verdict.textContent = unread(answer) && !errors.length ? inPlainWords(unread(answer)) : summary(text);
   });
@@ -49,11 +50,11 @@ export function stopSpelling(reason) {
 }
 
 function summary(text) {
-  if (!text.trim()) return "Misspelt words are underlined as you type.";
+  if (!text.trim()) return "Errors are underlined as you type.";
   const count = errors.length;
   if (!count) return "No errors found.";
   const listed = count > MOST_LISTED ? `The first ${MOST_LISTED} are listed here.` : "Pick a correction, here or in the text.";
-  return `${count} ${count === 1 ? "word looks" : "words look"} wrong. ${listed}`;
+  return `${count} ${count === 1 ? "place looks" : "places look"} wrong. ${listed}`;
 }
 
 // Lafz counts code points, and JavaScript UTF-16 units.
@@ -91,24 +92,25 @@ function focusRow(at, place) {
   (next?.children[place] ?? next ?? verdict).focus();
 }
 
-function choices({ word, start, end, suggestions }, then) {
+function choices({ word, start, end, suggestions, rule, message }, then) {
   const choice = (text, act, className) => button(text, (event) => (act(), then(event)), className);
-  return [
-    ...suggestions.map((offer) => choice(offer.word, () => typeOver(start, end, offer.word))),
-    choice("Keep", () => keep(word), "quiet"),
-  ];
+  const offers = suggestions.map((offer) => choice(offer.word, () => typeOver(start, end, offer.word)));
+  if (rule === "spelling") return [...offers, choice("Keep", () => leave(knownWords, word, `Stop keeping ${word}`), "quiet")];
+  const switchOff = choice("Switch the rule off", () => leave(disabledRules, rule, `Switch ${rule} on`), "quiet");
+  return [...offers, switchOff, note(`${message} (${rule})`)];
 }
 
-function keep(word) {
-  knownWords.add(word);
-  draw(errors.filter((error) => error.word !== word));
+// Leaves a word or a rule out of the checks, until the writer presses the button named `undoing`.
+function leave(names, name, undoing) {
+  names.add(name);
+  draw(errors.filter((error) => (names === knownWords ? error.word : error.rule) !== name));
   const undo = ({ target }) => {
-    knownWords.delete(word);
+    names.delete(name);
     target.remove();
     verdict.focus();
     recheck();
   };
-  kept.append(button(`Stop keeping ${word}`, undo, "quiet"));
+  kept.append(button(undoing, undo, "quiet"));
   recheck();
 }
 
