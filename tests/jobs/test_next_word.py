@@ -4,7 +4,7 @@ import pytest
 
 from lafz import Lafz
 from lafz.text.scripts import is_word_in
-from tests.samples import alike, known_miss, points
+from tests.samples import alike, points
 
 
 @pytest.fixture
@@ -56,7 +56,7 @@ def test_a_prefix_of_no_word_has_no_completion(words, prefix):
     assert words(text="ye", prefix=prefix) == []
 
 
-@pytest.mark.parametrize("top_k", [known_miss(5), 10])
+@pytest.mark.parametrize("top_k", [5, 10])
 def test_a_rare_name_in_the_text_is_offered_again(words, top_words, top_k):
     assert "chkwal" not in top_words
     earlier = "hum zila chkwal gaye thay aur phir wapas aa gaye. ab dobara"
@@ -70,9 +70,14 @@ def test_probabilities_stay_within_one_however_often_a_word_repeats(ask):
     assert sum(p["probability"] for p in predictions) <= 1
 
 
-@pytest.mark.parametrize("word", [known_miss("wah")])
-def test_a_word_that_fills_the_text_comes_first(words, word):
-    assert words(text=f"{word} " * 500)[0] == word
+def test_a_word_that_fills_the_text_comes_first(words):
+    assert words(text="wah " * 500)[0] == "wah"
+
+
+@pytest.mark.parametrize("language", ["auto", "bn-Latn"])
+def test_roman_bengali_has_its_own_model(ask, language):
+    answer = ask("predict-next", text="ami tomake khub", prefix="val", language=language)
+    assert (answer["model"], answer["predictions"][0]["word"][:4]) == ("bn-Latn-cocnn", "valo")
 
 
 def test_capitals_follow_the_prefix(words):

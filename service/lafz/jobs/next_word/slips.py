@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from lafz.kernels import Struct, constant, kernel, record, struct
 from lafz.runtime.words.prefixes import chunks_of
 from lafz.runtime.words.vocabulary import Vocabulary
-from lafz.text.scripts import word_script
+from lafz.text.scripts import LATIN, word_script
 
 Slips = Mapping[str, Mapping[str, float]]  # typed, then meant, then the probability of typing it so
 
@@ -25,6 +25,8 @@ _WITH_THUMBS = 5  # times as many slips as a table expects, which is from typing
 # A short prefix has many near misses, which would crowd out the words that really begin with it. So
 # its typos count for less until another key is typed.
 _TRUST_BY_LENGTH = {2: 0.02, 3: 0.1, 4: 0.5}
+# Roman letters have no standard spelling, so there a long prefix is often one of many ways to type.
+_TRUST_IN_ROMAN, _LONG = 6.0, 4
 _MARGIN = 7.0  # a beginning is dropped if its log probability is this far below the best
 _COST_ALLOWED, _COST_PER_LETTER, _MAX_COST = 3.0, 2.5, 22.0
 _CACHED_PREFIXES = 256
@@ -49,7 +51,7 @@ class SlipSearch:
     """A beam search for typos. It takes one step for each key, and reuses the earlier steps."""
 
     def __init__(self, vocabulary: Vocabulary, script: str, slips: Slips) -> None:
-        self._prefixes, self._slips = vocabulary.prefixes, slips
+        self._prefixes, self._slips, self._is_roman = vocabulary.prefixes, slips, script == LATIN
         self._letters = [c for c in vocabulary.alphabet.characters if word_script(c) == script]
         self._guesses = lru_cache(_CACHED_PREFIXES)(self._search)
         self._arcs = lru_cache(4 * _CACHED_PREFIXES)(self._meanings)
@@ -60,8 +62,9 @@ class SlipSearch:
             return {}
         meant, records = self._guesses(typed)
         trust, ranks = _TRUST_BY_LENGTH.get(len(typed), 1.0), records["rank"].tolist()
+        trust *= _TRUST_IN_ROMAN if self._is_roman and len(typed) >= _LONG else 1
         return {
-            key: trust * math.exp(log_probability)
+            key: min(1.0, trust * math.exp(log_probability))
             for key, log_probability, rank in zip(
                 meant, records["log_probability"].tolist(), ranks, strict=True
             )
