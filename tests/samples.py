@@ -14,6 +14,7 @@ SHIPPED_NAMES = [
     "ur-Latn-cocnn",
     "ur-Latn-bert",
     "ur-cocnn",
+    "bn-Latn-cocnn",
     "language-detector",
 ]
 ROMAN_URDU = ["ur-Latn-cocnn", "ur-Latn-bert"]

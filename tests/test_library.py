@@ -79,7 +79,7 @@ def test_a_model_that_cannot_load_is_tried_once(monkeypatch):
     assert len(tries) == 1
 
 
-@pytest.mark.parametrize("bad", [None, "12", "a" * 100_001], ids=["none", "no words", "long"])
+@pytest.mark.parametrize("bad", [None, " ", "a" * 100_001], ids=["none", "no words", "long"])
 def test_an_error_in_a_list_names_its_place(library, bad):
     with pytest.raises(RequestError, match="At index 1 of the list"):
         library.classify(["acha", bad, None])

@@ -20,6 +20,7 @@ TEXTS = ["bohat acha mobile hai", "tu harami kutta hai", None, "!!", "kal milte 
         ("spellcheck", {}),
         ("fill-mask", {}),
         ("classify", {"explain": True}),
+        ("moderate", {"blocked_words": ["dost"]}),
         ("transliterate", {"to": "ur"}),
         ("detect-language", {}),
     ],

@@ -18,6 +18,7 @@ from lafz.jobs.assignment import LanguageSpan
 from lafz.jobs.classification.schema import Classification, ClassifyRequest, Evidence
 from lafz.jobs.detection.schema import DetectedWord, Detection, DetectLanguageRequest
 from lafz.jobs.fill_mask.schema import FillMaskRequest
+from lafz.jobs.moderation.schema import HarmfulSpan, ModerateRequest, Moderation
 from lafz.jobs.next_word.schema import PredictNextRequest
 from lafz.jobs.predictions import NextWords, Prediction
 from lafz.jobs.request import Request
@@ -39,10 +40,12 @@ __all__ = [
     "Detection",
     "Evidence",
     "Finding",
+    "HarmfulSpan",
     "Lafz",
     "LafzError",
     "LanguageSpan",
     "Misspelling",
+    "Moderation",
     "NextWords",
     "Prediction",
     "RequestError",
@@ -59,6 +62,7 @@ Folder = str | PathLike[str]
 Texts = list[str] | tuple[str, ...]
 
 _CACHED_SETTINGS = 4
+_LISTS = "known_words", "allowed_words", "blocked_words", "disabled_rules"
 
 
 class _Model(TypedDict, total=False):
@@ -88,6 +92,7 @@ class _Spelling(_Offers, total=False):
     method: Method
     context: bool
     known_words: Iterable[str]
+    disabled_rules: Iterable[str]
 
 
 class _Task(_Choice, total=False):
@@ -95,11 +100,19 @@ class _Task(_Choice, total=False):
     explain: bool
 
 
+class _Moderation(_Choice, total=False):
+    threshold: float | dict[str, float]
+    allowed_words: Iterable[str]
+    blocked_words: Iterable[str]
+
+
 class _Script(_Model, total=False):
     top_k: int
     allow_offensive: bool
     known_words: Iterable[str]
     keep_english: bool
+    keep_punctuation: bool
+    format: Format
 
 
 class Lafz:
@@ -145,7 +158,7 @@ class Lafz:
     @overload
     def spellcheck(self, text: Texts, **fields: Unpack[_Spelling]) -> list[SpellCheck]: ...
     def spellcheck(self, text: str | Texts, **fields: Unpack[_Spelling]) -> Any:
-        """Misspelt words with suggestions, and the text with the safe fixes applied."""
+        """Errors of spelling, grammar and punctuation, and the text with the safe fixes applied."""
         return self._answer(SpellcheckRequest, text, dict(fields))
 
     @overload
@@ -155,6 +168,14 @@ class Lafz:
     def classify(self, text: str | Texts, **fields: Unpack[_Task]) -> Any:
         """The text's label for a task, and the score of every label."""
         return self._answer(ClassifyRequest, text, dict(fields))
+
+    @overload
+    def moderate(self, text: str, **fields: Unpack[_Moderation]) -> Moderation: ...
+    @overload
+    def moderate(self, text: Texts, **fields: Unpack[_Moderation]) -> list[Moderation]: ...
+    def moderate(self, text: str | Texts, **fields: Unpack[_Moderation]) -> Any:
+        """Whether a post is harmful: its categories, their spans, and the masked text."""
+        return self._answer(ModerateRequest, text, dict(fields))
 
     @overload
     def fill_mask(self, text: str, **fields: Unpack[_Offers]) -> NextWords: ...
@@ -183,8 +204,9 @@ class Lafz:
         return self._answer(DetectLanguageRequest, text, dict(fields))
 
     def _answer(self, kind: type[Request], text: str | Texts, fields: dict[str, Any]) -> Any:
-        if (words := fields.get("known_words")) is not None:
-            fields["known_words"] = [words] if isinstance(words, str) else list(words)
+        for name in _LISTS:
+            if (words := fields.get(name)) is not None:
+                fields[name] = [words] if isinstance(words, str) else list(words)
         if isinstance(text, str | bytes) or not isinstance(text, Iterable):
             (answer,) = self._answer(kind, [text], fields)
             return answer

@@ -58,7 +58,7 @@ def test_a_malformed_body_is_a_400(client, content):
         ("/spellcheck", {"text": "ye", "known_words": ["\ud83d"]}, (422, "invalid_value")),
         ("/spellcheck", {"text": "evsjv", "language": "bn"}, (422, "wrong_script")),
         ("/spellcheck", {"text": "Hkkjr", "language": "hi"}, (422, "wrong_script")),
-        ("/classify", {"text": "12 !", "language": "hi"}, (422, "no_words")),
+        ("/classify", {"text": " \n", "language": "hi"}, (422, "no_words")),
         ("/classify", {"text": "ye", "task": "secret"}, (404, "unknown_task")),
         ("/classify", {"text": "ye", "\ud83d": 1}, (400, "malformed_body")),
         ("/secret", {}, (404, "unknown_route")),

@@ -33,16 +33,18 @@ def test_models_lists_what_is_loaded(client):
         "ur-Latn-cocnn": ["sentiment", "hate"],
         "ur-Latn-bert": ["sentiment", "hate"],
         "ur-cocnn": ["sentiment", "hate"],
+        "bn-Latn-cocnn": ["sentiment"],
         "language-detector": [],
     }
     assert models.pop("language-detector")["jobs"] == ["detect-language"]
     bert = models.pop("ur-Latn-bert")
     assert (bert["architecture"], bert["jobs"]) == ("bert", ["fill-mask", "classify"])
+    assert models.pop("bn-Latn-cocnn")["jobs"] == ["predict-next", "classify"]
     for model in models.values():
         in_script = ["transliterate"] * (model["language"] != "ur-Latn")
-        assert model["jobs"] == ["predict-next", "spellcheck", "classify", *in_script]
+        assert model["jobs"] == ["predict-next", "spellcheck", "classify", "moderate", *in_script]
         assert (model["architecture"], model["provider"]) == ("cocnn+", "CPUExecutionProvider")
-    assert "research use only" in models["hi-cocnn"]["licence"]
+        assert "research" not in model["licence"]
 
 
 def test_health(client):

@@ -120,6 +120,8 @@ def test_shipped_bundles_are_small_and_name_their_sources():
     assert sum(file.stat().st_size for file in (SHIPPED / "ur-Latn-bert").iterdir()) <= 25e6
     for folder in find_bundles([SHIPPED]):
         manifest = read_bundle(folder).manifest
-        assert "vocabulary" not in manifest.components or manifest.scores["top_word_coverage"] >= 90
+        if "vocabulary" in manifest.components:
+            coverage = manifest.recipe["vocabulary"]["coverage"]
+            assert manifest.scores["top_word_coverage"] >= 100 * coverage
         assert manifest.sources
         assert all(task.source for task in manifest.tasks.values())

@@ -14,7 +14,7 @@ GOOD, BAD = "bohat acha mobile hai", "bilkul bakwas aur ghatiya cheez hai"
 
 
 def test_every_row_is_kept_and_those_that_fail_are_marked(lafz, ask):
-    rows = [["id", "Text"], ["007", GOOD], ["2", "!!!"], ["3"], ["4", f'{BAD},\n"sach"']]
+    rows = [["id", "Text"], ["007", GOOD], ["2", " "], ["3"], ["4", f'{BAD},\n"sach"']]
     rows += [["5", "русский"], ["6", "wo " * 50_000], ["7", "acha", "hai"]]
     with Path("posts.csv").open("w", encoding="utf-8", newline="") as file:
         csv.writer(file).writerows(rows)

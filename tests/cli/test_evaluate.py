@@ -14,7 +14,7 @@ ROWS = [
     (GOOD, "positive"),
     (GOOD, "negative"),
     (BAD, "negative"),
-    ("!!", "neutral"),
+    (" ", "neutral"),
     (BAD, ""),
 ]
 
@@ -69,13 +69,46 @@ def test_a_table_that_cannot_be_scored_names_the_cause(lafz, content, cause):
 
 
 def test_classify_takes_several_tasks_and_adds_details(lafz):
-    table = f"text\n{GOOD}\nthank you for the lovely present\n!!\n"
+    table = f"text\n{GOOD}\nthank you for the lovely present\nрусский\n"
     run = lafz("classify", "-", "--task", "sentiment", "--task", "hate", "--details", stdin=table)
-    urdu, english, empty = csv.DictReader(io.StringIO(run.stdout))
+    urdu, english, russian = csv.DictReader(io.StringIO(run.stdout))
     assert (urdu["sentiment_label"], urdu["hate_label"], urdu["warnings"]) == (
         "positive",
         "normal",
         "",
     )
-    assert (english["language"], "English" in english["warnings"]) == ("en", True)
-    assert (empty["hate_score"], empty["error"]) == ("", "The text has no word to classify.")
+    assert (english["language"], english["warnings"]) == ("en", "")
+    assert (russian["hate_score"], russian["error"][:27]) == ("", "No model reads the Cyrillic")
+
+
+def test_each_language_has_its_own_figures_and_wrong_rows_are_written(lafz, tmp_path):
+    rows = [(GOOD, "positive"), (GOOD, "negative"), ("পণ্যটি খুব ভালো, দারুণ লেগেছে", "positive")]
+    content = "id;text;label\n" + "".join(f"{i};{a};{b}\n\n" for i, (a, b) in enumerate(rows))
+    found = json.loads(lafz("evaluate", "-", "--json", "--mistakes", "w.csv", stdin=content).stdout)
+    by_language = {
+        tag: (one["texts"], one["accuracy"][0]) for tag, one in found["languages"].items()
+    }
+    assert by_language == {"bn": (1, 100), "ur-Latn": (2, 50)}
+    (wrong,) = csv.DictReader(io.StringIO((tmp_path / "w.csv").read_text()), delimiter=";")
+    assert (wrong["id"], wrong["label"], wrong["answer"]) == ("1", "negative", "positive")
+
+
+def test_the_mistakes_never_replace_the_table(lafz, tmp_path):
+    (table := tmp_path / "a.csv").write_text(content := f"text,label\n{GOOD},positive\n")
+    assert lafz("evaluate", "a.csv", "--mistakes", "./a.csv").exit_code == 2
+    assert table.read_text() == content
+
+
+def test_each_category_of_abuse_has_its_own_figures(lafz):
+    content = (
+        "text,label,Category\n"
+        "I am going to kill you tonight,offensive,Threat\n"
+        f'{GOOD},offensive,"threat, spam"\n'
+        f"{GOOD},normal,\n"
+    )
+    run = lafz("evaluate", "-", "--task", "hate", "--json", stdin=content)
+    ((name, threat),) = json.loads(run.stdout)["categories"].items()
+    figures = threat["labels"]["present"]
+    assert (name, figures["precision"][0], figures["recall"][0]) == ("threat", 100, 50)
+    assert "no figures for spam" in run.stderr
+    assert "threat " in lafz("evaluate", "-", "--task", "hate", stdin=content).stdout

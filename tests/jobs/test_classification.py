@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from lafz.common.slices import finish
 from lafz.jobs.classification.chunks import passages_of
-from lafz.jobs.classification.reader import Reader
+from lafz.runtime.classification.reader import Reader
 from lafz.text.rows import WORDS_READ
 from lafz.text.tokens import Kind, keys_of
 from tests.samples import ROMAN_URDU, tokenise
@@ -99,7 +99,10 @@ def test_roman_letters_are_read_in_the_models_script(read):
     assert read("ये phone बहुत acha है", "hi-cocnn") == ["ये", "phone", "बहुत", "अच्छा", "है"]
 
 
-@pytest.mark.parametrize("language", ["auto", "bn-Latn", "bn"])
-def test_romanised_bengali_goes_to_the_bengali_classifier(ask, language):
+@pytest.mark.parametrize(
+    ("language", "model"),
+    [("auto", "bn-Latn-cocnn"), ("bn-Latn", "bn-Latn-cocnn"), ("bn", "bn-cocnn")],
+)
+def test_romanised_bengali_goes_to_a_bengali_classifier(ask, language, model):
     answer = ask("classify", text="khabar ta khub kharap chilo", language=language)
-    assert (answer["model"], answer["label"], answer["warnings"]) == ("bn-cocnn", "negative", [])
+    assert (answer["model"], answer["label"], answer["warnings"]) == (model, "negative", [])

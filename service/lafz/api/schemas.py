@@ -7,6 +7,7 @@ from pydantic import BaseModel, SkipValidation, create_model
 from lafz.engine.jobs import AnyJob
 from lafz.engine.listing import ModelEntry
 from lafz.jobs.request import Body
+from lafz.jobs.spelling.listing import RuleEntry
 from lafz.runtime.networks.word_encoder import CnnvecSource
 from lafz.runtime.storage.cnnvec_cache import CacheState
 
@@ -38,6 +39,10 @@ def _title(job: AnyJob) -> str:
 
 class Models(BaseModel):
     models: list[ModelEntry]
+
+
+class Rules(BaseModel):
+    rules: list[RuleEntry]
 
 
 class Live(BaseModel):

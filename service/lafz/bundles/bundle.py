@@ -14,6 +14,7 @@ from zipfile import BadZipFile
 
 from pydantic import ValidationError
 
+from lafz.bundles.exported import PARTS, exported_files, exported_manifest, unusable
 from lafz.bundles.manifest import FORMAT_VERSION, MANIFEST, Config, Manifest
 from lafz.bundles.migrations import migrate
 from lafz.bundles.stand_ins import StandIns
@@ -104,7 +105,8 @@ def find_bundles(folders: Iterable[Path]) -> list[Path]:
         if not folder.is_dir():
             raise BundleError(f"The model folder {folder} does not exist.")
         children = sorted(folder.glob("[!.]*/"))
-        bundles = [folder] if _is_bundle(folder) else list(filter(_is_bundle, children))
+        bundles = [folder] if _is_bundle(folder) else list(filter(_may_be_a_model, children))
+        bundles = bundles or [folder] * _may_be_a_model(folder)
         if not bundles:
             raise BundleError(f"{folder} holds no model: no {MANIFEST} is in it or just below it.")
         for bundle in bundles:
@@ -116,6 +118,8 @@ def read_bundle(folder: Path) -> Bundle:
     """Read only the bundle's manifest. `verify` reads the other files."""
     if not folder.is_dir():
         raise BundleError(f"The model folder {folder} does not exist.")
+    if not (folder / MANIFEST).exists() and any((folder / name).exists() for name in PARTS):
+        return _read_exported(folder)
     try:
         content = (folder / MANIFEST).read_bytes()
         fields = _finite_json(content)
@@ -131,10 +135,24 @@ def read_bundle(folder: Path) -> Bundle:
     except ValidationError as error:
         faults = describe_faults(error.errors())
         raise damaged(folder, f"{MANIFEST} is invalid ({faults})") from error
-    except (KeyError, TypeError) as error:  # a migration reads fields that nothing has checked
+    except (
+        KeyError,
+        TypeError,
+        AttributeError,
+    ) as error:  # a migration reads fields that nothing has checked
         raise damaged(folder, f"{MANIFEST} is invalid ({error!r})") from error
     _check_age(folder, "normal form", manifest.normal_form, newest_version(manifest.language))
     return Bundle(folder, manifest, hashlib.sha256(content).hexdigest(), stand_ins)
+
+
+def _read_exported(folder: Path) -> Bundle:
+    try:
+        files = {name: file_digest(folder / name) for name in exported_files(folder)}
+    except OSError as error:
+        raise unusable(folder, f"{error.filename} cannot be read ({error.strerror})") from error
+    manifest = exported_manifest(folder, files)
+    digest = hashlib.sha256(manifest.model_dump_json().encode()).hexdigest()
+    return Bundle(folder, manifest, digest, StandIns(), verified=set(files))
 
 
 def _check_age(folder: Path, what: str, version: int, newest: int) -> None:
@@ -150,10 +168,8 @@ def verify(bundle: Bundle) -> None:
     for name in bundle.manifest.files:
         if name in bundle.verified:
             continue
-        try:
+        with bundle.reading(name):
             actual = file_digest(bundle.folder / name)
-        except OSError as error:
-            raise damaged(bundle.folder, f"{name} cannot be read ({error.strerror})") from error
         _check_digest(bundle, name, actual)
 
 
@@ -187,3 +203,8 @@ def _is_bundle(folder: Path) -> bool:
     One with graphs and no manifest counts, so that it is refused and not ignored.
     """
     return (folder / MANIFEST).exists() or any(folder.glob("*.onnx"))
+
+
+def _may_be_a_model(folder: Path) -> bool:
+    """One that Hugging Face saved but did not export counts too, so that its owner is told why."""
+    return _is_bundle(folder) or all((folder / name).exists() for name in PARTS[1:])

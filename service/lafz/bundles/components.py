@@ -86,6 +86,10 @@ class TransliterationTables(BaseModel):
     usual: dict[str, str]  # from that list, the Roman spelling of each word that most people type
     joins: list[str]  # two Roman words that are one in the script; * is any word
     letter_names: list[str]  # the names of a to z, to spell out abbreviations
+    # For each English word: its log count, and the spellings that its sound may have.
+    english: dict[str, tuple[float, list[str]]] = {}
+    names: dict[str, list[str]] = {}  # the spellings of people's and places' Roman names
+    from_sibling: dict[str, dict[str, int]] = {}  # as `sightings`, for the words of Hindi or Urdu
 
 
 WORD_COUNTS = "word-counts.npz"

@@ -1,13 +1,15 @@
 """The schema of a bundle's manifest.json."""
 
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import BaseModel, ConfigDict, Field, PositiveInt, StringConstraints
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt, StringConstraints, model_validator
 
-FORMAT_VERSION = 4
+from lafz.text.categories import CATEGORIES
+
+FORMAT_VERSION = 5
 
 MANIFEST = "manifest.json"
-SEVERAL_LANGUAGES = "mul"  # the `language` of a detector
+SEVERAL_LANGUAGES = "mul"  # the `language` of a detector, and of a model from another exporter
 
 # Safe as a file name, in a log line and in a list of `model:task` pairs.
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$")]
@@ -29,7 +31,7 @@ class Blend(_Record):
     file: Name  # the sparse branch
     network: float  # the weights of the two branches' logits, which also calibrate them
     sparse: float
-    bias: list[float] = [0]  # one for each label
+    bias: list[float] = [0]  # one for each output
 
 
 class Stages(_Record):
@@ -44,15 +46,31 @@ class Stages(_Record):
 
 
 class Task(_Record):
-    labels: list[str] = Field(min_length=2)
+    labels: list[str] = Field(min_length=1)
     graph: Name
     # With these, `graph` reads windows of CNNvecs, and not rows of characters.
     learner: Name | None = None
     stages: Stages | None = None
+    head: Name | None = None  # with it, `graph` gives states, and this pools and scores them
     blend: Blend | None = None
     harmless: str | None = None  # a label; then the passage least like it decides for a long text
+    # Kinds of harm. With these the classifier scores excerpts, and each is a further output.
+    categories: list[str] = []
+    languages: list[LanguageTag] = []  # that it reads, beside the model's own
+    emoji: dict[str, str] = {}  # groups of emoji, each of which it reads as one word
     scores: Scores
     source: Source | None = None
+
+    @model_validator(mode="after")
+    def _can_score_excerpts(self) -> Self:
+        can = self.head and self.harmless in self.labels and len(self.labels) == 2
+        if self.categories and not (can and tuple(self.categories) == CATEGORIES):
+            raise ValueError("categories need a head, and two labels of which one is harmless")
+        return self
+
+    @property
+    def outputs(self) -> int:
+        return len(self.labels) + len(self.categories)
 
 
 class Manifest(_Record):

@@ -13,6 +13,7 @@ from typer import Option
 from lafz.cli.classifying import classify
 from lafz.cli.evaluating import evaluate
 from lafz.cli.job_command import job_command
+from lafz.cli.moderating import moderate
 from lafz.cli.options import FAILED, AsJson, Folders, complain, failing_plainly, open_engine
 from lafz.cli.spelling.command import spellcheck
 from lafz.cli.transliterating import transliterate
@@ -22,6 +23,7 @@ from lafz.engine.listing import ModelEntry
 from lafz.engine.settings import read_settings
 from lafz.errors import FileError, LafzError
 from lafz.files.streams import guard_standard_streams
+from lafz.jobs.spelling.listing import list_rules
 from lafz.runtime.storage.indexes import STORE_FAILURES
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -91,11 +93,36 @@ def serve(
 _OWN_COMMANDS: dict[str, Callable[..., None]] = {
     "spellcheck": spellcheck,
     "classify": classify,
+    "moderate": moderate,
     "transliterate": transliterate,
 }
 for _job in JOBS:
     app.command(_job.command or _job.name)(_OWN_COMMANDS.get(_job.name) or job_command(_job))
 app.command()(evaluate)
+
+
+@app.command()
+def lsp(
+    models: Folders = None,
+    _: Annotated[bool, Option("--stdio", hidden=True)] = True,  # many editors add it
+) -> None:
+    """Check documents in an editor, as a language server on standard input and output."""
+    from lafz.lsp.server import Server  # the other commands start sooner without it
+
+    with failing_plainly():
+        Server(open_engine(models)).lsp.start_io()
+
+
+@app.command()
+def rules(as_json: AsJson = False) -> None:
+    """List the rules of spelling, grammar and punctuation."""
+    if as_json:
+        print(
+            json.dumps({"rules": [rule.model_dump() for rule in list_rules()]}, ensure_ascii=False)
+        )
+        return
+    for rule in list_rules():
+        print(f"{rule.id} ({rule.kind}; {', '.join(rule.languages)}): {rule.message}")
 
 
 @app.command()

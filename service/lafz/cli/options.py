@@ -8,14 +8,12 @@ from typing import Annotated
 
 import typer
 from pydantic import ValidationError
-from typer import Option
+from typer import Argument, Option
 
 from lafz.engine.engine import Engine
 from lafz.engine.settings import read_settings
 from lafz.errors import FileError, LafzError, invalid_request
-from lafz.files.tables import BOM, not_utf8
 
-STANDARD_INPUT = Path("-")
 FAILED = 2  # 1 is for spelling errors
 
 Language = Annotated[str, Option(help="A language of `lafz models`; auto detects it.")]
@@ -24,30 +22,14 @@ Folders = Annotated[list[Path] | None, Option("--models", help="A further folder
 TopK = Annotated[int, Option(min=1, max=50, help="How many words to offer.")]
 Offensive = Annotated[bool, Option("--allow-offensive", help="Offer offensive words too.")]
 Workers = Annotated[int, Option(min=1, help="Processes to work in. The output keeps its order.")]
+TableFile = Annotated[Path, Argument(help="CSV, TSV or JSON Lines; - is standard input.")]
+TextColumn = Annotated[str, Option(help="The column, or JSON key, of the texts.")]
+Output = Annotated[Path | None, Option("--output", "-o", help="By default, standard output.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON.")]
 
 
 def open_engine(folders: list[Path] | None) -> Engine:
     return Engine(read_settings(models=folders), defer=True)
-
-
-def name_of(path: Path) -> str:
-    return "<stdin>" if path == STANDARD_INPUT else str(path)
-
-
-def read_text(path: Path) -> str:
-    try:
-        text = (sys.stdin.buffer.read() if path == STANDARD_INPUT else path.read_bytes()).decode()
-    except UnicodeError:
-        raise not_utf8(name_of(path)) from None
-    if "\0" in text:  # UTF-16 without a byte-order mark can pass for UTF-8
-        raise not_utf8(name_of(path))
-    return text
-
-
-def read_words(path: Path) -> list[str]:
-    lines = (line.strip() for line in read_text(path).removeprefix(BOM).splitlines())
-    return [line for line in lines if line and not line.startswith("#")]
 
 
 def complain(error: Exception) -> None:

@@ -10,11 +10,11 @@ from typing import TextIO
 
 from pydantic import ValidationError
 
-from lafz.cli.options import STANDARD_INPUT
 from lafz.engine.engine import Engine, Outcome
 from lafz.engine.workers import answer_in_order
 from lafz.errors import RequestError
 from lafz.files.records import Record as Row
+from lafz.files.text_files import STANDARD_INPUT
 from lafz.jobs.request import Request
 
 __all__ = ["KEEP_BYTES", "Row", "ask_rows", "opening_table"]

@@ -42,6 +42,10 @@ def log_softmax(logits: NDArray[Any]) -> NDArray[np.float64]:
     return wide - float(np.logaddexp.reduce(wide))
 
 
+def sigmoid(logits: NDArray[np.float64]) -> NDArray[np.float64]:
+    return np.asarray(np.exp(-np.logaddexp(0, -logits)))
+
+
 def softmax(logits: NDArray[Any]) -> NDArray[np.float64]:
     weights = np.exp(logits - logits.max(), dtype=np.float64)
     probabilities: NDArray[np.float64] = weights / weights.sum()

@@ -93,7 +93,7 @@ class Engine:
 
     def check_options(self, blank: Request) -> None:
         """Refuse a wrong language, model or task before a bulk run, or every row would fail."""
-        task = getattr(blank, "task", None)
+        task = blank.task_name
         tasks = sorted({name for model in self.models for name in model.manifest.tasks})
         if not blank.leaves_language_open:
             self.model_for(blank)
@@ -106,7 +106,8 @@ class Engine:
             return Plan([request], itemgetter(0))
         self.check_size(request)
         request.check()
-        return JOB_OF[type(request)].plan(request, (yield from self.assign(request)))
+        plan = JOB_OF[type(request)].plan(request, (yield from self.assign(request)))
+        return plan if isinstance(plan, Plan) else (yield from plan)
 
     def check_size(self, request: Request) -> None:
         for field, size in request.sizes().items():
@@ -131,7 +132,7 @@ def _open_cache(settings: Settings) -> CnnvecCache:
 def _weight_bytes(model: Model) -> int:
     """Return an upper bound on a model's weights in memory. A stored byte may become four."""
     bundle = model.components.bundle
-    graphs = (name for name in bundle.manifest.files if name.endswith((".onnx", ".bin")))
+    graphs = (name for name in bundle.manifest.files if name.endswith((".onnx", ".bin", "data")))
     return 4 * sum(bundle.path(name).stat().st_size for name in graphs)
 
 

@@ -6,6 +6,7 @@ from lafz.jobs.classification.job import CLASSIFY
 from lafz.jobs.detection.job import DETECT_LANGUAGE
 from lafz.jobs.fill_mask.job import FILL_MASK
 from lafz.jobs.job import Job
+from lafz.jobs.moderation.job import MODERATE
 from lafz.jobs.next_word.job import PREDICT_NEXT
 from lafz.jobs.spelling.job import SPELLCHECK
 from lafz.jobs.transliteration.job import TRANSLITERATE
@@ -17,6 +18,7 @@ JOBS: tuple[AnyJob, ...] = (
     SPELLCHECK,
     FILL_MASK,
     CLASSIFY,
+    MODERATE,
     TRANSLITERATE,
     DETECT_LANGUAGE,
 )

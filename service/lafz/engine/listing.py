@@ -13,6 +13,8 @@ JobName = Annotated[str, Field(json_schema_extra={"enum": [job.name for job in J
 
 class TaskEntry(BaseModel):
     labels: list[str]
+    categories: list[str]
+    languages: list[str]  # that it reads, beside the model's own
     scores: Scores
     source: Source | None
 

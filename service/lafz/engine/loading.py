@@ -8,7 +8,6 @@ from pathlib import Path
 
 from lafz.bundles.bundle import SHIPPED, Bundle, find_bundles, read_bundle, verify
 from lafz.bundles.components import DetectorConfig
-from lafz.bundles.manifest import SEVERAL_LANGUAGES
 from lafz.engine.model import Model
 from lafz.errors import BundleError, SettingError
 from lafz.runtime.components import Components
@@ -33,7 +32,7 @@ def open_models(
     bundles = _without_replaced([read_bundle(folder) for folder in find_bundles(folders)])
     _check_names(bundles, exclude)
     bundles = [bundle for bundle in bundles if bundle.manifest.name not in exclude]
-    if all(bundle.manifest.language == SEVERAL_LANGUAGES for bundle in bundles):
+    if all(DetectorConfig.is_in(bundle.manifest) for bundle in bundles):
         raise SettingError("LAFZ_EXCLUDE leaves no model to serve.")
     bundles.sort(key=lambda bundle: bundle.manifest.precedence)
     # A command needs one shipped model, and so checks that one when it loads.

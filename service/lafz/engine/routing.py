@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 
 from lafz.bundles.manifest import SEVERAL_LANGUAGES, Manifest
 from lafz.common.slices import Steps
@@ -13,11 +14,11 @@ from lafz.engine.model import Model
 from lafz.errors import RequestError
 from lafz.formats.prose import Tags
 from lafz.jobs.assignment import Assigned, Assignment
-from lafz.jobs.request import Request
+from lafz.jobs.request import AUTO, Request
 from lafz.jobs.warnings import AnswerWarning
 from lafz.languages import ENGLISH, UNDETERMINED, english_name
 from lafz.runtime.detection.passage_finder import PassageFinder, Served
-from lafz.text.passages import Certainty, Passage, weights_of
+from lafz.text.passages import Certainty, Passage, language_scores, weights_of
 from lafz.text.scripts import LATIN, main_script
 from lafz.text.tokeniser import tokeniser_for
 
@@ -30,6 +31,8 @@ class Router:
         self._catalogue, self._detector = Catalogue(models), models[0].components.detector
 
     def _named_model(self, request: Request) -> Model | None:
+        if request.model is None and (only := self._catalogue.only_model_of(request.task_name)):
+            return only
         if request.leaves_language_open:
             return None
         return self._catalogue.choose(JOB_OF[type(request)], request, request.wanted_language)
@@ -37,24 +40,44 @@ class Router:
     def __call__(self, request: Request, path_tags: Tags, max_characters: int) -> Steps[Assignment]:
         """`path_tags` are the languages that the path of the text's file names."""
         job, named = JOB_OF[type(request)], self._named_model(request)
-        has_language = named is not None and named.language != SEVERAL_LANGUAGES
-        served = self._catalogue.served(job, named if has_language else None)
+        # A caller who names a language still wants to know of abuse in the post's other scripts.
+        sole = (
+            None if named and not request.model and _moderates(named.manifest, request) else named
+        )
+        has_language = sole is not None and sole.language != SEVERAL_LANGUAGES
+        served = self._catalogue.served(job, sole if has_language else None, request.task_name)
         prose = yield from request.document()
         text, declarations = prose.text if prose else request.language_sample(), [(0, Tags())]
         if prose and not named:
             declarations = [(start, tags + path_tags) for start, tags in prose.declarations()]
+        elif named and not sole:
+            declarations = [(0, (request.wanted_language,))]
         passages = yield from PassageFinder(self._detector, served)(text, declarations)
 
-        if named:
-            model, refusal = named.manifest, None
-            assigned = [_for_named(passage, model, served) for passage in passages]
+        refusal = None
+        if sole:
+            model, assigned = (
+                sole.manifest,
+                [_for_named(p, sole.manifest, served) for p in passages],
+            )
         else:
             assigned = self._by_language(job, request, passages, served)
-            at_caret = _model_at(request.caret(text), assigned)
-            model = at_caret or self._main_model(job, request, text, assigned, served)
-            refusal = None if at_caret else self._refusal(assigned)
-        warnings = _warnings(assigned, served, has_language) if has_language or not named else []
-        return Assignment(model, assigned, prose, warnings, refusal, max_characters)
+            given = named.manifest if named else _model_at(request.caret(text), assigned)
+            model = given or self._main_model(job, request, text, assigned, served)
+            refusal = None if given else self._refusal(assigned)
+        warnings = _warnings(assigned, served, bool(named)) if has_language or not sole else []
+        language = _language_read(request, model, assigned)
+        of_script = partial(self._model_of_script, job, request, served)
+        return Assignment(
+            model, assigned, prose, warnings, refusal, max_characters, language, of_script
+        )
+
+    def _model_of_script(
+        self, job: AnyJob, request: Request, served: Served, script: str
+    ) -> Manifest | None:
+        with suppress(RequestError):  # such as a model that lacks the task
+            return self._catalogue.choose(job, request, served.by_script.get(script, "")).manifest
+        return None
 
     def _by_language(
         self, job: AnyJob, request: Request, passages: Sequence[Passage], served: Served
@@ -101,6 +124,11 @@ class Router:
         scripts = (passage.script for passage in passages if passage.script in served.by_script)
         by_letters = main_script(text, tokeniser_for().scan_without_spans(text))
         script = by_letters if by_letters in served.by_script else next(scripts, by_letters)
+        if script is None and request.task_name:
+            # Emoji and signs are the same in every language.
+            for other in (LATIN, *served.by_script):
+                if reader := self._model_of_script(job, request, served, other):
+                    return reader
         language = served.by_script.get(script or "") or self._catalogue.language_of(script)
         return self._catalogue.choose(job, request, language).manifest
 
@@ -112,6 +140,28 @@ class Router:
             return None
         cause = f"Most of the text is in {_description(sure[0])}, which no model reads for this."
         return RequestError("unsupported_language", f"{cause} {self._catalogue.offer()}")
+
+
+def _moderates(model: Manifest, request: Request) -> bool:
+    return request.task_name in model.tasks and bool(model.tasks[request.task_name].categories)
+
+
+def _language_read(request: Request, model: Manifest, assigned: Sequence[Assigned]) -> str:
+    """That of the model, unless most of what it reads is in another language that it learnt."""
+    wanted, task = request.wanted_language, model.tasks.get(request.task_name or "")
+    if model.language == SEVERAL_LANGUAGES:
+        found = next(iter(language_scores([one.passage for one in assigned])))
+        return found if wanted.lower() == AUTO else wanted
+    if not (assigned or wanted.lower() != AUTO):
+        return UNDETERMINED
+    if not (task and task.languages):
+        return model.language
+    if wanted.lower() == AUTO:
+        wanted = next(
+            iter(language_scores([one.passage for one in assigned if one.model is model]))
+        )
+    matching = (tag for tag in task.languages if f"{wanted}-".lower().startswith(f"{tag}-".lower()))
+    return next(matching, model.language)
 
 
 def _for_named(passage: Passage, model: Manifest, served: Served) -> Assigned:

@@ -34,6 +34,8 @@ class Assignment(NamedTuple):
     warnings: list[AnswerWarning]
     refusal: RequestError | None  # if most of the text is surely in a language that no model reads
     max_characters: int  # that one request may have
+    language: str  # of most of the text that the main model reads
+    model_of_script: Callable[[str], Manifest | None]  # for words that are in no passage's script
 
     @property
     def models(self) -> list[Manifest]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from lafz.bundles.manifest import Manifest
+from lafz.common.slices import Steps
 from lafz.jobs.assignment import Assignment, Plan, for_one_model
 from lafz.jobs.request import Request
 from lafz.runtime.components import Components
@@ -25,7 +26,7 @@ class Job(Generic[Asked, Answer]):
     answer: type[Answer]
     is_offered_by: Callable[[Manifest], bool]
     # It divides a request among the models of its passages, and merges what they answer.
-    plan: Callable[[Asked, Assignment], Plan] = for_one_model
+    plan: Callable[[Asked, Assignment], Plan | Steps[Plan]] = for_one_model
     load: Callable[[Components], Answerer[Asked, Any]]  # it answers the parts of plans
     # Requests that run each of its graphs, so that a bad bundle fails at load and not for a caller.
     warm_up: Callable[[Components], Sequence[Asked]] = lambda _: ()
@@ -33,6 +34,7 @@ class Job(Generic[Asked, Answer]):
     choose: Callable[[Sequence[Manifest], Asked, str], Manifest] | None = None
     per_keystroke: bool = False  # if so, other work waits for it
     reads_romanised: bool = False  # whether a model with a transliterator may read Roman letters
+    reads_sibling: bool = False  # whether the Hindi model may read Urdu, and the Urdu one Hindi
     reads_close_languages: bool = False  # those of a language's `also_classifies`
     reads_english: bool = False  # with a warning, in the model of Latin letters
     command: str = ""  # the command's name, if it is not `name`

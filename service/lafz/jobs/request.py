@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from lafz.common.slices import Steps
-from lafz.errors import MAX_FAULTS
+from lafz.errors import MAX_FAULTS, RequestError
 from lafz.formats.prose import Prose
 
 AUTO = "auto"
@@ -67,6 +67,11 @@ class Request(Body):
     def leaves_language_open(self) -> bool:
         return self.model is None and self.wanted_language.lower() == AUTO
 
+    @property
+    def task_name(self) -> str | None:
+        """The task of the classifier that should answer, if one should."""
+        return None
+
     def sizes(self) -> dict[str, int]:
         """Return the number of characters in each field that has a limit."""
         return {"text": len(self.text)}
@@ -94,3 +99,11 @@ class LanguageRequest(Request):
     @property
     def wanted_language(self) -> str:
         return self.language
+
+
+class PostRequest(LanguageRequest):
+    """A request for a classifier, which reads emoji and signs too."""
+
+    def check(self) -> None:
+        if not self.text.strip():
+            raise RequestError("no_words", "The text is empty.")

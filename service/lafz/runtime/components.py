@@ -1,10 +1,10 @@
 """The components of a bundle that its jobs share. Each loads when it is first used."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol, TypeVar, cast
 
 from lafz.bundles.bundle import Bundle
 from lafz.bundles.components import NGRAMS, SubwordsConfig
@@ -31,6 +31,8 @@ from lafz.runtime.words.vocabulary import Vocabulary
 from lafz.text.tokeniser import SHORT_TEXT, needs_resolving
 from lafz.text.tokens import Keys, Token, keys_of
 from lafz.text.withheld import Withheld
+
+Shared = TypeVar("Shared")
 
 
 class TextEncoder(Protocol):
@@ -61,6 +63,13 @@ class Components:
         self.indexes = Indexes(bundle, cache_dir)
         self.graphs = BundleGraphs(bundle, runtime, self.indexes)
         self.cnnvec_source: CnnvecSource | None = None  # until the word encoder has loaded
+        self._shared: dict[tuple[object, ...], Any] = {}
+
+    def shared(self, kind: Callable[..., Shared], *names: str) -> Shared:
+        """Return `kind(self, *names)`, which is made only once for all the jobs that use it."""
+        if (key := (kind, *names)) not in self._shared:
+            self._shared[key] = kind(self, *names)
+        return cast(Shared, self._shared[key])
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
@@ -112,7 +121,7 @@ class Components:
 
     def classifier_inputs(self, task: Task) -> Encode:
         if task.learner and task.stages:
-            return InWindows(self.graphs, self.vocabulary, task.learner, task.stages)
+            return InWindows(self.graphs, self.vocabulary, task.learner, task.stages, not task.head)
         return partial(in_rows, self.text_encoder.classifier_inputs, self.runtime)
 
     def ranker(self, name: str, inputs: Sequence[str], columns: Sequence[str]) -> Ranker:

@@ -1,6 +1,7 @@
 """Texts as rows of keys, and those rows as the arrays that the networks take."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -29,6 +30,19 @@ def padded_rows(
     cells = np.zeros(present.shape, np.int32)
     cells[present] = values
     return cells, present.astype(np.float32)
+
+
+def whole_rows(rows: Sequence[Keys]) -> NDArray[np.int32]:
+    """Return where each row starts and ends, if the rows are laid end to end."""
+    return np.array(list(pairwise(accumulate(map(len, rows), initial=0))), np.int32)
+
+
+def run_members(runs: NDArray[np.int32]) -> dict[str, NDArray[Any]]:
+    """Return the indices in each run, padded, and a mask of the real ones."""
+    starts, ends = runs[:, :1], runs[:, 1:]
+    members = starts + np.arange((ends - starts).max(), dtype=np.int32)
+    present = members < ends
+    return {"members": members * present, "present": present.astype(np.float32)}
 
 
 def runs_of_like_length(

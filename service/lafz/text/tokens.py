@@ -1,5 +1,6 @@
 """A token, whose span points into the text exactly as it was given."""
 
+import unicodedata
 from collections.abc import Callable, Sequence
 from enum import Enum
 from typing import NamedTuple
@@ -35,6 +36,12 @@ class Token(NamedTuple):
     key: str
     start: int
     end: int
+
+
+def is_punctuation(token: Token) -> bool:
+    """Whether the token is a sign that tells a reviewer nothing. An emoji is not one."""
+    is_sign = token.kind is Kind.SYMBOL and len(token.key) == 1
+    return (is_sign and unicodedata.category(token.key)[0] == "P") or token.kind is Kind.LINE_BREAK
 
 
 def keys_of(tokens: Sequence[Token]) -> list[str]:

@@ -3,10 +3,11 @@
 from fastapi import FastAPI, Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
-from lafz.api.schemas import Live, Models, Ready
+from lafz.api.schemas import Live, Models, Ready, Rules
 from lafz.common import metrics
 from lafz.engine.engine import Engine
 from lafz.engine.listing import ModelEntry
+from lafz.jobs.spelling.listing import list_rules
 
 
 def add_status_routes(app: FastAPI, engine: Engine) -> None:
@@ -26,6 +27,11 @@ def add_status_routes(app: FastAPI, engine: Engine) -> None:
     async def models() -> Models:
         """The loaded models, with their dev scores, sources and terms."""
         return Models(models=[ModelEntry.of(model) for model in engine.models])
+
+    @app.get("/rules")
+    async def rules() -> Rules:
+        """The rules of /spellcheck, each with its message and examples."""
+        return Rules(rules=list_rules())
 
     @app.get("/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}})
     async def all_metrics() -> Response:

@@ -3,10 +3,10 @@
 Each step knows only its own two formats, so it spells out their names and imports no schema.
 """
 
-from lafz.bundles.migrations import format1, format2, format3
+from lafz.bundles.migrations import format1, format2, format3, format4
 from lafz.bundles.stand_ins import Fields, StandIns
 
-_STEPS = {1: format1.migrate, 2: format2.migrate, 3: format3.migrate}
+_STEPS = {1: format1.migrate, 2: format2.migrate, 3: format3.migrate, 4: format4.migrate}
 
 
 def migrate(manifest: Fields) -> StandIns:

@@ -64,9 +64,9 @@ class Evaluation:
         parts = [
             f"On {self.texts:,} {what}: accuracy {self.accuracy}, macro-F1 {self.macro_f1}. "
             "Brackets hold 95% intervals.",
-            _aligned([["label", "precision", "recall", "F1", "texts"], *figures]),
+            aligned([["label", "precision", "recall", "F1", "texts"], *figures]),
             "Confusion matrix: a row for each true label, a column for each answer",
-            _aligned([["", *self.labels], *matrix]),
+            aligned([["", *self.labels], *matrix]),
         ]
         if thresholds:
             rows = [
@@ -80,7 +80,7 @@ class Evaluation:
                 for index in at_thresholds
             ]
             parts.append("If you act on each text whose score for a label reaches a threshold")
-            parts.append(_aligned([["label", *AtThreshold._fields], *rows]))
+            parts.append(aligned([["label", *AtThreshold._fields], *rows]))
         return "\n\n".join(parts)
 
 
@@ -95,7 +95,7 @@ def _by_threshold(scores: NDArray[np.float64], is_true: NDArray[np.bool_]) -> li
     return found
 
 
-def _aligned(rows: Sequence[Sequence[str]]) -> str:
+def aligned(rows: Sequence[Sequence[str]]) -> str:
     from rich.console import Console  # the other commands start sooner without it
     from rich.table import Column, Table
 

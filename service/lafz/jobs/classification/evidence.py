@@ -1,6 +1,5 @@
 """Find the words behind a label, by reading the text again without each of them."""
 
-import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,10 +7,10 @@ import numpy as np
 from lafz.common.arrays import best_first
 from lafz.common.slices import Steps
 from lafz.jobs.classification.chunks import Passage, passages_of
-from lafz.jobs.classification.classifier import Classifier, Logits
 from lafz.jobs.classification.schema import Evidence
+from lafz.runtime.classification.classifier import Classifier, Logits
 from lafz.text.rows import keys_to_read
-from lafz.text.tokens import Kind, Token
+from lafz.text.tokens import is_punctuation
 
 _MAX_SPANS = 5
 _WORDS_PER_PASSAGE = 64  # the work grows with the square of it
@@ -34,7 +33,7 @@ def find_evidence(
         logits, _ = yield from classifier.logits([keys_to_read(part)[0] for part in parts])
         passage = parts[int(log_odds(logits, label).argmax())]
     keys, _ = keys_to_read(passage)
-    telling = (t for t in reversed(passage) if t.key in keys and not _is_punctuation(t))
+    telling = (t for t in reversed(passage) if t.key in keys and not is_punctuation(t))
     firsts = sorted({token.key: token for token in telling}.values(), key=lambda t: t.start)[
         :_MAX_KEYS
     ]
@@ -47,9 +46,3 @@ def find_evidence(
         if weights[index] > _MIN_WEIGHT and start not in found:
             found[start] = Evidence(text[start:end], start, end, float(weights[index]))
     return list(found.values())
-
-
-def _is_punctuation(token: Token) -> bool:
-    """Whether the token is a sign that tells a reviewer nothing. An emoji is not one."""
-    is_mark = token.kind is Kind.SYMBOL and unicodedata.category(token.key[0])[0] == "P"
-    return is_mark or token.kind is Kind.LINE_BREAK

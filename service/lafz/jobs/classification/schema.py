@@ -4,24 +4,24 @@ from dataclasses import dataclass, field
 
 from pydantic import ConfigDict, Field
 
-from lafz.errors import RequestError
 from lafz.jobs.assignment import LanguageSpan
-from lafz.jobs.request import LanguageRequest, Text
+from lafz.jobs.request import PostRequest, Text
 from lafz.jobs.warnings import AnswerWarning
-from lafz.text.scripts import scripts_of
+
+USUAL_TASK = "sentiment"
 
 
-class ClassifyRequest(LanguageRequest):
+class ClassifyRequest(PostRequest):
     model_config = ConfigDict(
         json_schema_extra={"examples": [{"text": "bohat acha mobile hai", "task": "sentiment"}]}
     )
 
-    task: Text = "sentiment"
+    task: Text = USUAL_TASK
     explain: bool = Field(False, description="Give the words that most moved the answer.")
 
-    def check(self) -> None:
-        if not scripts_of(self.text):
-            raise RequestError("no_words", "The text has no word to classify.")
+    @property
+    def task_name(self) -> str:
+        return self.task
 
 
 @dataclass(frozen=True)
@@ -45,3 +45,4 @@ class Classification:
     warnings: list[AnswerWarning] = field(default_factory=list)
     evidence: list[Evidence] = field(default_factory=list)
     skipped: list[LanguageSpan] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)  # all that hold; one, unless multi-label

@@ -5,10 +5,11 @@ from typing import Any
 
 from lafz.bundles.manifest import Stages
 from lafz.runtime.networks.learner import Learner
-from lafz.runtime.networks.windows import row_members, throughout
+from lafz.runtime.networks.windows import throughout
 from lafz.runtime.sessions.bundle_graphs import BundleGraphs
 from lafz.runtime.sessions.graphs import Runtime
 from lafz.runtime.words.vocabulary import Vocabulary
+from lafz.text.rows import run_members, whole_rows
 from lafz.text.tokens import Keys
 
 # The inputs, and for each row whether they leave some of it out.
@@ -26,8 +27,15 @@ def in_rows(encode: Encode, runtime: Runtime, rows: Sequence[Keys]) -> Classifie
 
 class InWindows:
     def __init__(
-        self, graphs: BundleGraphs, vocabulary: Vocabulary, learner: str, stages: Stages
+        self,
+        graphs: BundleGraphs,
+        vocabulary: Vocabulary,
+        learner: str,
+        stages: Stages,
+        pools: bool,
     ) -> None:
+        """`pools` says that the graph itself pools each row's states."""
+        self._pools = pools
         self._runtime, self._vocabulary, self._stages = graphs.runtime, vocabulary, stages
         self._learner = Learner(graphs, learner, vocabulary.alphabet)
         self._precomputed = graphs.indexes(
@@ -40,7 +48,6 @@ class InWindows:
         ids = self._vocabulary.top_ids(distinct)
         cnnvecs, _ = self._learner(distinct, ids, self._precomputed)
         words = {"cnnvecs": cnnvecs, **self._vocabulary.word_inputs(ids), **inputs}
-        texts = {
-            name: self._runtime.padded(values, 2) for name, values in row_members(rows).items()
-        }
+        members = run_members(whole_rows(rows)) if self._pools else {}
+        texts = {name: self._runtime.padded(values, 2) for name, values in members.items()}
         return self._runtime.all_padded(words) | texts, [False] * len(rows)

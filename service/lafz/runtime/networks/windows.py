@@ -5,14 +5,13 @@ A stage gives a state for each of its windows. A window is a row of indices into
 
 from collections.abc import Sequence
 from itertools import chain
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lafz.bundles.manifest import Stages
 from lafz.kernels import kernel
-from lafz.text.rows import index_distinct, padded_rows
+from lafz.text.rows import index_distinct
 from lafz.text.tokens import Keys
 
 Windows = dict[str, NDArray[np.int32]]  # from the name of a graph's input to its windows
@@ -42,13 +41,6 @@ def throughout(rows: Sequence[Keys], stages: Stages) -> tuple[list[str], Windows
     parents = np.arange(-1, len(keys) - 1, dtype=np.int32)
     parents[lengths.cumsum() - lengths] = -1
     return _windows(keys, parents, range(len(keys)), stages)
-
-
-def row_members(rows: Sequence[Keys]) -> dict[str, NDArray[Any]]:
-    """Return the indices of each row's states, padded, and a mask of the real ones, for pooling."""
-    lengths = list(map(len, rows))
-    members, present = padded_rows(np.arange(sum(lengths), dtype=np.int32), lengths)
-    return {"members": members, "present": present}
 
 
 def _windows(

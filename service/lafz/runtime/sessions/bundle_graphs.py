@@ -40,5 +40,7 @@ class BundleGraphs:
 def _graph_files(bundle: Bundle, name: str) -> GraphFiles:
     graph = bundle.read(name)
     # A graph names each file of weights that it shares with other graphs.
-    shared = [f for f in bundle.manifest.files if f.endswith(".bin") and f.encode() in graph]
+    shared = [
+        f for f in bundle.manifest.files if f.endswith((".bin", "data")) and f.encode() in graph
+    ]
     return GraphFiles(graph, {file: bundle.read(file) for file in shared})

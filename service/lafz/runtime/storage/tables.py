@@ -17,6 +17,9 @@ class Table(Generic[Value]):
     def __init__(self, arrays: Arrays) -> None:
         self.keys, self._values, self._bounds = WordList(arrays), arrays["values"], arrays["bounds"]
 
+    def __contains__(self, key: object) -> bool:
+        return isinstance(key, str) and self.keys.row(key) != ABSENT
+
     def get(self, key: str, default: Value) -> Value:
         if (row := self.keys.row(key)) == ABSENT:
             return default

@@ -31,6 +31,12 @@ def word_list_struct(words: WordList) -> Struct:
     return struct("WordList", **arrays, size=len(words), slots=len(arrays["table"]))
 
 
+def find_words(words: Struct, keys: Keys) -> Ids:
+    """Return each key's row in a word list, or `ABSENT`."""
+    _find_words(words, packed(keys), len(keys), rows := np.empty(len(keys), np.intp))
+    return rows
+
+
 class Vocabulary:
     """Gives each known token an id. The top words come first, and then the rest of the lexicon."""
 
@@ -86,13 +92,11 @@ class Vocabulary:
 
     def rows(self, keys: Keys) -> Ids:
         """Return each key's row in the lexicon, or `ABSENT`."""
-        _find_words(self._words, packed(keys), len(keys), rows := np.empty(len(keys), np.intp))
-        return rows
+        return find_words(self._words, keys)
 
     def top_ids(self, keys: Keys) -> NDArray[np.int32]:
         """Return each token's id, or `UNKNOWN_ID` for one that is not a top word."""
-        _find_words(self._top_words, packed(keys), len(keys), ids := np.empty(len(keys), np.intp))
-        return np.maximum(ids, UNKNOWN_ID).astype(np.int32)
+        return np.maximum(find_words(self._top_words, keys), UNKNOWN_ID).astype(np.int32)
 
     def ids(self, keys: Keys) -> Ids:
         _token_ids(self.struct, packed(keys), len(keys), ids := np.empty(len(keys), np.intp))

@@ -1,0 +1,1 @@
+"""Moderation: categories of harm, the spans that show them, and the masked text."""

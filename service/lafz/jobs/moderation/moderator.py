@@ -1,0 +1,34 @@
+"""What one model finds in its own part of each post."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from lafz.jobs.job import Slices
+from lafz.jobs.moderation.schema import TASK, HarmfulSpan, ModerateRequest
+from lafz.jobs.moderation.spans import SpanFinder
+from lafz.jobs.posts import groups_of_posts
+from lafz.runtime.classification.classifier import Classifier
+from lafz.runtime.classification.scanning import scan_posts
+from lafz.runtime.components import Components
+
+
+class Found(NamedTuple):
+    probabilities: list[float]  # of abuse, and then of each category
+    spans: list[HarmfulSpan]
+
+
+class Moderator:
+    def __init__(self, components: Components) -> None:
+        self._classifier = components.shared(Classifier, TASK)
+        self._find_spans = SpanFinder(components, self._classifier)
+
+    def __call__(self, requests: Sequence[ModerateRequest]) -> Slices[Found]:
+        for group in groups_of_posts(requests):
+            scans = yield from scan_posts(self._classifier, [requests[i].text for i in group])
+            yield {
+                index: Found(
+                    scan.probabilities.max(0).tolist(),
+                    self._find_spans(scan, requests[index].thresholds),
+                )
+                for index, scan in zip(group, scans, strict=True)
+            }
