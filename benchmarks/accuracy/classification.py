@@ -12,9 +12,9 @@ from benchmarks.accuracy.figures import Figures, f1, miscalibration
 from benchmarks.accuracy.material import WORD, Material
 from lafz.common.arrays import softmax
 from lafz.engine.engine import Engine
-from lafz.jobs.classification.classifier import Classifier
 from lafz.jobs.classification.job import CLASSIFY
 from lafz.jobs.classification.schema import ClassifyRequest
+from lafz.runtime.classification.classifier import Classifier
 from lafz.text.rows import keys_to_read
 from lafz.text.scripts import is_word_in
 from lafz.text.tokens import keys_of
@@ -63,7 +63,7 @@ def lafz(engine: Engine, language: str, task: str, model: str | None = None) -> 
 
 
 def branch(engine: Engine, language: str, task: str, *, sparse: bool) -> Classify:
-    """Classify with only one branch of the default model: the sparse one, or the network."""
+    """Classify each whole text with one branch of the default model: sparse, or the network."""
     model = engine.model_for(ClassifyRequest(text="", language=language, task=task)).components
     classifier, labels = Classifier(model, task), model.manifest.tasks[task].labels
 
@@ -71,7 +71,7 @@ def branch(engine: Engine, language: str, task: str, *, sparse: bool) -> Classif
         keys, _ = keys_to_read(model.tokeniser(text, model.text_encoder.count))
         linear = classifier.sparse if sparse else None
         logits = linear.logits([keys])[0] if linear else classifier.network_logits([keys])[0][0]
-        return dict(zip(labels, softmax(logits).tolist(), strict=True))
+        return dict(zip(labels, softmax(logits[: len(labels)]).tolist(), strict=True))
 
     return lambda texts: list(map(probabilities, texts))
 

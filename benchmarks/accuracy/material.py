@@ -134,7 +134,9 @@ class Material:
         return list(self._recipe.tasks)
 
     def labelled(self, task: str, split: str) -> list[tuple[str, str]]:
-        files = self._recipe.tasks[task]
+        # The shipped Hindi model may not learn from these reviews, but it is scored on them.
+        is_apart = (self.language, task) == ("hi", "sentiment")
+        files = (load_recipe("hi") if is_apart else self._recipe).tasks[task]
         # A recipe names no test file. It lies beside the dev file, with `test` in place of `dev`.
         dev = self.data / files.dev
         beside_dev = dev.with_name(dev.name.replace("dev", split))

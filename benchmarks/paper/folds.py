@@ -34,7 +34,12 @@ def folds(task: LabelledTask, labels: Sequence[str]) -> Iterator[LabelledTask]:
     truths = np.array([label for _, label in texts], np.int32)
     for split in StratifiedKFold(FOLDS, shuffle=True, random_state=0).split(truths, truths):
         train, dev = (
-            Examples([texts[i][0] for i in indices], truths[indices]) for indices in split
+            Examples(
+                [texts[i][0] for i in indices],
+                truths[indices],
+                np.empty((len(indices), 0), np.float32),
+            )
+            for indices in split
         )
         yield LabelledTask(list(labels), train, dev)
 

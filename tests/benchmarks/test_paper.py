@@ -70,7 +70,10 @@ def test_sound_outranks_edits_and_frequency_breaks_ties():
 
 
 def test_each_text_of_the_chosen_labels_is_scored_in_exactly_one_fold():
-    parts = [Examples([[f"{p}{i}"] for i in range(15)], np.arange(15) % 3) for p in "td"]
+    parts = [
+        Examples([[f"{p}{i}"] for i in range(15)], np.arange(15) % 3, np.empty((15, 0)))
+        for p in "td"
+    ]
     found = list(folds.folds(LabelledTask(["a", "b", "c"], *parts), ["a", "c"]))
     scored = [
         (row[0], label) for f in found for row, label in zip(f.dev.rows, f.dev.labels, strict=True)

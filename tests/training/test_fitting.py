@@ -11,7 +11,8 @@ from lafz_training.cli import app
 from lafz_training.data.labelled import Examples
 from lafz_training.dataset import read_dataset
 from lafz_training.export.restoring import restore_language_model
-from lafz_training.fitting.blending import blend_weights, train_sparse_branch
+from lafz_training.fitting.blending import blend_weights
+from lafz_training.fitting.sparse_branch import train_sparse_branch
 from lafz_training.fitting.stages import refit
 from lafz_training.measures import calibration_error
 from lafz_training.recipe import SpellingRecipe
@@ -48,7 +49,8 @@ def test_a_blend_tempers_an_overconfident_branch_and_drops_a_useless_one():
 @pytest.mark.parametrize("labels", [2, 3])
 def test_a_sparse_branch_knows_a_word_by_its_letters(labels):
     words = ["zabardast", "ghatiya", "mamooli"][:labels]
-    examples = Examples([["ye", word] for word in words] * 3, np.tile(np.arange(labels), 3))
+    rows = [["ye", word] for word in words] * 3
+    examples = Examples(rows, np.tile(np.arange(labels), 3), np.empty((len(rows), 0)))
     branch = train_sparse_branch(examples)
     assert branch.logits([[word[:-1]] for word in words]).argmax(1).tolist() == list(range(labels))
 
@@ -72,7 +74,7 @@ def test_refit_brings_a_first_format_bundle_up_to_date_and_keeps_its_networks(ti
     for weight, kept in zip(before.get_weights(), after.get_weights(), strict=True):
         np.testing.assert_allclose(kept, weight, rtol=1e-6)
     # The classifier is kept as it was, with its word encoder inside.
-    assert {*new.files, "learner-mood.onnx"} == read_bundle(tiny.bundle).manifest.files.keys()
+    assert {*new.files, "learner-mood.onnx", "head-mood.npz"} == read_bundle(tiny.bundle).manifest.files.keys()
     assert new.tasks["mood"].scores["dev_macro_f1"] > 95
 
 

@@ -13,7 +13,7 @@ from lafz.bundles.manifest import Scores
 from lafz.text.tokens import Keys
 from lafz_training.checkpoint import Checkpoint, weights_digest
 from lafz_training.data.batches import Batch
-from lafz_training.data.labelled import Examples, LabelledTask
+from lafz_training.data.labelled import UNLABELLED, Examples, LabelledTask
 from lafz_training.loop import train
 from lafz_training.measures import macro_f1
 from lafz_training.sections import CommonRecipe
@@ -79,7 +79,7 @@ class _Batches:
         self._lengths = np.array([len(row) for row in examples.rows])
         self.steps_an_epoch = math.ceil(len(examples.rows) / recipe.fine_tuning.rows)
         # Macro-F1 counts each label alike, so the loss does too.
-        counts = np.bincount(examples.labels)
+        counts = np.bincount(examples.labels[examples.labels != UNLABELLED])
         self._label_weights = (counts.mean() / counts).astype(np.float32)
         self._epoch = -1
 
@@ -91,7 +91,9 @@ class _Batches:
         rng = np.random.default_rng([self._recipe.seed, 1, step])
         batch = self._encode([self._examples.rows[i] for i in chosen], rng)
         labels = self._examples.labels[chosen]
-        return {**batch, "labels": labels, "weights": self._label_weights[labels]}
+        weights = self._label_weights[labels] * (labels != UNLABELLED)
+        categories = self._examples.categories[chosen]
+        return {**batch, "labels": labels, "weights": weights, "categories": categories}
 
     def _plan_epoch(self, epoch: int) -> list[NDArray[np.intp]]:
         rng = np.random.default_rng([self._recipe.seed, 0, epoch])

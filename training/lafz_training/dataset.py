@@ -45,6 +45,7 @@ class Dataset:
     romanised: Romanised | None = None
     everyday: Everyday | None = None
     accepted: frozenset[str] = frozenset()  # the words of the recipe's `accepted_spellings`
+    folder: Path = Path()  # of the data
 
 
 def read_dataset(recipe: Recipe, data: Path, normal_form: int | None = None) -> Dataset:
@@ -94,6 +95,7 @@ def read_dataset(recipe: Recipe, data: Path, normal_form: int | None = None) -> 
             for path in recipe.fixes.accepted_spellings
             for (word,) in read_columns(data / path, "word")
         ),
+        data,
     )
 
 

@@ -1,25 +1,25 @@
 """Train a classifier from a CoCNN."""
 
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 import keras
 import numpy as np
 
-from lafz.text.rows import classifier_inputs
+from lafz.text.excerpts import excerpts_of_rows
+from lafz.text.rows import classifier_inputs, run_members
 from lafz.text.tokens import UNKNOWN_ID, Keys
 from lafz_training.classifier_training import train_classifier
+from lafz_training.data.among_harmless import among_harmless
 from lafz_training.data.batches import Batch, group_by_length
 from lafz_training.data.labelled import LabelledTask
 from lafz_training.data.vocabulary import Vocabulary
-from lafz_training.loop import precision
-from lafz_training.networks.classifier import TextClassifier
+from lafz_training.networks.classifier import PostClassifier, TextClassifier
 from lafz_training.networks.language_model import LanguageModel
 from lafz_training.recipe import Recipe
 
 
-def new_classifier(recipe: Recipe, vocabulary: Vocabulary, labels: int) -> TextClassifier:
+def new_classifier(recipe: Recipe, vocabulary: Vocabulary, task: LabelledTask) -> TextClassifier:
     dropout = recipe.fine_tuning.dropout
     coordinator = recipe.coordinator.model_copy(update={"dropout": dropout})
     body = LanguageModel(
@@ -27,7 +27,9 @@ def new_classifier(recipe: Recipe, vocabulary: Vocabulary, labels: int) -> TextC
         len(vocabulary.alphabet),
         len(vocabulary.top_words),
     )
-    return TextClassifier(body, labels, dropout)
+    if task.categories:
+        return PostClassifier(body, task.harmless_index, dropout)
+    return TextClassifier(body, len(task.labels), dropout)
 
 
 def fine_tune(
@@ -38,15 +40,20 @@ def fine_tune(
     checkpoint: Path,
 ) -> TextClassifier:
     keras.utils.set_random_seed(recipe.seed)
-    with precision(recipe.training.bfloat16):
-        model = new_classifier(recipe, vocabulary, len(task.labels))
+    model = new_classifier(recipe, vocabulary, task)
+
+    def excerpts(rows: Sequence[Keys]) -> Batch:
+        return _excerpt_inputs(rows) if task.categories else {}
+
     train_classifier(
         model,
         pretrained,
-        task,
+        among_harmless(task, recipe.seed) if task.categories else task,
         recipe,
-        encode=partial(encode_texts, vocabulary),
-        encode_with_noise=partial(_encode_with_noise, vocabulary, recipe),
+        encode=lambda rows: encode_texts(vocabulary, rows) | excerpts(rows),
+        encode_with_noise=lambda rows, rng: (
+            _encode_with_noise(vocabulary, recipe, rows, rng) | excerpts(rows)
+        ),
         checkpoint=checkpoint,
         checkpoint_every=recipe.training.checkpoint_every,
     )
@@ -57,6 +64,21 @@ def encode_texts(vocabulary: Vocabulary, rows: Sequence[Keys]) -> Batch:
     batch: Batch = classifier_inputs(rows, vocabulary.alphabet, vocabulary.word_ids)
     batch["spellings"] = (batch.pop("characters"),)
     return batch
+
+
+def _excerpt_inputs(rows: Sequence[Keys]) -> Batch:
+    """List each excerpt's states among those of the padded rows, and each row's excerpts."""
+    runs, counts = excerpts_of_rows(rows)
+    lengths, ends = np.array(list(map(len, rows))), np.cumsum(counts)[:, None]
+    padding_before = np.arange(len(rows)) * lengths.max() - (lengths.cumsum() - lengths)
+    members = run_members((runs + padding_before.repeat(counts)[:, None]).astype(np.int32))
+    # A row with few excerpts repeats them.
+    excerpts = ends - 1 - np.arange(max(counts)) % np.array(counts)[:, None]
+    return {
+        "members": members["members"],
+        "in_excerpt": members["present"],
+        "excerpts": excerpts.astype(np.int32),
+    }
 
 
 def _encode_with_noise(

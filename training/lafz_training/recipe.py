@@ -11,7 +11,7 @@ from pydantic import (
     model_validator,
 )
 
-from lafz.bundles.manifest import Stages
+from lafz.bundles.manifest import LanguageTag, Name, Stages
 from lafz_training.sections import CommonRecipe, OptimiserRecipe, Section, TextRecipe
 
 Convolution = tuple[PositiveInt, PositiveInt]  # filters, kernel size
@@ -23,6 +23,8 @@ class Part(StrEnum):
     WORDS = "words"  # the lexicon, the n-grams, and what ranks predictions and corrections
     TRANSLITERATOR = "transliterator"
     CLASSIFIERS = "classifiers"
+    GRAMMAR = "grammar"
+    TRANSLITERATION_TABLES = "transliteration-tables"
     FIXES = "fixes"  # what decides which corrections are safe; `words` includes it
 
 
@@ -118,6 +120,7 @@ class NgramRecipe(Section):
 class SpellingRecipe(Section):
     """The rates are shares of the words of running text."""
 
+    enabled: bool = True  # if not, the model only predicts and classifies
     error_rate: float = Field(0.05, gt=0, lt=1)  # that the ranker expects to be misspelt
     # The largest share of the dev text's words that may be flagged.
     most_flagged: float = Field(0.03, gt=0, lt=1)
@@ -161,6 +164,10 @@ class TransliterationRecipe(Section):
     dev_words: str
     sentences: str | None = None  # a table of roman and native
     dev_sentences: str | None = None
+    pronunciations: str | None = None  # of English words, in the CMU dictionary's format
+    english_counts: str | None = None  # a table of word and count
+    places: str | None = None  # a table with the columns roman and the model's language
+    sibling_words: str | None = None  # a table of hi, ur and count
     most_labels: int = Field(400, ge=2)
     to_native: TransducerRecipe = TransducerRecipe(unfinished_share=0.12)
     to_roman: TransducerRecipe = TransducerRecipe(epochs=2)
@@ -187,6 +194,33 @@ class DataRecipe(TextRecipe):
     frequency_lists: dict[str, str] = {}  # each file, and its column of counts
 
 
+class WrittenGrammar(Section):
+    templates: LanguageTag  # whose grammar.txt makes the sentences
+    count: PositiveInt
+    times: PositiveFloat = 1
+    transliterate: list[str] = []
+
+
+class GrammarRecipe(Section):
+    corpus: dict[str, PositiveFloat]  # each text, and how often to read it
+    clean_text: list[str] = Field(min_length=1)  # on which `flags_per_1000` is set
+    flags_per_1000: PositiveFloat = 1
+    edits: list[str] = []  # tables of wrong and right sentences, which show how people err
+    written: WrittenGrammar | None = None
+    start_from: Name | None = None  # a shipped model, of a language with the same grammar
+    width: PositiveInt = 80
+    depth: PositiveInt = 3
+    steps: PositiveInt = 3000
+    optimiser: OptimiserRecipe = OptimiserRecipe(
+        name="muon",
+        learning_rate=0.004,
+        adam_rate_ratio=2,
+        weight_decay=0.05,
+        warmup=0.02,
+        cooldown=0.8,
+    )
+
+
 class Recipe(CommonRecipe):
     """The recipe of a CoCNN or a CoCNN+."""
 
@@ -199,6 +233,7 @@ class Recipe(CommonRecipe):
     spelling: SpellingRecipe = SpellingRecipe()
     fixes: FixesRecipe = FixesRecipe()
     transliteration: TransliterationRecipe | None = None
+    grammar: GrammarRecipe | None = None
 
     @property
     def architecture(self) -> Literal["cocnn", "cocnn+"]:

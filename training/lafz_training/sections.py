@@ -13,6 +13,7 @@ from pydantic import (
 )
 
 from lafz.bundles.manifest import LanguageTag, Name, Source
+from lafz.text.categories import Category
 
 
 class Section(BaseModel):
@@ -42,20 +43,30 @@ class FineTuningRecipe(Section):
 
 
 class MoreTexts(Section):
-    """Further labelled texts: a table, or sentences by a language's labelled.txt."""
+    """Further labelled texts: a table, written sentences, or running text that has one label."""
 
     train: str | None = None
     labels: dict[str, str] = {}  # what the table's labels become; any other row is left out
+    categories: list[Category] = []  # that the table's `category` column labels
+    only_categories: bool = False  # if so, its `label` column is not used
+    assumed_absent: list[Category] = []  # unlabelled, but so rare that no row is taken to have them
+    # Its `spans` column marks the abuse, as in `4-9,20-26`. Each sentence then has its own label.
+    spans: bool = False
     templates: LanguageTag | None = None
     # With `templates`: take this text's sentences that name a group or an animal, as harmless.
     mentions_in: str | None = None
-    times: PositiveFloat = 1  # that a pass reads the table; otherwise thousands of sentences
+    prose: str | None = None
+    label: str | None = None  # of `prose`; by default the task's harmless one
+    times: PositiveFloat = 1  # that a pass reads the table; otherwise thousands of texts
+    # The sparse branch trains in seconds, so it can read far more. Its templates are contrasts.txt.
+    only_sparse: bool = False
+    max_words: PositiveInt | None = None  # a longer text is cut
     transliterate: list[str] = []  # each step's `to`, on the way to the model's script
 
     @model_validator(mode="after")
     def _has_one_origin(self) -> Self:
-        if (self.train is None) == (self.templates is None):
-            raise ValueError("give either train or templates")
+        if [self.train, self.templates, self.prose].count(None) != 2:
+            raise ValueError("give one of train, templates and prose")
         return self
 
 
@@ -68,6 +79,14 @@ class TaskRecipe(Section):
     more_dev: list[str] = []  # tables that count beside `dev`, where the two branches are weighed
     epochs: PositiveFloat | None = None  # by default, the epochs of `fine_tuning`
     harmless: str | None = None  # a label; then the passage least like it decides for a long text
+    moderates: bool = False  # if so, it also learns the categories of /moderate
+    languages: list[LanguageTag] = []  # that it reads, beside the model's own
+
+    @model_validator(mode="after")
+    def _can_moderate(self) -> Self:
+        if self.moderates and not self.harmless:
+            raise ValueError("moderates needs harmless")
+        return self
 
 
 class TextRecipe(Section):

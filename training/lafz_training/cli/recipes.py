@@ -17,6 +17,8 @@ from lafz_training.recipe import Part, Recipe
 from lafz_training.recipe_files import RecipeError, built_in_recipes, load_recipe
 from lafz_training.start import read_start
 
+_NEED_NO_CORPUS = {Part.CLASSIFIERS, Part.GRAMMAR, Part.TRANSLITERATION_TABLES}
+
 
 def run(
     source: RecipeSource,
@@ -93,6 +95,14 @@ def refit(
     if unknown := sorted(set(task or ()) - set(recipe.tasks)):
         raise RecipeError(f"{source} has no task {', '.join(unknown)}.")
     normal_form = read_bundle(folder := out / recipe.name).manifest.normal_form
+    if isinstance(recipe, Recipe) and parts and _NEED_NO_CORPUS.issuperset(parts):
+        from lafz_training.fitting.stages import refit_apart
+
+        report(
+            folder,
+            refit_apart(recipe, data, folder, work / recipe.name, parts, task or recipe.tasks),
+        )
+        return
     dataset = (
         read_bert_dataset(recipe, data, normal_form)
         if isinstance(recipe, BertRecipe)

@@ -1,27 +1,26 @@
-"""Add a task's further texts: other sources, other scripts, and written sentences."""
+"""Add a task's further texts: other sources, other scripts, prose and written sentences."""
 
 import random
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
-from itertools import chain, islice, zip_longest
 from pathlib import Path
 
 from lafz.languages import SENTENCE_MARKS, full_stop
-from lafz_training.data.corpus import corpus_lines
+from lafz.text.categories import CATEGORIES, SELF_HARM
 from lafz_training.data.files import DataError
-from lafz_training.data.labelled import LabelledTask, encode, read_labelled
-from lafz_training.data.templates import Labelled, Templates
+from lafz_training.data.labelled import LabelledTask, Post, read_labelled
+from lafz_training.data.post_tables import read_dev_posts, read_posts
+from lafz_training.data.prose import mentions, stretches
+from lafz_training.data.templates import Templates, emoji_groups
 from lafz_training.sections import CommonRecipe, MoreTexts
 from lafz_training.toolkit import Components, transliterate
 
 WRITTEN = "written"
 
-_SENTENCES_PER_TIME = 1000
-_SENTENCE = re.compile(f"[^{SENTENCE_MARKS}]+.?")
-_WORDS_OF_A_MENTION = range(4, 20)
+_TEXTS_PER_TIME = 1000
 _SHARE_WITH_A_STOP = 0.4
-_SHARE_IN_A_REAL_TEXT = 0.25
+_SHARE_MISTYPED = 0.2
+_SHORTEST_MISTYPED = 4
 
 
 def with_more_texts(
@@ -31,70 +30,95 @@ def with_more_texts(
 
 
 def _whole(task: LabelledTask, name: str, recipe: CommonRecipe, model: Components) -> LabelledTask:
-    task_recipe, rng, data = recipe.tasks[name], random.Random(recipe.seed), task.folder
-    tokeniser, count = model.tokeniser, model.text_encoder.count
-    if not (task_recipe.more or task_recipe.more_dev or task_recipe.times != 1):
-        return replace(task, epochs=task_recipe.epochs)
-    train = _repeated(read_labelled(data / task_recipe.train), task_recipe.times, rng)
-    harmless = [text for text, label in train if label == task_recipe.harmless]
-    dev = {
-        Path(path).name.split(".")[0]: read_labelled(data / path) for path in task_recipe.more_dev
+    settings, data = recipe.tasks[name], task.folder
+    task = replace(task, epochs=settings.epochs, harmless=settings.harmless)
+    if not (settings.more or settings.more_dev or settings.times != 1 or settings.moderates):
+        return task
+    posts = [Post(*row) for row in read_labelled(data / settings.train)]
+    train = _repeated(posts, settings.times, random.Random(recipe.seed))
+    dev = {Path(path).name.split(".")[0]: read_dev_posts(data / path) for path in settings.more_dev}
+    only_sparse: list[Post] = []
+    for more in settings.more:
+        # Each source has its own seed, so that a change to one leaves the others' texts alone.
+        rng = random.Random(f"{recipe.seed} {more.train or more.prose or more.templates}")
+        (only_sparse if more.only_sparse else train).extend(_source(more, name, task, model, rng))
+        if more.templates and not (more.transliterate or more.mentions_in or more.only_sparse):
+            dev.setdefault(WRITTEN, []).extend(Templates.for_dev(more.templates, name).each(rng))
+    found = {
+        post.label for posts in (train, only_sparse, *dev.values()) for post in posts if post.label
     }
-    for more in task_recipe.more:
-        size = round(_SENTENCES_PER_TIME * more.times)
-        if not more.templates:
-            rows = _relabelled(read_labelled(data / str(more.train)), more.labels)
-            train += _in_script(_repeated(rows, more.times, rng), more, model)
-            continue
-        templates = Templates(more.templates, "labelled.txt", name)
-        if more.mentions_in:
-            texts = _mentions(data / more.mentions_in, templates.choices["mentioned"], size, rng)
-            train += _in_script([(text, str(task_recipe.harmless)) for text in texts], more, model)
-            continue
-        for text, label in _in_script(list(templates.sample(size, rng)), more, model):
-            train.append((_set_among(text, harmless, recipe.language, rng), label))
-        if not more.transliterate:
-            dev[WRITTEN] = list(Templates(more.templates, "labelled.dev.txt", name).each(rng))
-    found = {label for rows in (train, *dev.values()) for _, label in rows}
     if unseen := sorted(found - set(task.labels)):
         raise DataError(f"{name} has further texts with labels that it lacks: {', '.join(unseen)}.")
-    more_dev = {
-        source: encode(rows, task.labels, tokeniser, count) for source, rows in dev.items() if rows
-    }
-    examples = encode(train, task.labels, tokeniser, count)
-    return replace(task, train=examples, more_dev=more_dev, epochs=task_recipe.epochs)
+    task = replace(
+        task,
+        categories=CATEGORIES if settings.moderates else (),
+        emoji=emoji_groups() if any(more.templates for more in settings.more) else {},
+    )
+    reading = model.tokeniser, model.text_encoder.count
+    examples = task.encode([*train, *only_sparse], *reading)
+    return replace(
+        task,
+        train=examples.first(len(train)),
+        sparse_train=examples,
+        dev=task.encode([Post(*row) for row in read_labelled(data / settings.dev)], *reading),
+        more_dev={source: task.encode(posts, *reading) for source, posts in dev.items() if posts},
+    )
 
 
-def _relabelled(rows: list[Labelled], labels: Mapping[str, str]) -> list[Labelled]:
-    return [(text, labels[label]) for text, label in rows if label in labels] if labels else rows
+def _source(
+    more: MoreTexts, name: str, task: LabelledTask, model: Components, rng: random.Random
+) -> list[Post]:
+    size, data = round(_TEXTS_PER_TIME * more.times), task.folder
+    if more.train:
+        posts = _repeated(read_posts(data / more.train, more, task.harmless), more.times, rng)
+        return _in_script(posts, more, model)
+    if more.prose:
+        texts = stretches(data / more.prose, size, _offence_test(model), rng)
+    else:
+        read = (
+            Templates.of_contrasts
+            if more.only_sparse and not more.mentions_in
+            else Templates.for_training
+        )
+        templates = read(str(more.templates), name)
+        if not more.mentions_in:
+            posts = _in_script(list(templates.sample(size, rng)), more, model)
+            return [post._replace(text=_as_typed(post.text, model, rng)) for post in posts]
+        texts = mentions(data / more.mentions_in, templates.choices["mentioned"], size, rng)
+    if not (label := more.label or task.harmless):
+        raise DataError(f"{more.prose or more.mentions_in} needs a label for {name}.")
+    return _in_script([Post(text, label, {SELF_HARM: False}) for text in texts], more, model)
 
 
-def _mentions(path: Path, stems: Sequence[str], size: int, rng: random.Random) -> list[str]:
-    """Short sentences, with each stem's turn coming equally often."""
-    mention = re.compile(rf"(?:^| )({'|'.join(stems)})")
-    by_stem: dict[str, list[str]] = {}
-    for line in corpus_lines([path]):
-        for sentence in _SENTENCE.findall(line):
-            if (found := mention.search(sentence)) and len(sentence.split()) in _WORDS_OF_A_MENTION:
-                by_stem.setdefault(found[1], []).append(sentence.strip())
-    turns = zip_longest(*(rng.sample(group, len(group)) for group in by_stem.values()))
-    return list(islice(filter(None, chain.from_iterable(turns)), size))
+def _offence_test(model: Components) -> Callable[[str], bool]:
+    normalise, is_offensive = model.tokeniser.normalise, model.withheld.is_offensive
+    return lambda word: is_offensive(normalise(word.strip(f"{SENTENCE_MARKS},'\"")))
 
 
-def _repeated(rows: list[Labelled], times: float, rng: random.Random) -> list[Labelled]:
-    return rows * int(times) + rng.sample(rows, round(times % 1 * len(rows)))
+def _repeated(posts: list[Post], times: float, rng: random.Random) -> list[Post]:
+    return posts * int(times) + rng.sample(posts, len(posts))[: round(times % 1 * len(posts))]
 
 
-def _in_script(rows: list[Labelled], more: MoreTexts, model: Components) -> list[Labelled]:
-    texts = [text for text, _ in rows]
+def _in_script(posts: list[Post], more: MoreTexts, model: Components) -> list[Post]:
+    cut = [" ".join(post.text.split()[: more.max_words]) for post in posts]
+    texts = distinct = list(dict.fromkeys(cut))
     for to in more.transliterate:
         texts = transliterate(texts, to, model.bundle)
-    return [(text, label) for text, (_, label) in zip(texts, rows, strict=True)]
+    converted = dict(zip(distinct, texts, strict=True))
+    return [post._replace(text=converted[text]) for text, post in zip(cut, posts, strict=True)]
 
 
-def _set_among(text: str, harmless: Sequence[str], language: str, rng: random.Random) -> str:
-    """Put a written sentence among harmless text, so that length does not reveal its label."""
-    parts = [text + full_stop(language) * (rng.random() < _SHARE_WITH_A_STOP)]
-    if harmless and rng.random() < _SHARE_IN_A_REAL_TEXT:
-        parts.insert(rng.randint(0, 1), rng.choice(harmless))
-    return " ".join(parts)
+def _as_typed(text: str, model: Components, rng: random.Random) -> str:
+    """Give some written sentences a full stop or a slip, as real ones have."""
+    words = text.split()
+    long = [index for index, word in enumerate(words) if len(word) >= _SHORTEST_MISTYPED]
+    if long and rng.random() < _SHARE_MISTYPED:
+        word = words[index := rng.choice(long)]
+        cut = rng.randrange(1, len(word) - 1)
+        middle = rng.choice(
+            [word[cut + 1], word[cut + 1] + word[cut], word[cut] + word[cut : cut + 2]]
+        )
+        words[index] = word[:cut] + middle + word[cut + 2 :]
+    return " ".join(words) + full_stop(model.manifest.language) * (
+        rng.random() < _SHARE_WITH_A_STOP
+    )

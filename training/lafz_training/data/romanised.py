@@ -32,6 +32,7 @@ class Romanised:
     sentences: list[Sentence]
     dev_sentences: list[Sentence]
     chat: list[Romanisation]  # from the language's chat_spellings.txt
+    folder: Path  # of the data
 
 
 def read_romanised(
@@ -71,4 +72,5 @@ def read_romanised(
         sentences(recipe.sentences),
         sentences(recipe.dev_sentences),
         chat,
+        data,
     )

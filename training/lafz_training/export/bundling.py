@@ -33,5 +33,5 @@ def add_classifiers(
     tasks = with_more_texts(tasks, recipe, Components(draft.seal()))
     for name, task in tasks.items():
         make(task, work / f"classifier-{name}.npz", draft.task_graph(name))
-        draft.add_task(name, task.labels, {}, recipe.tasks[name].source)
+        draft.add_task(name, task, recipe.tasks[name], {})
     add_blends(draft, recipe, tasks)

@@ -17,13 +17,13 @@ from lafz.bundles.manifest import (
     Config,
     Manifest,
     Scores,
-    Source,
     Stages,
     Task,
 )
 from lafz.common.atomic import replacing_path
+from lafz_training.data.labelled import LabelledTask
 from lafz_training.export.graphs import ExportError
-from lafz_training.sections import CommonRecipe
+from lafz_training.sections import CommonRecipe, TaskRecipe
 
 
 @dataclass
@@ -52,22 +52,25 @@ class Draft:
     def add_task(
         self,
         name: str,
-        labels: list[str],
+        learnt: LabelledTask,
+        recipe: TaskRecipe,
         scores: Scores,
-        source: Source | None,
         blend: Blend | None = None,
-        harmless: str | None = None,
     ) -> None:
         learner = learner_beside(graph := self.task_graph(name))
         task = Task(
-            labels=labels,
+            labels=learnt.labels,
             graph=graph.name,
             learner=learner.name if learner.exists() else None,
             stages=_stages(graph),
+            head=head_beside(graph).name if head_beside(graph).exists() else None,
             blend=blend,
-            harmless=harmless,
+            harmless=recipe.harmless,
+            categories=list(learnt.categories),
+            languages=recipe.languages,
+            emoji=learnt.emoji,
             scores=_rounded(scores),
-            source=source,
+            source=recipe.source,
         )
         self.update(tasks={**self.manifest.tasks, name: task})
 
@@ -83,6 +86,12 @@ class Draft:
 
 def learner_beside(classifier: Path) -> Path:
     return classifier.with_name(classifier.name.replace("classifier", "learner", 1))
+
+
+def head_beside(classifier: Path) -> Path:
+    return classifier.with_name(classifier.name.replace("classifier", "head", 1)).with_suffix(
+        ".npz"
+    )
 
 
 def _stages(path: Path) -> Stages | None:

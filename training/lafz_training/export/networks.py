@@ -5,6 +5,7 @@ from itertools import chain
 from pathlib import Path
 
 import keras
+import numpy as np
 from keras import ops
 
 from lafz.bundles.components import COORDINATOR, LEARNER, OUTPUT, WORD_WEIGHTS, LanguageModelConfig
@@ -13,15 +14,13 @@ from lafz.bundles.word_vectors import WordVectors
 from lafz.text.alphabet import trim_padding
 from lafz.text.tokens import LINE_START, Keys
 from lafz_training.data.vocabulary import Vocabulary
-from lafz_training.export.draft import learner_beside
+from lafz_training.export.draft import head_beside, learner_beside
 from lafz_training.export.graphs import Inputs, export_graph
 from lafz_training.export.weights import quantise
-from lafz_training.networks.classifier import TextClassifier, pooled
-from lafz_training.networks.convolution import Tensor
+from lafz_training.networks.classifier import TextClassifier
 from lafz_training.networks.language_model import LanguageModel
-from lafz_training.networks.softmax import rows
 from lafz_training.recipe import Recipe
-from lafz_training.toolkit import ending_each, row_members, throughout
+from lafz_training.toolkit import ending_each, throughout
 
 Texts = Sequence[Keys]
 Trace = Callable[[Texts, Stages], tuple[list[str], Inputs]]
@@ -43,21 +42,17 @@ def export_language_model(
 def export_classifier(model: TextClassifier, vocabulary: Vocabulary, path: Path) -> None:
     """Export a classifier.
 
-    Its word encoder is a separate graph, so the service can cache CNNvecs.
+    Its word encoder is a separate graph, so the service can cache CNNvecs. Its head is a file of
+    weights, so the service can pool any runs of the states.
     """
-
-    def logits(members: Tensor, present: Tensor, **inputs: Tensor) -> Tensor:
-        states = rows(model.body.served_states(**inputs), members)
-        return model.head(ops.concatenate(pooled(states, present), -1))
-
     if not path.with_name(WORD_WEIGHTS).exists():  # the table is frozen, so a bundle has one
         _write_word_vectors(model.body, path.parent)
     _export_learner(model, model.body, vocabulary, learner_beside(path))
     runs = [
-        {**_in_windows(model.body, vocabulary, texts, throughout), **row_members(texts)}
-        for texts in _samples(vocabulary)
+        _in_windows(model.body, vocabulary, texts, throughout) for texts in _samples(vocabulary)
     ]
-    export_graph(model, logits, runs, path)
+    export_graph(model, model.body.served_states, runs, path)
+    np.savez(head_beside(path), weights=model.head.kernel.numpy(), biases=model.head.bias.numpy())
 
 
 def _write_word_vectors(model: LanguageModel, folder: Path) -> None:

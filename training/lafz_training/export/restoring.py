@@ -1,5 +1,6 @@
 """Read a CoCNN's Keras weights back from its bundle, which so needs no second copy of them."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -26,15 +27,21 @@ def restore_language_model(bundle: Bundle) -> tuple[Recipe, Vocabulary, Language
         read_top_words(bundle)[0],
         manifest.scores["top_word_coverage"] / 100,
     )
-    stored = {
-        tensor.name: _values(tensor, bundle)
-        for name in (LEARNER, COORDINATOR, OUTPUT)
-        for tensor in onnx.load(bundle.path(name), load_external_data=False).graph.initializer
-    }
+    stored = stored_weights(bundle, (LEARNER, COORDINATOR, OUTPUT))
     model = LanguageModel(recipe, len(vocabulary.alphabet), len(vocabulary.top_words))
     for weight in model.weights:
-        weight.assign(stored[weight.path] * stored.get(f"{weight.path}/scales", 1))
+        weight.assign(stored[weight.path])
     return recipe, vocabulary, model
+
+
+def stored_weights(bundle: Bundle, graphs: Iterable[str]) -> dict[str, NDArray[Any]]:
+    """Return the weights of these graphs, by their Keras paths."""
+    stored = {
+        tensor.name: _values(tensor, bundle)
+        for name in graphs
+        for tensor in onnx.load(bundle.path(name), load_external_data=False).graph.initializer
+    }
+    return {name: values * stored.get(f"{name}/scales", 1) for name, values in stored.items()}
 
 
 def _values(tensor: onnx.TensorProto, bundle: Bundle) -> NDArray[Any]:

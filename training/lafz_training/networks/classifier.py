@@ -3,13 +3,17 @@
 from typing import Any
 
 import keras
+import numpy as np
 from keras import ops
 
+from lafz.text.categories import CATEGORIES, SELF_HARM
 from lafz_training.networks.convolution import Tensor
 from lafz_training.networks.language_model import LanguageModel, SelfScoringModel
 from lafz_training.networks.masked_model import MaskedModel
+from lafz_training.networks.softmax import rows
 
 _BELOW_ANY_STATE = -1e4
+_CATEGORY_WEIGHT = 0.4  # of each category in the loss, where that of abuse is 1
 
 
 class _Classifier(SelfScoringModel):
@@ -34,7 +38,9 @@ class _Classifier(SelfScoringModel):
 
     def call(self, batch: dict[str, Any], training: bool = False) -> Tensor:
         logits = self.logits(batch, training)
-        losses = ops.sparse_categorical_crossentropy(batch["labels"], logits, from_logits=True)
+        losses = ops.sparse_categorical_crossentropy(
+            ops.maximum(batch["labels"], 0), logits, from_logits=True
+        )
         return ops.mean(losses * batch["weights"])
 
 
@@ -48,6 +54,45 @@ class TextClassifier(_Classifier):
 
     def pool(self, batch: dict[str, Any], training: bool) -> tuple[Tensor, Tensor]:
         return pooled(self.body.read(batch, training)[1], batch["present"])
+
+
+class PostClassifier(TextClassifier):
+    """It scores each excerpt of a post, and learns from the worst. It learns the categories too."""
+
+    def __init__(self, body: LanguageModel, harmless: int, dropout: float) -> None:
+        super().__init__(body, 2 + len(CATEGORIES), dropout)
+        self.harmless = harmless
+
+    def pool(self, batch: dict[str, Any], training: bool) -> tuple[Tensor, Tensor]:
+        states = self.body.read(batch, training)[1]
+        states = ops.reshape(states, (-1, states.shape[-1]))
+        return pooled(rows(states, batch["members"]), batch["in_excerpt"])
+
+    def excerpt_logits(self, batch: dict[str, Any], training: bool) -> tuple[Tensor, Tensor]:
+        """For each post and each of its excerpts: the log-odds of abuse, and of each category."""
+        logits = rows(super().logits(batch, training), batch["excerpts"])
+        return logits[..., 1 - self.harmless] - logits[..., self.harmless], logits[..., 2:]
+
+    def logits(self, batch: dict[str, Any], training: bool = False) -> Tensor:
+        worst = ops.max(self.excerpt_logits(batch, training)[0], 1, keepdims=True)
+        return worst * (np.arange(2) != self.harmless).astype("float32")
+
+    def call(self, batch: dict[str, Any], training: bool = False) -> Tensor:
+        abuse, categories = self.excerpt_logits(batch, training)
+        labels, truths = batch["labels"], batch["categories"]
+        is_abusive = ops.cast(ops.equal(labels, 1 - self.harmless), "float32")
+        losses = ops.binary_crossentropy(is_abusive, ops.max(abuse, 1), from_logits=True)
+        losses *= ops.cast(labels >= 0, "float32")
+
+        # An abusive category counts only in abusive posts, in the excerpts that look abusive.
+        needs_abuse = np.array([name != SELF_HARM for name in CATEGORIES], "float32")
+        shares = ops.stop_gradient(ops.softmax(abuse, 1))[..., None]
+        logits = needs_abuse * ops.sum(shares * categories, 1)
+        logits += (1 - needs_abuse) * ops.max(categories, 1)
+        is_harmless = ops.cast(ops.equal(labels, self.harmless), "float32")[:, None]
+        counted = ops.cast(~ops.isnan(truths), "float32") * (1 - is_harmless * needs_abuse)
+        wrong = ops.binary_crossentropy(ops.nan_to_num(truths), logits, from_logits=True)
+        return ops.mean(losses + _CATEGORY_WEIGHT * ops.sum(wrong * counted, 1))
 
 
 class EncoderClassifier(_Classifier):

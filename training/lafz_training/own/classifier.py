@@ -78,9 +78,9 @@ def _adapted(recipe: Recipe, base: Bundle, epochs: float | None, texts: int) -> 
     return recipe.model_copy(
         update={
             "transliteration": None,
+            "grammar": None,
             "sources": base.manifest.sources,
             "licence": f"Fine-tuned from {base.manifest.name}. {base.manifest.licence}",
             "fine_tuning": tuning.model_copy(update={"epochs": epochs}),
-            "training": recipe.training.model_copy(update={"bfloat16": False}),
         }
     )

@@ -9,16 +9,16 @@ from pathlib import Path
 from lafz.bundles.bundle import Bundle
 from lafz.engine.engine import Engine
 from lafz.engine.settings import read_settings
-from lafz.jobs.classification.classifier import Classifier
 from lafz.jobs.classification.evaluation import Evaluation
 from lafz.jobs.fill_mask.schema import MASK_FILLER, MaskedModelConfig
 from lafz.jobs.next_word.schema import PredictNextRequest
 from lafz.jobs.transliteration.job import TRANSLITERATE
 from lafz.jobs.transliteration.schema import TransliterateRequest
+from lafz.runtime.classification.classifier import Classifier
 from lafz.runtime.components import Components
 from lafz.runtime.detection.identifier import SentenceFeatures, identifier_key
 from lafz.runtime.detection.latin import LatinDetector, text_features, word_features
-from lafz.runtime.networks.windows import ending_each, row_members, throughout
+from lafz.runtime.networks.windows import ending_each, throughout
 from lafz.runtime.sessions.graphs import Graph
 from lafz.text.passages import parts_of
 
@@ -34,7 +34,6 @@ __all__ = [
     "ending_each",
     "find_language_model",
     "identifier_key",
-    "row_members",
     "text_features",
     "throughout",
     "transliterate",

@@ -20,6 +20,7 @@ from lafz.jobs.spelling.context.token_ids import read_passage
 from lafz.jobs.spelling.decisions.adjustments import Adjuster, shifted
 from lafz.jobs.spelling.decisions.flagging import Limits
 from lafz.jobs.spelling.findings import Finding
+from lafz.jobs.spelling.grammar.tagger import Tagger
 from lafz.jobs.spelling.ranking.edit_costs import EditCosts, edit_rule_arrays
 from lafz.jobs.spelling.ranking.word_features import WordFeatures
 from lafz.jobs.spelling.ranking.word_ranker import WordRanker, in_text, is_trusted
@@ -58,6 +59,7 @@ __all__ = [
     "StoredRules",
     "Suspect",
     "Suspicion",
+    "Tagger",
     "WordDescriber",
     "check",
     "edit_rule_arrays",

@@ -8,10 +8,10 @@ import numpy as np
 from lafz.common.arrays import Floats
 from lafz.common.slices import finish, runs_of
 from lafz.runtime.components import Components
-from lafz.runtime.transliteration.converter import Converted
-from lafz.runtime.transliteration.spellers import FEATURES, Typed
+from lafz.runtime.transliteration.affixes import Converted
+from lafz.runtime.transliteration.spellers import FEATURES, Capitals, Typed
 
-__all__ = ["Typed", "convert", "describe"]
+__all__ = ["Capitals", "Typed", "convert", "describe"]
 
 _WORDS_PER_RUN = 256
 
