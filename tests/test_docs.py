@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from tests import rules_page
 from tests.processes import require
 from tests.samples import alike
 
@@ -70,6 +71,10 @@ def test_a_pages_python_gives_what_it_shows(page):
     (block,) = blocks("pycon", page)
     examples = doctest.DocTestParser().get_doctest(block, {}, page, None, 0)
     assert doctest.DocTestRunner().run(examples).failed == 0
+
+
+def test_the_page_of_rules_is_up_to_date():
+    assert rules_page.PATH.read_text("utf-8") == rules_page.content()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -43,7 +43,8 @@ def lafz_runs(engine: Engine, material: Material) -> Iterator[Run]:
     model = engine.model_for(PredictNextRequest(language=language))
     check, plain = spelling.lafz(engine, model), cache(spelling.lafz(engine, model, context=False))
     if material.has_edited_text():
-        yield Run(EDITING, LAFZ, language, partial(editing.score, check, material))
+        whole = spelling.lafz(engine, model, grammar=True)
+        yield Run(EDITING, LAFZ, language, partial(editing.score, whole, material))
     if material.has_messages():
         fuzzy = next_word.lafz(model, fuzzy=True)
         yield Run(KEYS, LAFZ, language, partial(next_word.score_keys, fuzzy, material))

@@ -67,9 +67,21 @@ def first_scores(errors: list[Finding], meant: str | None) -> list[tuple[float, 
     return [(e.suggestions[0].score, suggested(e)[0] == meant) for e in errors if e.suggestions]
 
 
-def lafz(engine: Engine, model: Model, method: Method = "hybrid", *, context: bool = True) -> Check:
+def lafz(
+    engine: Engine,
+    model: Model,
+    method: Method = "hybrid",
+    *,
+    context: bool = True,
+    grammar: bool = False,
+) -> Check:
+    """Without `grammar` it checks spelling alone, as its peers do."""
+    off = [] if grammar else ["grammar", "repetition", "punctuation"]
+
     def check(text: str) -> list[Finding]:
-        request = SpellcheckRequest(text=text, model=model.name, method=method, context=context)
+        request = SpellcheckRequest(
+            text=text, model=model.name, method=method, context=context, disabled_rules=off
+        )
         (answer,) = engine.answer([request])
         return [] if isinstance(answer, Exception) else answer.errors
 

@@ -74,7 +74,9 @@ def test_refit_brings_a_first_format_bundle_up_to_date_and_keeps_its_networks(ti
     for weight, kept in zip(before.get_weights(), after.get_weights(), strict=True):
         np.testing.assert_allclose(kept, weight, rtol=1e-6)
     # The classifier is kept as it was, with its word encoder inside.
-    assert {*new.files, "learner-mood.onnx", "head-mood.npz"} == read_bundle(tiny.bundle).manifest.files.keys()
+    assert {*new.files, "learner-mood.onnx", "head-mood.npz"} == read_bundle(
+        tiny.bundle
+    ).manifest.files.keys()
     assert new.tasks["mood"].scores["dev_macro_f1"] > 95
 
 
