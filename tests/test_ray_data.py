@@ -10,7 +10,7 @@ from pyarrow import parquet
 from lafz import LafzError
 from lafz.ray_data import LafzBatches
 
-TEXTS = ["bohat acha mobile hai", "tu harami kutta hai", None, "!!", "kal milte hain"]
+TEXTS = ["bohat acha mobile hai", "tu harami kutta hai", None, " ", "kal milte hain"]
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,9 @@ from benchmarks.accuracy.figures import Figures, miscalibration, ratio, share
 from benchmarks.accuracy.material import WORD, Material
 from lafz.engine.engine import Engine
 from lafz.engine.model import Model
-from lafz.jobs.spelling.findings import Finding, Suggestion
+from lafz.jobs.spelling.findings import SPELLING_RULE, Finding, Suggestion
 from lafz.jobs.spelling.schema import Method, SpellcheckRequest
+from lafz.languages.rules import every_rule
 from lafz.text.scripts import is_word_in
 from lafz.text.tokeniser import tokeniser_for
 
@@ -76,7 +77,7 @@ def lafz(
     grammar: bool = False,
 ) -> Check:
     """Without `grammar` it checks spelling alone, as its peers do."""
-    off = [] if grammar else ["grammar", "repetition", "punctuation"]
+    off = [] if grammar else [name for name in every_rule() if name != SPELLING_RULE]
 
     def check(text: str) -> list[Finding]:
         request = SpellcheckRequest(

@@ -141,6 +141,18 @@ def test_late_answers_convert_their_own_words_in_any_order(page, box):
     expect(box).to_have_value("12 3मेरा दोस्त आया ")
 
 
+def test_a_late_answer_does_not_end_the_word_that_is_being_typed(page, box):
+    held = []
+    page.route("**/transliterate", lambda route: held.append(route))
+    page.keyboard.type("ghar ke paas dos")
+    page.wait_for_timeout(100)
+    for route in held:
+        route.continue_()
+    page.unroute("**/transliterate")
+    expect(box).to_have_value("घर के पास dos")
+    offered(page, "dos")
+
+
 def test_an_absent_server_loses_no_key(page, box):
     page.route("**/transliterate", lambda route: route.abort())
     page.keyboard.type("mera dost ")

@@ -24,7 +24,7 @@ def test_a_second_replica_reads_the_cnnvecs_and_answers_alike(redis_server, tmp_
     }
     variables = {
         "LAFZ_REDIS_URL": redis_server.url,
-        "LAFZ_EXCLUDE": "bn-cocnn,hi-cocnn,ur-cocnn",
+        "LAFZ_EXCLUDE": "bn-cocnn,hi-cocnn,ur-cocnn,bn-Latn-cocnn",
         "LAFZ_DEVICE": "cpu",
     }
     with serving(tmp_path, **variables) as first, serving(tmp_path, **variables) as second:

@@ -2,7 +2,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lafz.bundles.manifest import Stages
-from lafz.runtime.networks.windows import ending_each, row_members, throughout
+from lafz.runtime.networks.windows import ending_each, throughout
+from lafz.text.rows import run_members, whole_rows
 
 texts = st.lists(st.lists(st.sampled_from("abc"), min_size=1, max_size=9), min_size=1, max_size=6)
 stages = st.builds(Stages, count=st.integers(1, 3), width=st.integers(1, 4))
@@ -30,7 +31,10 @@ def test_the_windows_give_each_rows_last_state(rows, stages):
 
 @given(texts, stages)
 def test_the_windows_give_every_state_of_each_row(rows, stages):
-    states, (members, present) = computed(*throughout(rows, stages)), row_members(rows).values()
+    states, (members, present) = (
+        computed(*throughout(rows, stages)),
+        run_members(whole_rows(rows)).values(),
+    )
     pooled = [
         [states[index] for index in indices[mask > 0]]
         for indices, mask in zip(members, present, strict=True)

@@ -347,13 +347,15 @@
     advance() {
       this.follow();
       if (!this.language()) return offers.typing === this && offers.hide();
-      const [start, caret] = this.hasFocus() ? this.field.selection() : [-1, -1];
+      const selection = () => (this.hasFocus() ? this.field.selection() : [-1, -1]);
+      let [start, caret] = selection();
+      for (const run of this.runs) run.isClosed ||= caret <= run.start || caret > endOf(run);
       for (const run of [...this.runs]) {
-        run.isClosed ||= caret <= run.start || caret > endOf(run);
         if (!this.runs.includes(run)) continue;
         if (run.mustGoBack && !this.isComposing) this.show(run, run.typed);
         if (isWaiting(run) && this.answer(run) && !this.isComposing) this.convert(run);
       }
+      [start, caret] = selection(); // a conversion moves the caret
       const run = this.runs.find((one) => !isEnded(one) && hasWords(one) && start === caret && caret === endOf(one));
       const piece = run && this.answer(run)?.pieces.at(-1);
       if (piece?.isWord && piece !== (offers.run && offers.piece)) offers.show(this, run, piece);
