@@ -47,11 +47,11 @@ class SpanFinder:
         )
         spans = [_span(scan.tokens, i, i + 1, of_words) for i in is_word_span.nonzero()[0].tolist()]
         for category in np.flatnonzero(reached.any(0)).tolist():
+            if category in _OF_WORDS and category != of_words:
+                continue
             output = 2 + category if category == _SELF_HARM else self._abusive
             gains = alone[:, output] - self._sparse.biases[output]
             is_taken = is_word_span & (category in _OF_WORDS)
-            if category in _OF_WORDS and category != of_words:
-                continue
             for start, end in _phrases(scan, reached[:, category], category, is_taken):
                 spans.append(_span(scan.tokens, *_core(scan.tokens, gains, start, end), category))
         return spans

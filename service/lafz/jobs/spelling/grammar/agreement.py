@@ -58,10 +58,11 @@ class Agreement:
                 texts.append((yield from self._components.keys(request.text)) if is_wanted else [])
             edges = np.cumsum([0, *map(len, texts)])
             fixes, checked = (yield from self._fixes(list(chain(*texts)), edges[1:])), {}
+            in_order = sorted(fixes.items())
             for index, keys, (start, end) in zip(
                 group, texts, pairwise(edges.tolist()), strict=True
             ):
-                own = {i - start: fix for i, fix in sorted(fixes.items()) if start <= i < end}
+                own = {i - start: fix for i, fix in in_order if start <= i < end}
                 tokens = (yield from self._components.tokens(requests[index].text)) if own else []
                 checked[index] = CheckedText(
                     list(self._findings(requests[index], tokens, keys, own)), []
