@@ -366,3 +366,19 @@ def test_a_server_with_a_key_asks_for_it_and_its_docs_need_no_other_host(page, e
             expect(page.locator(shown).first).to_be_visible()
         page.goto(f"{url}/docs")
         expect(page.get_by_text("/transliterate", exact=True)).to_be_visible()
+
+
+def test_in_a_long_text_the_underlines_wait_for_the_answer_and_are_then_in_place(page):
+    box = begin(page, "বাংলা", "আমি বাড়ি যাব। " * 200 + WRONG, caret=0)
+    expect(page.locator("mark")).to_have_text([WRONG])
+    held = []
+    page.route("**/spellcheck", lambda route: held.append(route))
+    mirror, before = page.locator("#mirror"), page.locator("#mirror").text_content()
+    box.press_sequentially("12 ")
+    assert mirror.text_content() == before
+    expect(mirror).to_have_css("opacity", "0")
+    page.unroute("**/spellcheck")
+    box.press_sequentially("3 ")
+    expect(mirror).to_have_css("opacity", "1")
+    assert mirror.text_content() == f"12 3 {before}"
+    expect(page.locator("mark")).to_have_text([WRONG])

@@ -53,10 +53,12 @@
       Object.getOwnPropertyDescriptor(kind.prototype, "value").set.call(element, value);
     }
 
-    // A browser does not say where a position is, so a hidden copy of the field is measured.
+    // A browser does not say where a position is, so a hidden copy of the field is measured. It is kept
+    // and edited while the field has the focus, because a long text is slow to lay out anew.
     box(position) {
       const { element } = this;
-      const [copy, mark] = [document.createElement("div"), document.createElement("span")];
+      this.copy ??= document.createElement("div");
+      const { copy } = this;
       const [style, frame] = [getComputedStyle(element), element.getBoundingClientRect()];
       for (const name of style) {
         if (/^(font|text|padding|border|letter|word|line|direction|tab-size|overflow-wrap)/.test(name)) {
@@ -72,12 +74,16 @@
         left: `${frame.left - element.scrollLeft}px`,
         top: `${frame.top - element.scrollTop}px`,
       });
-      mark.textContent = element.value.slice(position, position + 1) || ".";
-      copy.append(element.value.slice(0, position), mark);
-      document.body.append(copy);
-      const found = mark.getBoundingClientRect();
-      copy.remove();
-      return found;
+      const [node, text] = [copy.firstChild ?? copy.appendChild(new Text()), element.value.slice(0, position + 1)];
+      const { data } = node;
+      let same = 0;
+      while (same < text.length && data[same] === text[same]) same++;
+      if (data !== text) node.replaceData(same, data.length - same, text.slice(same));
+      if (!copy.isConnected) document.body.append(copy);
+      const range = new Range();
+      range.setStart(node, Math.min(position, text.length));
+      range.setEnd(node, text.length);
+      return range.getBoundingClientRect();
     }
   }
 
@@ -537,6 +543,7 @@
     if (!document.hasFocus()) return; // the writer has only turned to another window
     Object.assign(typing, { isLeaving: true, isComposing: false });
     typing.finish();
+    typing.field.copy?.remove();
   });
   listen("keydown", (typing, event) => {
     if (event.isComposing || event.keyCode === 229) return;

@@ -5,6 +5,7 @@ import { box, typeOver } from "./editor.js";
 import { inPlainWords, Latest, unread } from "./server.js";
 
 const MOST_LISTED = 50;
+const [LONG_TEXT, SMALL_EDIT] = [2000, 60]; // UTF-16 units
 
 const [mirror, menu, list, verdict, kept] = ["mirror", "menu", "errors", "verdict", "kept"].map(byId);
 const latest = new Latest(250, verdict, (reason) => {
@@ -14,6 +15,7 @@ const latest = new Latest(250, verdict, (reason) => {
 const [knownWords, disabledRules] = [new Set(), new Set()];
 let drawn = "";
 let errors = []; // their offsets count UTF-16 units in `drawn`
+let mirrored = ""; // the text that the underlines are drawn for
 let recheck;
 
 // Until the next answer, the errors that an edit did not touch move with the text.
@@ -27,10 +29,13 @@ export function followEdit() {
   const shift = text.length - drawn.length;
   const moved = (error) => ({ ...error, start: error.start + shift, end: error.end + shift });
   if (text === drawn) return draw(errors);
-  draw([
+  const untouched = [
     ...errors.filter(({ end }) => end < head),
     ...errors.filter(({ start }) => start > drawn.length - tail).map(moved),
-  ]);
+  ];
+  // To lay out a long text again would slow each key, so its underlines wait for the next answer.
+  const isSmall = Math.abs(text.length - mirrored.length) < SMALL_EDIT && !text.slice(head, text.length - tail).includes("\n");
+  draw(untouched, text.length > LONG_TEXT && isSmall);
 }
 
 export function refreshSpelling(language) {
@@ -64,15 +69,22 @@ function inUnits(text, found) {
   return found.map((error) => ({ ...error, start: units[error.start], end: units[error.end] }));
 }
 
-function draw(found) {
-  [errors, drawn, menu.hidden] = [found, box.value, true];
+function underline() {
   let at = 0;
   const pieces = errors.flatMap(({ start, end }) => {
     const before = drawn.slice(at, start);
     at = end;
     return [before, element("mark", {}, drawn.slice(start, end))];
   });
-  mirror.replaceChildren(...pieces, `${drawn.slice(at)}\n`);
+  // A long text gets spare lines, into which it can grow while the mirror waits.
+  mirror.replaceChildren(...pieces, drawn.slice(at) + "\n".repeat(drawn.length > LONG_TEXT ? 4 : 1));
+  mirrored = drawn;
+}
+
+function draw(found, mayWait = false) {
+  [errors, drawn, menu.hidden] = [found, box.value, true];
+  mirror.style.opacity = mayWait ? 0 : "";
+  if (!mayWait) underline();
 
   const focused = [...list.children].findIndex((row) => row.contains(document.activeElement));
   const place = [...(list.children[focused]?.children ?? [])].indexOf(document.activeElement);
@@ -116,6 +128,7 @@ function leave(names, name, undoing) {
 
 box.addEventListener("click", ({ clientX: x, clientY: y }) => {
   const holdsPointer = (area) => x >= area.left && x <= area.right && y >= area.top && y <= area.bottom;
+  if (mirrored !== drawn) draw(errors);
   const areas = [...mirror.children].map((mark) => [...mark.getClientRects()].find(holdsPointer));
   const at = areas.findIndex(Boolean);
   menu.hidden = at < 0;
