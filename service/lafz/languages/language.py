@@ -71,6 +71,10 @@ class SpellingRules(_Data):
     same_words: list[str] = []  # groups of spellings, of which a keyboard offers only one
     # A regular expression, and a remedy that holds where it gives a commoner word.
     patterns: dict[str, str] = {}
+    # The same for the rules of a school grammar. Names break them, so a remedy is only suggested.
+    orthography: dict[str, str] = {}
+    # Rules that many writers break, and dictionaries too. One holds if its remedy is in use.
+    firm_orthography: dict[str, str] = {}
     # A regular expression for an older or regional spelling, and its replacement in today's.
     # Such a change is reported as `style`, and never applied.
     older_spellings: dict[str, str] = {}

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
-from itertools import permutations, takewhile
+from itertools import chain, permutations, takewhile
 
 from lafz.bundles.lexicon import Entry, Mark
 from lafz.languages import listed_lines
@@ -19,6 +19,7 @@ SURE = 0.97  # a first guess, which `add_safe_fixes` replaces with what it measu
 _WIDESPREAD_SHARE, WIDESPREAD = 0.5, 0.55
 _TIMES_AS_COMMON = 8  # that a dictionary's word must be, for its lookalike to count as misspelt
 _SHORTEST_LOOKALIKE = 4
+_SHARE_OF_A_STANDARD = 0.25  # of a wrong form's count; a rarer right form is not in use
 _SHORTEST_WITH_ENDINGS = 4
 
 
@@ -47,13 +48,19 @@ def mark_misspellings(
         **dict(words.with_endings(listed)),
         **listed,
     }
-    corrections = {}
+    by_rule = chain(words.by_patterns(rules.orthography), words.by_firm(rules.firm_orthography))
+    corrections = {wrong: (found.get(right, right), WIDESPREAD) for wrong, right in by_rule}
     for wrong, right in found.items():
         right = found.get(right, right)
         is_widespread = words.count(wrong) > max(
             _TIMES_AS_COMMON, _WIDESPREAD_SHARE * apart.get(right, words.count(right))
         )
         corrections[wrong] = right, WIDESPREAD if is_widespread else SURE
+    # A word may break two rules, and then the first remedy is not yet right.
+    corrections = {
+        wrong: (corrections.get(right, (right,))[0], probability)
+        for wrong, (right, probability) in corrections.items()
+    }
     misspelt = {*corrections, *words.lookalikes(rules)} - {
         right for right, _ in corrections.values()
     }
@@ -69,6 +76,7 @@ class _Words:
         self._words, self._morphology = [entry.word for entry in entries], morphology
         self._counts = {entry.word: entry.in_corpus for entry in entries}
         self._vouched = {e.word for e in entries if e.marks & (Mark.VALIDATED | Mark.NAME)}
+        self._names = {entry.word for entry in entries if entry.marks & Mark.NAME}
 
     def count(self, word: str) -> int:
         return self._counts.get(word, 0)
@@ -79,6 +87,16 @@ class _Words:
             for word in filter(wrong.search, self._words):
                 right = wrong.sub(remedy, word)
                 if not self._is_valid(word) and self.count(right) > self.count(word):
+                    yield word, right
+
+    def by_firm(self, patterns: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+        """Some dictionaries have the wrong forms too, so only a name is spared."""
+        for pattern, remedy in patterns.items():
+            wrong = re.compile(pattern)
+            for word in filter(wrong.search, self._words):
+                right = wrong.sub(remedy, word)
+                is_in_use = self.count(right) > _SHARE_OF_A_STANDARD * self.count(word)
+                if is_in_use and self._is_valid(right) and word not in self._names:
                     yield word, right
 
     def with_endings(self, listed: Mapping[str, str]) -> Iterator[tuple[str, str]]:
