@@ -9,6 +9,7 @@ from lafz.bundles.lexicon import ABSENT, Mark
 from lafz.bundles.word_list import WordList, word_arrays
 from lafz.jobs.spelling import suspects
 from lafz.kernels import constant, kernel, packed
+from lafz.kernels.directory import directory_of, directory_struct
 from lafz.runtime.words.vocabulary import word_list_struct
 from lafz.text.tokens import UNKNOWN_ID
 
@@ -43,3 +44,16 @@ def test_a_struct_keeps_its_arrays_alive():
 def test_an_array_of_another_type_or_with_gaps_is_refused(rows, error):
     with pytest.raises(error):
         FIND(word_list_struct(WordList(word_arrays(["a"]))), packed("ab"), 2, rows)
+
+
+@given(
+    st.lists(st.integers(0, 2**32 - 1), max_size=40), st.integers(0, 2**32 - 1), st.integers(1, 9)
+)
+def test_a_directory_bounds_the_place_of_any_hash(numbers, wanted, size):
+    hashes = np.array(sorted(numbers), np.uint32)
+    directory = directory_struct(directory_of(hashes, size))
+    for one in (wanted, *numbers):
+        bounds = kernel("bounds_of")(directory, one)
+        assert (
+            bounds[0] <= hashes.searchsorted(one) <= hashes.searchsorted(one, "right") <= bounds[1]
+        )

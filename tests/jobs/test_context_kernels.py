@@ -2,6 +2,7 @@
 
 import json
 import math
+from itertools import product
 
 import numpy as np
 import pytest
@@ -17,7 +18,9 @@ from lafz.jobs.spelling.context.token_ids import read_passage
 from lafz.jobs.spelling.schema import CONFUSIONS
 from lafz.kernels import constant, kernel, packed, record
 from lafz.runtime.components import Components
-from lafz.text.tokens import LINE_START
+from lafz.runtime.transliteration.context import in_context
+from lafz.runtime.transliteration.spellers import Spellings
+from lafz.text.tokens import LINE_START, UNKNOWN
 from tests.twins import PlainNgrams
 
 WORDS = "उन्होंने कहा कहां कि की यह है हैं में मैं ने के लिए और ओर भारत सरकार झझझझझ"
@@ -118,3 +121,27 @@ def test_the_best_candidates_get_a_row_of_features(components, plain, keys, cand
         for name, typed in choices[0].items():
             expected = typed, choices[number][name] - typed
             assert (row[f"typed_{name}"], row[f"{name}_gain"]) == pytest.approx(expected, abs=1e-4)
+
+
+spellings = st.lists(
+    st.tuples(st.lists(words, min_size=1, max_size=2).map(" ".join), st.floats(0.01, 1)),
+    min_size=1,
+    max_size=3,
+).map(lambda pairs: Spellings.best_of(*zip(*pairs, strict=True)))
+
+
+@given(st.lists(spellings, min_size=1, max_size=4))
+def test_a_spellings_probability_is_that_of_all_the_lines_that_have_it(components, line):
+    ngrams, totals = components.ngrams, [np.zeros(len(one.keys)) for one in line]
+    for choice in product(*(range(len(one.keys)) for one in line)):
+        chosen = [one.keys[index].split() for one, index in zip(line, choice, strict=True)]
+        before = [UNKNOWN, UNKNOWN, *(keys[-1] for keys in chosen)]
+        runs = [[*before[i : i + 2], keys[0]] for i, keys in enumerate(chosen)]
+        ids = np.array(list(map(components.vocabulary.ids, runs)))
+        alone = ngrams.probabilities(ids[:, -1:])
+        lifts = np.where(ids[:, -1], ngrams.probabilities(ids) / alone, 1)
+        priors = [one.probabilities[index] for one, index in zip(line, choice, strict=True)]
+        for total, index in zip(totals, choice, strict=True):
+            total[index] += np.prod(priors * lifts**0.35)
+    for found, total in zip(in_context(line, ngrams, 0.35), totals, strict=True):
+        assert found == pytest.approx(total / total.sum())

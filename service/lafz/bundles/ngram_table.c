@@ -15,8 +15,14 @@ static uint64_t ngram_key(const int64_t *ngram, int length) {
     return context_hash(ngram, length - 1) | (uint64_t)ngram[length - 1] << ID_SHIFT;
 }
 
+static int64_t first_from(const NgramTable *table, uint64_t key) {
+    if (!table->directory) return search_entries(table->entries, table->size, key);
+    const int32_t *bounds = bounds_of(table->directory, key >> 32);
+    return bounds[0] + search_entries(table->entries + bounds[0], bounds[1] - bounds[0], key);
+}
+
 static double count_of_key(const NgramTable *table, uint64_t key) {
-    int64_t i = search_entries(table->entries, table->size, key);
+    int64_t i = first_from(table, key);
     if (i == table->size || (table->entries[i] ^ key) > COUNT_MASK) return 0;
     return table->counts[table->entries[i] & COUNT_MASK];
 }
@@ -31,13 +37,13 @@ double ngram_count(const NgramTable *table, const int64_t *ngram, int length) {
 
 NgramTable find_followers(const NgramTable *table, const int64_t *context, int length) {
     uint64_t hash = context_hash(context, length), last = hash | BELOW_HASH;
-    int64_t start = search_entries(table->entries, table->size, hash);
+    int64_t start = first_from(table, hash);
     const uint64_t *entries = table->entries + start;
     // Most contexts have few followers, so the search for the end starts nearby.
     int64_t left = table->size - start, past = 1;
     while (past < left && entries[past] < last) past *= 4;
     return (NgramTable){entries, search_entries(entries, past < left ? past : left, last),
-                        table->counts};
+                        table->counts, 0};
 }
 
 double follower_count(const NgramTable *followers, int64_t id) {

@@ -4,7 +4,7 @@
 // log of the count. So a context's followers are neighbours, in the order of their ids.
 #pragma once
 
-#include <stdint.h>
+#include "kernels/directory.h"
 
 // Each further bit of hash adds a bit an entry to the file.
 enum { HASH_SHIFT = 34, ID_SHIFT = 8, MAX_IDS = 1 << 24, COUNT_MASK = (1 << ID_SHIFT) - 1 };
@@ -12,7 +12,8 @@ enum { HASH_SHIFT = 34, ID_SHIFT = 8, MAX_IDS = 1 << 24, COUNT_MASK = (1 << ID_S
 typedef struct {
     const uint64_t *entries;
     int64_t size;
-    const double *counts;  // the count that each value of an entry's lowest bits stands for
+    const double *counts;        // the count that each value of an entry's lowest bits stands for
+    const Directory *directory;  // by the entries' top 32 bits; null for one context's followers
 } NgramTable;
 
 // Writes the entry of each of `count` n-grams of `length` ids, with the count's bits left at 0.

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from lafz.bundles.checks import check_array, check_sorted
 from lafz.common.arrays import Ids
 from lafz.kernels import Struct, constant, kernel, struct
+from lafz.kernels.directory import directory_of, directory_struct
 
 Entries = NDArray[np.uint64]
 
@@ -19,6 +20,7 @@ MAX_IDS = constant("MAX_IDS")
 _COUNT_MASK = constant("COUNT_MASK")
 _ID_SHIFT, _HASH_SHIFT = constant("ID_SHIFT"), constant("HASH_SHIFT")
 _STEPS_PER_DOUBLING = 8
+_ENTRIES_PER_PART = 32
 _COUNTS = np.rint(2 ** (np.arange(_COUNT_MASK + 1) / _STEPS_PER_DOUBLING))
 _keys, _total = kernel("ngram_keys"), kernel("count_unigrams")
 
@@ -33,11 +35,16 @@ def entry_keys(ngrams: Ids) -> Entries:
 @dataclass(frozen=True)
 class NgramTable:
     entries: Entries
+    directory: NDArray[np.int32]
+
+    @classmethod
+    def _with_directory(cls, entries: Entries) -> Self:
+        return cls(entries, directory_of((entries >> 32).astype(np.uint32), _ENTRIES_PER_PART))
 
     @classmethod
     def of(cls, keys: Entries, counts: NDArray[np.integer]) -> Self:
         steps = np.rint(_STEPS_PER_DOUBLING * np.log2(counts)).clip(max=_COUNT_MASK)
-        return cls(np.sort(keys | steps.astype(np.uint64)))
+        return cls._with_directory(np.sort(keys | steps.astype(np.uint64)))
 
     @classmethod
     def read(cls, file: Path | BinaryIO, token_count: int = MAX_IDS) -> Self:
@@ -52,7 +59,7 @@ class NgramTable:
         check_sorted("entries", entries)
         ids = entries >> _ID_SHIFT & 2 ** (_HASH_SHIFT - _ID_SHIFT) - 1
         check_array("token ids", ids, entries.shape, maximum=token_count - 1)
-        return cls(entries)
+        return cls._with_directory(entries)
 
     def write(self, path: Path) -> None:
         """Save the table.
@@ -71,4 +78,10 @@ class NgramTable:
 
     @cached_property
     def struct(self) -> Struct:
-        return struct("NgramTable", entries=self.entries, size=len(self.entries), counts=_COUNTS)
+        return struct(
+            "NgramTable",
+            entries=self.entries,
+            size=len(self.entries),
+            counts=_COUNTS,
+            directory=directory_struct(self.directory),
+        )

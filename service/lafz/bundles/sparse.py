@@ -48,8 +48,8 @@ class SparseBranch:
         """Score runs of the keys. A run is the index of its first key, and of the one after it."""
         letters = np.frombuffer(f" {' '.join(keys)} ".encode("utf-32-le"), np.uint32)
         spaces = np.array([0, *accumulate([len(key) + 1 for key in keys])], np.int32)
-        words = np.array([zlib.crc32(key.encode()) for key in keys], np.uint32)
-        longest = int(np.diff(spaces[runs]).max()) + 1
+        words = list(map(zlib.crc32, map(str.encode, keys)))
+        longest = int((spaces.take(runs[:, 1]) - spaces.take(runs[:, 0])).max()) + 1
         capacity = 1 << (_ENTRIES_PER_LETTER * longest).bit_length()
         scratch = np.empty(capacity, _GRAM_COUNT), np.empty(capacity, np.int32), capacity
         sums = np.empty((len(runs), len(self.scales)))

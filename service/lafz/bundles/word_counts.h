@@ -1,17 +1,19 @@
 // The probability of a word, and of its spelling, in each of several languages.
 #pragma once
 
+#include "kernels/directory.h"
 #include "kernels/keys.h"
 
-enum { LONGEST_RUN = 4, DIRECTORY_SHIFT = 14 };
+enum { LONGEST_RUN = 4 };
 
 // Its entries are "=" and a word or a pair of words; runs of letters, with "^" before a word and
 // "$" after it; and those runs with "?" for the last letter.
 typedef struct {
     const uint32_t *hashes;  // sorted
-    // For each value of a hash's top bits, the index of the first such hash.
-    const int32_t *directory;
-    const float *counts;  // a column for each language; for a word, its share of running text
+    const Directory *directory;
+    // A column for each language; for a word, its share of running text. Each is the upper half of
+    // a float, which is about as exact as the bundle's own numbers.
+    const uint16_t *counts;
     int32_t languages;
 } WordCounts;
 
@@ -24,6 +26,9 @@ void pair_shares(const WordCounts *table, Key first, Key second, double *shares)
 // The probability that a word is new to a language, and is spelt with these letters.
 double new_word_probability(double by_letters);
 
-// For each word, writes a row of log probabilities for the word, and one for its letters alone.
+// Writes a row of log probabilities for the word, and one for its letters alone.
+void weigh_word(const WordCounts *table, Key word, double *log_probabilities);
+
+// Does `weigh_word` for each word.
 void word_log_probabilities(const WordCounts *table, const char *words, int count,
                             double *log_probabilities);

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from lafz.bundles.checks import check_array, check_sorted
 from lafz.bundles.word_list import Arrays
-from lafz.kernels import constant, kernel, packed, struct
+from lafz.kernels import Struct, constant, kernel, packed, struct
+from lafz.kernels.directory import directory_of, directory_struct
 
 _ORDER = constant("LONGEST_RUN")
 _START, _END, _WHOLE = "^", "$", "="
@@ -68,19 +69,27 @@ class WordCounts:
 
     def arrays(self) -> Arrays:
         """Return the arrays that the kernels read."""
-        firsts = np.arange(0, 2**32 + 1, 2 ** constant("DIRECTORY_SHIFT"))
-        directory = self.hashes.searchsorted(firsts).astype(np.int32)
-        counts = np.exp(self.values, dtype=np.float32, order="C")
-        return {"hashes": self.hashes, "directory": directory, "counts": counts}
+        bits = np.exp(self.values, dtype=np.float32, order="C").view(np.uint32)
+        counts = ((bits + 2**15) >> 16).astype(np.uint16)
+        return {"hashes": self.hashes, "directory": directory_of(self.hashes, 2), "counts": counts}
+
+
+def word_counts_struct(arrays: Arrays) -> Struct:
+    return struct(
+        "WordCounts",
+        hashes=arrays["hashes"],
+        directory=directory_struct(arrays["directory"]),
+        counts=arrays["counts"],
+        languages=arrays["counts"].shape[1],
+    )
 
 
 class WordProbabilities:
     def __init__(self, arrays: Arrays) -> None:
-        self._languages = arrays["counts"].shape[1]
-        self._struct = struct("WordCounts", **arrays, languages=self._languages)
+        self._languages, self.struct = arrays["counts"].shape[1], word_counts_struct(arrays)
 
     def __call__(self, words: Sequence[str]) -> NDArray[np.float64]:
         """Return each word's log probability in each language, and that of its letters alone."""
         found = np.empty((len(words), 2, self._languages))
-        _log_probabilities(self._struct, packed(words), len(words), found)
+        _log_probabilities(self.struct, packed(words), len(words), found)
         return found

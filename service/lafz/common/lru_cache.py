@@ -1,11 +1,10 @@
 """An LRU cache for values that are cheaper to compute for many keys at once."""
 
 import threading
+from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial
 from typing import Generic, NamedTuple, TypeVar
-
-from cachetools import LRUCache
 
 Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
@@ -21,20 +20,29 @@ class LruCache(Generic[Key, Value]):
     """Threads may share it. It is not locked while the caller computes the missing values."""
 
     def __init__(self, size: int) -> None:
-        self._values, self._lock = LRUCache[Key, Value](size), threading.Lock()
+        self._values, self._size, self._lock = OrderedDict[Key, Value](), size, threading.Lock()
 
     def look_up(self, keys: Sequence[Key]) -> Lookup[Key, Value]:
-        distinct = dict.fromkeys(keys)
+        found, missing, values = {}, [], self._values
         with self._lock:
-            found = {key: self._values[key] for key in distinct if key in self._values}
-        return Lookup(keys, found, [key for key in distinct if key not in found])
+            for key in dict.fromkeys(keys):
+                if key in values:
+                    values.move_to_end(key)
+                    found[key] = values[key]
+                else:
+                    missing.append(key)
+        return Lookup(keys, found, missing)
 
     def complete(self, lookup: Lookup[Key, Value], computed: Iterable[Value]) -> list[Value]:
         """Store the values of the missing keys, and return the value of every key."""
-        new = dict(zip(lookup.missing, computed, strict=True))
-        with self._lock:
-            self._values.update(new)
-        return list(map((lookup.found | new).__getitem__, lookup.keys))
+        keys, found, missing = lookup
+        if missing:
+            found = found | (new := dict(zip(missing, computed, strict=True)))
+            with self._lock:
+                self._values.update(new)
+                while len(self._values) > self._size:
+                    self._values.popitem(last=False)
+        return list(map(found.__getitem__, keys))
 
     def memoize(
         self, compute: Callable[[list[Key]], Iterable[Value]]

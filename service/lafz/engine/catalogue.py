@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from lafz.bundles.components import TransliterationConfig
 from lafz.bundles.manifest import SEVERAL_LANGUAGES
+from lafz.engine.jobs import AnyJob
 from lafz.engine.model import Model
 from lafz.errors import NotFoundError, RequestError, listing
 from lafz.jobs.job import Answer, Asked, Job
@@ -15,6 +16,7 @@ from lafz.runtime.detection.passage_finder import Served
 from lafz.text.scripts import LATIN
 
 _REGION = re.compile(r"-([a-z]{2}|[0-9]{3})$")
+_CACHED_CHOICES = 256
 
 
 class Catalogue:
@@ -35,17 +37,21 @@ class Catalogue:
         self._close = {tag: m.language for m in models for tag in close_languages(m.language)}
         self._tasks = {task for model in models for task in model.manifest.tasks}
         self._cached_served = cache(self._served_for)
+        self._cached_choice = lru_cache(_CACHED_CHOICES)(self._choice)
 
     def choose(self, job: Job[Asked, Answer], request: Asked, language: str) -> Model:
-        if (name := request.model) is None:
+        return self._cached_choice(job, request.model, language, request.task_name)
+
+    def _choice(self, job: AnyJob, name: str | None, language: str, task: str | None) -> Model:
+        if name is None:
             if language == SEVERAL_LANGUAGES and language not in self._served:
                 raise RequestError("unsupported_job", f"No loaded model can do {job.name}.")
-            models = self._readers_of(language, job, request.task_name)
+            models = self._readers_of(language, job, task)
         else:
-            models = [self._named(name, language, job, request.task_name)]
+            models = [self._named(name, language, job, task)]
         subject = models[0].language if name is None else name
         if job.choose:
-            chosen = job.choose([model.manifest for model in models], request, subject)
+            chosen = job.choose([model.manifest for model in models], task, subject)
             return next(model for model in models if model.manifest is chosen)
         if model := next((model for model in models if job in model.jobs), None):
             return model

@@ -4,10 +4,10 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cache, lru_cache, partial
 
 from lafz.bundles.manifest import SEVERAL_LANGUAGES, Manifest
-from lafz.common.slices import Steps
+from lafz.common.slices import Steps, finish
 from lafz.engine.catalogue import Catalogue
 from lafz.engine.jobs import JOB_OF, AnyJob
 from lafz.engine.model import Model
@@ -20,15 +20,21 @@ from lafz.languages import ENGLISH, UNDETERMINED, english_name
 from lafz.runtime.detection.passage_finder import PassageFinder, Served
 from lafz.text.passages import Certainty, Passage, language_scores, weights_of
 from lafz.text.scripts import LATIN, main_script
-from lafz.text.tokeniser import tokeniser_for
+from lafz.text.tokeniser import SHORT_TEXT, tokeniser_for
 
 _LATIN_WORDS_TO_WARN = 3  # fewer seldom show their language
 _ENGLISH_WORDS_TO_REFUSE = 6  # a message in Roman letters often begins with a few
+_CACHED_CONTEXTS = 256
 
 
 class Router:
     def __init__(self, models: Sequence[Model]) -> None:
-        self._catalogue, self._detector = Catalogue(models), models[0].components.detector
+        self._catalogue = Catalogue(models)
+        self._finder = cache(partial(PassageFinder, models[0].components.detector))
+        # The words before the caret stay the same for all the keys of a word.
+        self._passages_before = lru_cache(_CACHED_CONTEXTS)(
+            lambda served, text: finish(self._finder(served)(text))
+        )
 
     def _named_model(self, request: Request) -> Model | None:
         if request.model is None and (only := self._catalogue.only_model_of(request.task_name)):
@@ -52,7 +58,10 @@ class Router:
             declarations = [(start, tags + path_tags) for start, tags in prose.declarations()]
         elif named and not sole:
             declarations = [(0, (request.wanted_language,))]
-        passages = yield from PassageFinder(self._detector, served)(text, declarations)
+        if job.per_keystroke and len(text) <= SHORT_TEXT:
+            passages = self._passages_before(served, text)
+        else:
+            passages = yield from self._finder(served)(text, declarations)
 
         refusal = None
         if sole:
@@ -122,7 +131,7 @@ class Router:
                 max(weights, key=lambda name: (weights[name], models[name].script != LATIN))
             ]
         scripts = (passage.script for passage in passages if passage.script in served.by_script)
-        by_letters = main_script(text, tokeniser_for().scan_without_spans(text))
+        by_letters = main_script(text, tokeniser_for().scan(text))
         script = by_letters if by_letters in served.by_script else next(scripts, by_letters)
         if script is None and request.task_name:
             # Emoji and signs are the same in every language.
@@ -191,9 +200,8 @@ def _warnings(assigned: Sequence[Assigned], served: Served, is_named: bool) -> l
         is_short = passage.script == LATIN and passage.word_count < _LATIN_WORDS_TO_WARN
         return not (is_named or is_short)
 
-    if not (
-        others := _most_of(assigned, [is_other(one.passage, one.model) for one in assigned], 0)
-    ):
+    are_others = [is_other(one.passage, one.model) for one in assigned]
+    if not (others := _most_of(assigned, are_others, 0)):
         return []
     verb = "is" if others[0].certainty else "may be"
     detail = (

@@ -1,12 +1,12 @@
 """A project's settings for `lafz spellcheck` and `lafz lsp`."""
 
 import tomllib
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from pathspec import GitIgnoreSpec
 from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 
 from lafz.errors import FileError, describe_faults
@@ -29,7 +29,7 @@ class ProjectSettings(BaseModel):
     @field_validator("exclude")
     @classmethod
     def _are_patterns(cls, patterns: list[str]) -> list[str]:
-        GitIgnoreSpec.from_lines(patterns)
+        _matcher(patterns)
         return patterns
 
 
@@ -42,13 +42,19 @@ class Project:
     def excludes(self, path: Path) -> bool:
         if not (self.settings.exclude and (whole := path.resolve()).is_relative_to(self.root)):
             return False
-        return self._excluded.match_file(
-            whole.relative_to(self.root).as_posix() + "/" * whole.is_dir()
-        )
+        return self._is_excluded(whole.relative_to(self.root).as_posix() + "/" * whole.is_dir())
 
     @cached_property
-    def _excluded(self) -> GitIgnoreSpec:
-        return GitIgnoreSpec.from_lines(self.settings.exclude)
+    def _is_excluded(self) -> Callable[[str], bool]:
+        return _matcher(self.settings.exclude)
+
+
+def _matcher(patterns: list[str]) -> Callable[[str], bool]:
+    if not patterns:
+        return lambda _: False
+    from pathspec import GitIgnoreSpec  # a command starts sooner without it
+
+    return GitIgnoreSpec.from_lines(patterns).match_file
 
 
 def find_project(start: Path) -> Project:

@@ -34,6 +34,7 @@ _PLACEHOLDER = re.compile(
     """,
     re.VERBOSE | re.ASCII,
 )
+_START_OF_A_PLACEHOLDER = re.compile(r"[\\&{\[%$]")
 # A run of characters is a name for a program if it has one of these.
 _SIGN_OF_A_NAME = re.compile(
     rf"""{FILE_ENDING}
@@ -58,7 +59,8 @@ def without_placeholders(text: str) -> str:
         text = _hide(text, _tags_and_code(text))
     if "{" in text:
         text = _hide(text, _icu_syntax(text))
-    text = _PLACEHOLDER.sub(lambda found: (_GAP if found["gap"] else THING) * len(found[0]), text)
+    if _START_OF_A_PLACEHOLDER.search(text):
+        text = _PLACEHOLDER.sub(lambda one: (_GAP if one["gap"] else THING) * len(one[0]), text)
     if _SIGN_OF_A_NAME.search(text):
         runs = (run for run in _RUN.finditer(text) if _SIGN_OF_A_NAME.search(run[0]))
         text = _hide(text, ((*run.span(), THING) for run in runs))

@@ -30,8 +30,9 @@ class Job(Generic[Asked, Answer]):
     load: Callable[[Components], Answerer[Asked, Any]]  # it answers the parts of plans
     # Requests that run each of its graphs, so that a bad bundle fails at load and not for a caller.
     warm_up: Callable[[Components], Sequence[Asked]] = lambda _: ()
-    # Where the first model that offers the job will not do. It also gets what to call them.
-    choose: Callable[[Sequence[Manifest], Asked, str], Manifest] | None = None
+    # Where the first model that offers the job will not do. It gets the models, the task, and
+    # what to call the models.
+    choose: Callable[[Sequence[Manifest], str | None, str], Manifest] | None = None
     per_keystroke: bool = False  # if so, other work waits for it
     reads_romanised: bool = False  # whether a model with a transliterator may read Roman letters
     reads_sibling: bool = False  # whether the Hindi model may read Urdu, and the Urdu one Hindi

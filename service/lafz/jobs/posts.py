@@ -31,11 +31,13 @@ def divide_post(
     that no abuse hides in a loan or a #tag.
     """
     main, text = assignment.model, request.text
-    if request.model:
+    scripts = scripts_of(text)
+    is_all_its_own = scripts <= {main.script} and all(p.model is main for p in assignment.passages)
+    if request.model or is_all_its_own:
         return [Part(main.name, request)], []
     passages = [_read_if_in_doubt(one, assignment) for one in assignment.passages]
     skipped = language_spans([None if model else passage for passage, model, _ in passages])
-    of_scripts = filter(None, map(assignment.model_of_script, sorted(scripts_of(text))))
+    of_scripts = filter(None, map(assignment.model_of_script, sorted(scripts)))
     models = {m.name: m for m in (main, *(one.model for one in passages if one.model), *of_scripts)}
     if len(models) == 1 and not skipped:
         return [Part(main.name, request)], []

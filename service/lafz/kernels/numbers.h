@@ -15,6 +15,19 @@ static inline int greater(int a, int b) { return a > b ? a : b; }
 // Returns log(1 + count), with a shortcut for 0, which most counts are.
 static inline double log_count(double count) { return count ? log(1 + count) : 0; }
 
+static inline void normalise(double *odds, int size) {
+    double total = 0;
+    for (int i = 0; i < size; i++) total += odds[i];
+    for (int i = 0; i < size; i++) odds[i] /= total;
+}
+
+static inline void softmax(double *logits, int size) {
+    double highest = -INFINITY;
+    for (int i = 0; i < size; i++) highest = fmax(highest, logits[i]);
+    for (int i = 0; i < size; i++) logits[i] = exp(logits[i] - highest);
+    normalise(logits, size);
+}
+
 // Defines a search for the first of `size` sorted numbers that is at least `wanted`.
 #define LOWER_BOUND(name, type)                                                 \
     static inline int64_t name(const type *sorted, int64_t size, type wanted) { \

@@ -115,9 +115,9 @@ class Components:
         def read() -> Arrays:
             token_count = self.vocabulary.top_size + len(self.vocabulary.lexicon.words)
             with self.bundle.open(name) as file:
-                return {"entries": NgramTable.read(file, token_count).entries}
+                return vars(NgramTable.read(file, token_count))
 
-        return NgramTable(self.indexes(name, read)["entries"])
+        return NgramTable(**self.indexes(name, read))
 
     def classifier_inputs(self, task: Task) -> Encode:
         if task.learner and task.stages:
@@ -130,7 +130,7 @@ class Components:
     def keys(self, text: str) -> Steps[list[str]]:
         """Return the keys of a text's tokens. This is faster than `tokens`."""
         if len(text) <= SHORT_TEXT:
-            keys = [token.key for token in self.tokeniser.scan_without_spans(text)]
+            keys = keys_of(self.tokeniser.scan_without_spans(text))
             if not needs_resolving(keys):
                 return keys
         return keys_of((yield from self.tokens(text)))
@@ -138,4 +138,5 @@ class Components:
     def tokens(self, text: str) -> Steps[list[Token]]:
         """Tokenise a text as this model reads it."""
         scanned = yield from gather(self.tokeniser.scan(text))
-        return (yield from gather(self.tokeniser.resolve(scanned, self.text_encoder.count)))
+        resolved = self.tokeniser.resolve(scanned, self.text_encoder.count)
+        return scanned if resolved is scanned else (yield from gather(resolved))

@@ -1,5 +1,6 @@
 """A word's lookup key and its display form, by one version of the languages' rules."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
@@ -44,6 +45,8 @@ class NormalForm:
         self._rules = rules
         self._typed = [pair for rule_set in rules for pair in rule_set.typed.items()]
         self._folds = [pair for rule_set in rules for pair in rule_set.folds.items()]
+        changed = [typed for typed, _ in self._typed + self._folds] + ["\u2019", *INVISIBLE]
+        self._changed = re.compile("|".join(map(re.escape, changed)))
         self._joined = {
             form.replace(ZWJ, ""): form for rule_set in rules for form in rule_set.joined
         }
@@ -59,6 +62,9 @@ class NormalForm:
         """Return the form in which a word is looked up and read by the models."""
         if word.isascii():
             return word.lower()
+        is_plain = word == word.lower() and unicodedata.is_normalized("NFKC", word)
+        if is_plain and not self._changed.search(word):
+            return word
         for typed, meant in self._typed:
             word = word.replace(typed, meant)
         key = unicodedata.normalize("NFKC", word.translate(_WITHOUT_INVISIBLE))

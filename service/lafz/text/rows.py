@@ -1,13 +1,13 @@
 """Texts as rows of keys, and those rows as the arrays that the networks take."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, count, pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lafz.common.arrays import Floats
+from lafz.common.arrays import Floats, Key
 from lafz.text.alphabet import Alphabet, trim_padding
 from lafz.text.tokens import LINE_START, Keys, Kind, Token
 
@@ -15,11 +15,10 @@ WORDS_READ = 512  # the most words that a classifier reads at once
 _LONGEST_RUN_OF_OTHERS = 8  # or a wall of emoji would cost more than all the words
 
 
-def index_distinct(keys: Keys) -> tuple[list[str], NDArray[np.int32]]:
+def index_distinct(keys: Sequence[Key]) -> tuple[list[Key], NDArray[np.int32]]:
     """Return the distinct keys, and each key's index among them."""
-    indices: dict[str, int] = {}
-    indexes = [indices.setdefault(key, len(indices)) for key in keys]
-    return list(indices), np.array(indexes, np.int32)
+    indices = dict(zip(dict.fromkeys(keys), count()))
+    return list(indices), np.fromiter(map(indices.__getitem__, keys), np.int32, len(keys))
 
 
 def padded_rows(
@@ -67,9 +66,9 @@ def runs_of_like_length(
 
 def keys_to_read(tokens: Sequence[Token]) -> tuple[list[str], bool]:
     """Return the keys that a classifier reads of a text, and whether any words were left out."""
-    keys, words, others = [LINE_START], 0, 0
+    keys, words, others, word = [LINE_START], 0, 0, Kind.WORD
     for token in tokens:
-        words, others = (words + 1, 0) if token.kind is Kind.WORD else (words, others + 1)
+        words, others = (words + 1, 0) if token.kind is word else (words, others + 1)
         if words > WORDS_READ:
             return keys, True
         if others <= _LONGEST_RUN_OF_OTHERS:

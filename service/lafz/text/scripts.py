@@ -1,5 +1,6 @@
 """Which script a word or a text is written in."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
@@ -10,6 +11,15 @@ from lafz.text.tokens import Kind, Token
 LATIN = "Latin"
 
 _NO_SCRIPT = ("", "Combining", "Modifier", "Variation")
+_SIGNS = r"\0-@\[-`{-\x7f\u0964\u0965\u2000-\u206f"
+# It matches most texts, in a tenth of the time that a look at each letter takes.
+_ONE_USUAL_SCRIPT = re.compile(
+    rf"""[{_SIGNS}]*+ (?=[^\W\d])
+    (?: (?P<Arabic> [\u0600-\u06ff{_SIGNS}]++ )
+      | (?P<Devanagari> [\u0900-\u097f{_SIGNS}]++ )
+      | (?P<Bengali> [\u0980-\u09f1] [\u0980-\u09ff{_SIGNS}]*+ ) )""",
+    re.VERBOSE,
+)
 
 
 @lru_cache(maxsize=4096)
@@ -24,6 +34,8 @@ def _script_of(character: str) -> str | None:
 
 def is_word_in(key: str, script: str) -> bool:
     """Whether a key is a word written wholly in `script`."""
+    if key.isascii():
+        return script == LATIN and key[:1].isalpha() and key.replace("'", "").isalpha()
     return key[:1].isalpha() and set(map(_script_of, key.replace("'", ""))) == {script}
 
 
@@ -35,6 +47,8 @@ def word_script(key: str) -> str | None:
 def scripts_of(text: str) -> set[str]:
     if text.isascii():
         return set() if text.lower() == text.upper() else {LATIN}
+    if usual := _ONE_USUAL_SCRIPT.fullmatch(text):
+        return {str(usual.lastgroup)}
     return set(filter(None, map(_script_of, set(text))))
 
 

@@ -11,9 +11,11 @@ from lafz.text.tokeniser import tokeniser_for
 from lafz.text.tokens import Kind
 
 _OWN_MARKS = SENTENCE_MARKS.removeprefix(".!?") + "\u0965|"
+# It begins with one set of characters, because `re` then searches several times as fast.
 _SENTENCE_END = re.compile(
-    rf"""(?: [\n\r\u2028\u2029] | [{_OWN_MARKS}]++ ["')\]\u2019\u201d]*+
-           | (?<![.!?]) [.!?]++ ["')\]\u2019\u201d]*+ (?=\s) ) \s*+""",
+    rf"""[\n\r\u2028\u2029{_OWN_MARKS}.!?]
+    (?: (?<=\s) | (?<=[{_OWN_MARKS}]) [{_OWN_MARKS}]*+ ["')\]\u2019\u201d]*+
+      | (?<![.!?].) [.!?]*+ ["')\]\u2019\u201d]*+ (?=\s) ) \s*+""",
     re.VERBOSE,
 )
 _SPACE = re.compile(r"\s")
@@ -42,21 +44,15 @@ def stretches_of(
         if len(scripts := scripts_of(sentence)) > 1:
             yield from _by_script(sentence, first, borrowers)
             continue
-        keys = _words(sentence)
+        keys = _TOKENISER.words(sentence)
         if LATIN in scripts and _NAME.search(sentence):
-            others = _words(_NAME.sub("", sentence))
+            others = _TOKENISER.words(_NAME.sub("", sentence))
             keys = others if len(others) >= _WORDS_WITHOUT_NAMES else keys
         yield Stretch(first, scripts.pop(), keys) if keys and scripts else None
 
 
-def _words(sentence: str) -> list[str]:
-    return [
-        token.key for token in _TOKENISER.scan_without_spans(sentence) if token.kind is Kind.WORD
-    ]
-
-
 def _sentences(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    for stop in (*(found.end() for found in _SENTENCE_END.finditer(text, start, end)), end):
+    for stop in (*map(re.Match.end, _SENTENCE_END.finditer(text, start, end)), end):
         while stop - start > _LONGEST and (space := _SPACE.search(text, start + _LONGEST, stop)):
             yield start, space.end()
             start = space.end()

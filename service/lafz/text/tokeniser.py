@@ -27,13 +27,18 @@ from lafz.text.tokens import (
 SHORT_TEXT = 2048  # characters
 
 _LETTER = rf"\p{{L}}\p{{M}}{INVISIBLE}"
-# No token reaches across the edge of one of these.
-_CHUNK = re.compile(r"[^ \n\r\u2028\u2029]+|[\n\r\u2028\u2029][^\S\x1c-\x1f]*")
+# A line, and the white space after it. No token reaches across the edge of either, or a space.
+_LINE = re.compile(r"([^\n\r\u2028\u2029]*+)([^\S\x1c-\x1f]*+)")
+_USUAL_LETTERS = regex.findall(
+    r"[\p{L}\p{M}]", "".join(map(chr, [*range(128), *range(0x600, 0xA00)]))
+)
+_PLAIN_WORD = re.compile(rf"(?!(?i:http|www))[{''.join(_USUAL_LETTERS)}]{{1,{LONGEST_WORD}}}")
 _THRICE = re.compile(r"(.)\1\1")
 _DIGIT = regex.compile(r"\p{Nd}")
 _PLAIN_SIGNS = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014\u2026", "''\"\"--.")
 _CLASS_OF = {"link": LINK, "handle": HANDLE, "line_break": LINE_START}
 _CACHED_CHUNKS = 2**14
+_WORD = Kind.WORD  # to look up a member of an enum is slow
 _new_token = partial(tuple.__new__, Token)  # this is twice as fast as calling Token()
 
 
@@ -85,18 +90,27 @@ class Tokeniser:
 
         Spaces and invisible characters between them belong to none.
         """
-        for match in _CHUNK.finditer(text):
-            chunk, offset = match[0], match.start()
-            tokens = self._cached_split(chunk) if len(chunk) <= LONGEST_WORD else self._split(chunk)
-            for kind, key, start, end in tokens:
-                yield _new_token((kind, key, offset + start, offset + end))
+        cached, split = self._cached_split, self._split
+        for line in _LINE.finditer(text):
+            for offset, chunks in ((line.start(), line[1].split(" ")), (line.end(1), [line[2]])):
+                for chunk in chunks:
+                    tokens = cached(chunk) if (size := len(chunk)) <= LONGEST_WORD else split(chunk)
+                    for kind, key, start, end in tokens:
+                        yield _new_token((kind, key, offset + start, offset + end))
+                    offset += size + 1
 
     def scan_without_spans(self, text: str) -> Iterator[Token]:
-        """Like `scan`, and much faster for a short text, but the tokens' spans are wrong."""
-        chunks = _CHUNK.findall(text) if len(text) <= SHORT_TEXT else ()
-        if not chunks or max(map(len, chunks)) > LONGEST_WORD:
+        """Like `scan`, and much faster, but the tokens' spans are wrong."""
+        chunks: list[str] = []
+        for line, gap in _LINE.findall(text):
+            chunks += *line.split(" "), gap
+        if max(map(len, chunks)) > LONGEST_WORD:
             return self.scan(text)
         return chain.from_iterable(map(self._cached_split, chunks))
+
+    def words(self, text: str) -> list[str]:
+        """Return the keys of the text's words."""
+        return [key for kind, key, _, _ in self.scan_without_spans(text) if kind is _WORD]
 
     def resolve(self, tokens: list[Token], count: WordCount) -> Iterable[Token]:
         """Decide what only word counts can: whether a colon is typed for a visarga, and which
@@ -105,9 +119,15 @@ class Tokeniser:
         if not needs_resolving(keys):
             return tokens
         joined = self._join_visargas(tokens, count) if ":" in keys else tokens
-        return (_unstretch(token, count) if token.kind is Kind.WORD else token for token in joined)
+        return (
+            _unstretch(token, count) if _THRICE.search(token.key) and token.kind is _WORD else token
+            for token in joined
+        )
 
-    def _split(self, chunk: str) -> Iterator[Token]:
+    def _split(self, chunk: str) -> Iterable[Token]:
+        if _PLAIN_WORD.fullmatch(chunk):  # as most chunks are
+            key = self.normalise(chunk)
+            return [_new_token((_WORD, key, 0, len(chunk)))] if key else []
         # By default each match frees the interpreter's lock, then waits for it behind others.
         matches = self._pattern.finditer(chunk, concurrent=False)
         tokens = (Token(*self._read(match.lastgroup, match[0]), *match.span()) for match in matches)
@@ -156,6 +176,7 @@ class Tokeniser:
 _TOKENISERS: dict[str, Tokeniser] = {}
 
 
+@lru_cache
 def tokeniser_for(language: str | None = None, version: int | None = None) -> Tokeniser:
     """Return a language's tokeniser, by default of the newest normal form.
 

@@ -1,7 +1,7 @@
 """A token, whose span points into the text exactly as it was given."""
 
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import Enum
 from typing import NamedTuple
 
@@ -44,5 +44,5 @@ def is_punctuation(token: Token) -> bool:
     return (is_sign and unicodedata.category(token.key)[0] == "P") or token.kind is Kind.LINE_BREAK
 
 
-def keys_of(tokens: Sequence[Token]) -> list[str]:
+def keys_of(tokens: Iterable[Token]) -> list[str]:
     return [token.key for token in tokens]

@@ -56,9 +56,10 @@ class Withheld:
             for word_list in lists
             for pair in word_list.pairs
         ]
+        self.is_offensive = lru_cache(_CACHED_WORDS)(self._is_offensive)
         self.standing = lru_cache(_CACHED_WORDS)(self._standing)
 
-    def is_offensive(self, key: str) -> bool:
+    def _is_offensive(self, key: str) -> bool:
         return bool(self._offensive.fullmatch(key) and not self._innocent.fullmatch(key))
 
     def ill_matches(self, key: str) -> tuple[re.Pattern[str], ...]:

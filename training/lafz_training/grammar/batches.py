@@ -38,7 +38,7 @@ class Batches:
 
     def __init__(self, words: Words, repeats: NDArray[np.float64], size: int, seed: int) -> None:
         """`repeats` says for each token of the corpus how often to read it, in proportion."""
-        lengths = sentence_lengths(words.is_end[words.stream])
+        lengths = np.array(sentence_lengths(words.is_end[words.stream]))
         starts = lengths.cumsum() - lengths
         is_used = (lengths >= _SENTENCE_LENGTHS[0]) & (lengths <= _SENTENCE_LENGTHS[1])
         rng = np.random.default_rng(seed)
@@ -51,7 +51,7 @@ class Batches:
     def __getitem__(self, step: int) -> Batch:
         words, rng = self._words, np.random.default_rng([self._seed, step])
         chosen = self._order.take(np.arange(self._sentences) + step * self._sentences, mode="wrap")
-        edges = distances_to_edges(lengths := self._lengths[chosen])
+        edges = distances_to_edges(lengths := self._lengths[chosen].tolist())
         positions = self._starts[chosen].repeat(lengths) + edges[:, 0]
         rows, own = words.stream[positions], np.arange(len(positions), dtype=np.int32)
         (asked,) = words.forms[rows, 1].nonzero()

@@ -12,6 +12,9 @@ _OVERLAP = 6  # words, where a cut falls within a sentence
 
 def passages_of(tokens: Sequence[Token], max_words: int) -> Iterator[Passage]:
     """Cut a text into one or more chunks. A chunk ends with a sentence, if one ends late enough."""
+    if len(tokens) <= max_words:
+        yield tokens
+        return
     words = [index for index, token in enumerate(tokens) if token.kind is Kind.WORD]
     first = start = 0
     while len(words) - first > max_words:

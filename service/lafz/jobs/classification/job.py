@@ -13,12 +13,11 @@ from lafz.jobs.job import Job
 from lafz.runtime.components import Components
 
 
-def _best_on_dev(models: Sequence[Manifest], request: ClassifyRequest, subject: str) -> Manifest:
+def _best_on_dev(models: Sequence[Manifest], task: str | None, subject: str) -> Manifest:
     """Choose the model for a task. Dev scores are compared only among models of the same data."""
-    task = request.task
     if ExportedConfig.is_in(models[0]) and task == USUAL_TASK:
         return models[0]  # it has one task, so naming the model is enough
-    if not (able := [model for model in models if task in model.tasks]):
+    if not (task and (able := [model for model in models if task in model.tasks])):
         tasks = listing(task for model in models for task in model.tasks)
         raise NotFoundError("unknown_task", f"No such task. {subject} has: {tasks}.")
     data = [model.recipe.get("tasks", {}).get(task) for model in able]

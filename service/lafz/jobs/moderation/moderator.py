@@ -20,15 +20,14 @@ class Found(NamedTuple):
 class Moderator:
     def __init__(self, components: Components) -> None:
         self._classifier = components.shared(Classifier, TASK)
-        self._find_spans = SpanFinder(components, self._classifier)
+        self._spans = SpanFinder(components, self._classifier)
 
     def __call__(self, requests: Sequence[ModerateRequest]) -> Slices[Found]:
         for group in groups_of_posts(requests):
             scans = yield from scan_posts(self._classifier, [requests[i].text for i in group])
-            yield {
-                index: Found(
-                    scan.probabilities.max(0).tolist(),
-                    self._find_spans(scan, requests[index].thresholds),
-                )
-                for index, scan in zip(group, scans, strict=True)
-            }
+            found = {}
+            for index, scan in zip(group, scans, strict=True):
+                highest, thresholds = scan.probabilities.max(0).tolist(), requests[index].thresholds
+                is_harmless = max(highest) < min(thresholds)
+                found[index] = Found(highest, [] if is_harmless else self._spans(scan, thresholds))
+            yield found

@@ -10,23 +10,17 @@ from lafz.jobs.moderation.schema import HarmfulSpan, ModerateRequest, Moderation
 from lafz.jobs.moderation.word_lists import find_listed
 from lafz.jobs.posts import divide_post
 from lafz.text.categories import CATEGORIES, SELF_HARM
-from lafz.text.tokeniser import tokeniser_for
+from lafz.text.tokeniser import Tokeniser, tokeniser_for
 
 _BLOCKED = "profanity"  # the category of a blocked word
 _VISIBLE = re.compile(r"\S")
 
 
 def plan_moderation(request: ModerateRequest, assignment: Assignment) -> Steps[Plan]:
-    text, tokeniser = request.text, tokeniser_for(assignment.model.language)
-    blocked = yield from find_listed(text, request.blocked_words, tokeniser)
-    allowed = yield from find_listed(text, request.allowed_words, tokeniser)
-    if allowed:
-        # An allowed phrase may hold a blocked word. A word that is on both lists is blocked.
-        kept = _replaced(text, set(allowed) - set(blocked), " ")
-        blocked = [(start, end) for start, end in blocked if kept[start:end] == text[start:end]]
-        text = _replaced(text, allowed, " ")
-    update = {"text": text, "allowed_words": [], "blocked_words": []}
-    parts, skipped = yield from divide_post(request.model_copy(update=update), assignment)
+    listed, blocked = request, list[tuple[int, int]]()
+    if request.allowed_words or request.blocked_words:
+        listed, blocked = yield from _with_lists(request, tokeniser_for(assignment.model.language))
+    parts, skipped = yield from divide_post(listed, assignment)
 
     def merge(answers: list[Found]) -> Moderation:
         if blocked:
@@ -54,6 +48,21 @@ def plan_moderation(request: ModerateRequest, assignment: Assignment) -> Steps[P
         )
 
     return Plan(parts, merge)
+
+
+def _with_lists(
+    request: ModerateRequest, tokeniser: Tokeniser
+) -> Steps[tuple[ModerateRequest, list[tuple[int, int]]]]:
+    """Return the request without its allowed words, and the spans of its blocked ones."""
+    text = request.text
+    blocked = yield from find_listed(text, request.blocked_words, tokeniser)
+    if allowed := (yield from find_listed(text, request.allowed_words, tokeniser)):
+        # An allowed phrase may hold a blocked word. A word that is on both lists is blocked.
+        kept = _replaced(text, set(allowed) - set(blocked), " ")
+        blocked = [(start, end) for start, end in blocked if kept[start:end] == text[start:end]]
+        text = _replaced(text, allowed, " ")
+    update = {"text": text, "allowed_words": [], "blocked_words": []}
+    return request.model_copy(update=update), blocked
 
 
 def _replaced(text: str, spans: Iterable[tuple[int, int]], sign: str) -> str:

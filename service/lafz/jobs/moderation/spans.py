@@ -1,9 +1,10 @@
 """Find the words that make an excerpt harmful."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lafz.jobs.moderation.schema import HarmfulSpan
 from lafz.languages import personal_words
@@ -14,12 +15,20 @@ from lafz.text.categories import CATEGORIES, SELF_HARM
 from lafz.text.tokens import Kind, Token, is_punctuation, keys_of
 
 _SELF_HARM = CATEGORIES.index(SELF_HARM)
+_OF_ABUSE = [index for index in range(len(CATEGORIES)) if index != _SELF_HARM]
+_ONE_TOKEN = np.array([0, 1], np.int32)
 # One word can be these. The other categories are in what a whole phrase says.
 _OF_WORDS = [CATEGORIES.index("insult"), CATEGORIES.index("profanity")]
 _ABUSIVE_ALONE = 2.0  # log-odds, by the sparse branch
 _WORSE_TOGETHER = 0.5  # log-odds, likewise
 _FUNCTION_WORDS = 200  # the commonest words, which are never abuse alone
 _LONGER_PHRASE_COST = 0.01  # of probability, for each token
+
+
+class _Excerpt(NamedTuple):
+    start: int
+    end: int
+    probabilities: list[float]  # of each category
 
 
 class SpanFinder:
@@ -33,93 +42,107 @@ class SpanFinder:
         self._function_words |= self._personal
 
     def __call__(self, scan: Scan, thresholds: Sequence[float]) -> list[HarmfulSpan]:
-        reached = _reached(scan.probabilities, np.array(thresholds))
-        if not (scan.tokens and self._sparse and reached.any()):
+        tokens, reached = scan.tokens, _reached(scan, thresholds)
+        if not (tokens and self._sparse and reached):
             return []
-        singles = np.arange(len(scan.tokens), dtype=np.int32)[:, None] + np.array([0, 1], np.int32)
-        alone = self._sparse.logits_of_runs(keys_of(scan.tokens), singles)
-        is_word_span = self._abusive_words(
-            scan, np.asarray(reached[:, _OF_WORDS].any(1)), alone[:, self._abusive]
+        singles = np.arange(len(tokens), dtype=np.int32)[:, None] + _ONE_TOKEN
+        alone = self._sparse.logits_of_runs(keys_of(tokens), singles)
+        abuse = alone[:, self._abusive].tolist()
+        words = self._abusive_words(
+            tokens, [e for c in _OF_WORDS for e in reached.get(c, ())], abuse
         )
-        self._add_first_halves(scan.tokens, is_word_span, alone[:, self._abusive])
-        of_words = max(
-            _OF_WORDS, key=lambda c: (reached[:, c].any(), scan.probabilities[:, 1 + c].max())
-        )
-        spans = [_span(scan.tokens, i, i + 1, of_words) for i in is_word_span.nonzero()[0].tolist()]
-        for category in np.flatnonzero(reached.any(0)).tolist():
+        words += self._first_halves(tokens, set(words), abuse)
+        highest = scan.probabilities[:, 1:].max(0)
+        of_words = max(_OF_WORDS, key=lambda category: (category in reached, highest[category]))
+        spans = [_span(tokens, index, index + 1, of_words) for index in words]
+        for category, excerpts in reached.items():
             if category in _OF_WORDS and category != of_words:
                 continue
             output = 2 + category if category == _SELF_HARM else self._abusive
-            gains = alone[:, output] - self._sparse.biases[output]
-            is_taken = is_word_span & (category in _OF_WORDS)
-            for start, end in _phrases(scan, reached[:, category], category, is_taken):
-                spans.append(_span(scan.tokens, *_core(scan.tokens, gains, start, end), category))
+            for start, end in _phrases(excerpts, category, words if category in _OF_WORDS else ()):
+                gains = (alone[start:end, output] - self._sparse.biases[output]).tolist()
+                first, last = _core(tokens[start:end], gains)
+                spans.append(_span(tokens, start + first, start + last, category))
         return spans
 
-    def _add_first_halves(
-        self, tokens: Sequence[Token], marks: NDArray[np.bool_], alone: NDArray[np.float64]
-    ) -> None:
-        """Much abuse is two words, as "son of a dog" is in these languages. Mark the first too."""
+    def _first_halves(
+        self, tokens: Sequence[Token], words: set[int], alone: Sequence[float]
+    ) -> list[int]:
+        """Much abuse is two words, as "son of a dog" is in these languages. Find the first too."""
         assert self._sparse
-        for index in np.flatnonzero(marks[1:] & ~marks[:-1]).tolist():
-            first, second = pair = tokens[index : index + 2]
-            if first.kind is Kind.WORD and not self._is_offensive(second.key):
-                together = self._sparse.logits([keys_of(pair)])[0, self._abusive]
-                is_personal = first.key in self._personal
-                marks[index] = together > alone[index + 1] + _WORSE_TOGETHER and not is_personal
+        firsts = [
+            index - 1
+            for index in words
+            if index
+            and index - 1 not in words
+            and tokens[index - 1].kind is Kind.WORD
+            and tokens[index - 1].key not in self._personal
+            and not self._is_offensive(tokens[index].key)
+        ]
+        if not firsts:
+            return []
+        pairs = self._sparse.logits([keys_of(tokens[i : i + 2]) for i in firsts])
+        together = zip(firsts, pairs[:, self._abusive].tolist(), strict=True)
+        return [index for index, odds in together if odds > alone[index + 1] + _WORSE_TOGETHER]
 
     def _abusive_words(
-        self, scan: Scan, is_chosen: NDArray[np.bool_], alone: NDArray[np.float64]
-    ) -> NDArray[np.bool_]:
-        """Mark the words of the chosen excerpts that are abusive alone, or else the worst one."""
-        marks = np.zeros(len(scan.tokens), bool)
-        for start, end in scan.excerpts[is_chosen].tolist():
-            marks[start:end] = True
-        odds = np.full(len(marks), -np.inf)
-        for index in marks.nonzero()[0].tolist():
-            token = scan.tokens[index]
+        self, tokens: Sequence[Token], excerpts: Sequence[_Excerpt], alone: Sequence[float]
+    ) -> list[int]:
+        """Find the words of these excerpts that are abusive alone, or else the worst one."""
+        odds = {}
+        for index in set().union(*(range(start, end) for start, end, _ in excerpts)):
+            token = tokens[index]
             if self._is_offensive(token.key):
-                odds[index] = np.inf
-            elif token.kind in (Kind.WORD, Kind.SYMBOL) and not is_punctuation(token):
-                odds[index] = -np.inf if token.key in self._function_words else alone[index]
-        return np.asarray((odds > _ABUSIVE_ALONE) | ((odds == odds.max()) & (odds > 0)))
+                odds[index] = math.inf
+            elif alone[index] > 0 and token.key not in self._function_words and _may_abuse(token):
+                odds[index] = alone[index]
+        worst = max(odds.values(), default=0)
+        return [index for index, one in odds.items() if one > _ABUSIVE_ALONE or one == worst]
 
 
-def _reached(
-    probabilities: NDArray[np.float64], thresholds: NDArray[np.float64]
-) -> NDArray[np.bool_]:
-    """Mark each excerpt's categories.
+def _may_abuse(token: Token) -> bool:
+    return token.kind in (Kind.WORD, Kind.SYMBOL) and not is_punctuation(token)
+
+
+def _reached(scan: Scan, thresholds: Sequence[float]) -> dict[int, list[_Excerpt]]:
+    """Return the excerpts that reach each category's threshold.
 
     Abuse may be sure while its kind is not, so it also counts for its likeliest category.
     """
-    reached = probabilities[:, 1:] >= thresholds
-    of_abuse = np.where(np.arange(len(CATEGORIES)) == _SELF_HARM, -1, probabilities[:, 1:])
-    likeliest = of_abuse.argmax(1)
-    reached[np.arange(len(reached)), likeliest] |= probabilities[:, 0] >= thresholds[likeliest]
+    reached: dict[int, list[_Excerpt]] = {}
+    is_near = scan.probabilities.max(1) >= min(thresholds)
+    rows = zip(scan.excerpts[is_near].tolist(), scan.probabilities[is_near].tolist(), strict=True)
+    for (start, end), (abuse, *probabilities) in rows:
+        excerpt = _Excerpt(start, end, probabilities)
+        likeliest = max(_OF_ABUSE, key=probabilities.__getitem__)
+        for category, threshold in enumerate(thresholds):
+            if probabilities[category] >= threshold or (
+                category == likeliest and abuse >= threshold
+            ):
+                reached.setdefault(category, []).append(excerpt)
     return reached
 
 
 def _phrases(
-    scan: Scan, is_chosen: NDArray[np.bool_], category: int, is_taken: NDArray[np.bool_]
+    excerpts: Sequence[_Excerpt], category: int, marked: Iterable[int]
 ) -> Iterator[tuple[int, int]]:
     """Yield the short and likely excerpts first, and none that overlaps what is already marked."""
-    excerpts = scan.excerpts[is_chosen]
-    costs = (
-        _LONGER_PHRASE_COST * np.diff(excerpts)[:, 0] - scan.probabilities[is_chosen, 1 + category]
-    )
-    for start, end in excerpts[costs.argsort(kind="stable")].tolist():
-        if not is_taken[start:end].any():
-            is_taken[start:end] = True
+
+    def cost(one: _Excerpt) -> float:
+        return _LONGER_PHRASE_COST * (one.end - one.start) - one.probabilities[category]
+
+    taken = set(marked)
+    for start, end, _ in sorted(excerpts, key=cost):
+        if taken.isdisjoint(range(start, end)):
+            taken.update(range(start, end))
             yield start, end
 
 
-def _core(
-    tokens: Sequence[Token], gains: NDArray[np.float64], start: int, end: int
-) -> tuple[int, int]:
+def _core(tokens: Sequence[Token], gains: Sequence[float]) -> tuple[int, int]:
     """Return the run within an excerpt whose words add most to its score."""
-    best, best_sum, first, total = (start, end), 0.0, start, 0.0
-    for index in range(start, end):
-        if is_punctuation(tokens[index]):
+    best, best_sum, first, total = (0, len(tokens)), 0.0, 0, 0.0
+    for index, token in enumerate(tokens):
+        if is_punctuation(token):
             continue
         if total <= 0:
             first, total = index, 0.0

@@ -89,7 +89,7 @@ class PrefixReader:
         ((keys, probabilities, fit),) = converter.spell_native([Typed(roman)])
         # The network accounts for each word's frequency, so divide that out of its probability
         # here.
-        for key, probability in zip(keys, probabilities.tolist(), strict=True):
+        for key, probability in zip(keys, probabilities, strict=True):
             if (row := vocabulary.lexicon.row(key)) == ABSENT:
                 form = " ".join(map(vocabulary.lexicon.display, key.split()))
                 reading.others[key] = Other(form, fit * probability / vocabulary.corpus_size)
@@ -97,7 +97,7 @@ class PrefixReader:
                 reading.words[key] = (
                     fit * probability / max(vocabulary.lexicon.counts[row], UNSEEN_COUNT)
                 )
-        reading.spellings = dict(zip(keys, probabilities.tolist(), strict=True))
+        reading.spellings = dict(zip(keys, probabilities, strict=True))
         reading.beginnings = {key: _UNFINISHED_WORD * weight for key, weight in beginnings.items()}
         reading.typed = [*keys[:1], *sorted(beginnings, key=beginnings.__getitem__)[-1:]]
         return reading

@@ -7,7 +7,7 @@ from lafz.common.arrays import indices_by
 from lafz.common.slices import Steps, gather, runs_of, select
 from lafz.jobs.job import Slices
 from lafz.jobs.spelling.budget import Budget
-from lafz.jobs.spelling.candidates.known_words import KnownWords
+from lafz.jobs.spelling.candidates.known_words import NO_KNOWN_WORDS, KnownWords
 from lafz.jobs.spelling.context.reranker import ContextReranker
 from lafz.jobs.spelling.decisions.adjustments import Adjuster
 from lafz.jobs.spelling.decisions.flagging import Limits, flagged
@@ -19,7 +19,7 @@ from lafz.jobs.spelling.schema import SpellcheckRequest, SpellingConfig
 from lafz.jobs.spelling.suspects import Suspect, is_one_word
 from lafz.runtime.components import Components
 from lafz.text.rows import runs_of_like_length
-from lafz.text.tokens import Kind, Token, keys_of
+from lafz.text.tokens import Keys, Kind
 
 _CHARACTERS_TOGETHER = 1024
 _ERRORS_PER_RUN = 16
@@ -40,7 +40,7 @@ class Speller:
 
         Short texts with the same known words are ranked in one batch.
         """
-        word_lists: dict[tuple[str, ...], KnownWords] = {}
+        word_lists: dict[tuple[str, ...], KnownWords] = {(): NO_KNOWN_WORDS}
         batch_size = self._components.runtime.run_size(_CHARACTERS_TOGETHER)
         for run in runs_of_like_length([len(request.text) for request in requests], batch_size):
             for entries, indices in indices_by(
@@ -56,33 +56,38 @@ class Speller:
     ) -> Slices[CheckedText]:
         texts = {}
         for index, request in requests.items():
-            texts[index] = yield from self._components.tokens(request.text)
+            texts[index] = yield from self._components.keys(request.text)
         # Texts that are short enough to be together are too short to use it up.
         budget = Budget(sum(len(request.text) for request in requests.values()))
-        ranked = yield from self._word_ranker(chain(*map(keys_of, texts.values())), known, budget)
-        for index, tokens in texts.items():
-            errors = yield from self._errors(requests[index], tokens, ranked, known, budget)
+        ranked = yield from self._word_ranker(chain(*texts.values()), known, budget)
+        for index, keys in texts.items():
+            errors = yield from self._errors(requests[index], keys, ranked, known, budget)
             yield {index: CheckedText(errors, [*budget.warnings])}
 
     def _errors(
         self,
         request: SpellcheckRequest,
-        tokens: Sequence[Token],
+        keys: Keys,
         ranked: dict[str, Suspect],
         known: KnownWords,
         budget: Budget,
     ) -> Steps[list[Finding]]:
-        keys, components = keys_of(tokens), self._components
+        components = self._components
         suspects = yield from in_text(keys, ranked)
         if request.context:
             suspects = yield from self._reranker(keys, suspects, known, budget)
         alone = is_one_word(keys)
-        adjuster = Adjuster(self._rules, self._lexicon, keys, alone)
         limits = Limits.of(self._config, self._rules, request.strict, alone)
-        merged = map(adjuster.merged, (yield from select(suspects, limits.is_doubtful)))
+        if not (doubtful := (yield from select(suspects, limits.is_doubtful))):
+            return []
+        adjuster = Adjuster(self._rules, self._lexicon, keys, alone)
+        merged = map(adjuster.merged, doubtful)
         adjusted = merged if request.strict else map(adjuster.given_repeats, merged)
         suspects = yield from flagged((yield from gather(adjusted, _ADJUSTED_PER_SLICE)), limits)
+        if not suspects:
+            return []
 
+        tokens = yield from components.tokens(request.text)
         is_careless = self._safe_fixes.is_careless(suspects, len(keys))
         finder, size = self._word_ranker.candidates, components.runtime.run_size(_ERRORS_PER_RUN)
         suggest = Suggester(

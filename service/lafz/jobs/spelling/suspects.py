@@ -2,6 +2,7 @@
 
 import math
 from enum import Enum
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ FIRST_CANDIDATE = 2
 
 IMPOSSIBLE = -12.0  # the logit of a hypothesis that a kind of suspect does not have
 
-_WORTH_A_LOOK = 0.01  # a known word less likely than this to be wrong is not read in context
+WORTH_A_LOOK = 0.01  # a known word less likely than this to be wrong is not read in context
 
 
 class Suspicion(Enum):
@@ -58,7 +59,7 @@ class Suspect(NamedTuple):
 
     @property
     def error_probability(self) -> float:
-        return 1 - math.exp(self.log_probabilities[AS_TYPED])
+        return 1 - math.exp(self.log_probabilities.item(AS_TYPED))
 
     @property
     def candidate_probabilities(self) -> NDArray[np.float64]:
@@ -66,7 +67,7 @@ class Suspect(NamedTuple):
 
     @property
     def best_probability(self) -> float:
-        return math.exp(self.log_probabilities[FIRST_CANDIDATE:].max(initial=-np.inf))
+        return math.exp(max(self.log_probabilities.tolist()[FIRST_CANDIDATE:], default=-math.inf))
 
     @property
     def best_candidate(self) -> str:
@@ -74,8 +75,8 @@ class Suspect(NamedTuple):
 
     @property
     def is_worth_a_look(self) -> bool:
-        return self.always_flagged or self.error_probability >= _WORTH_A_LOOK
+        return self.always_flagged or self.error_probability >= WORTH_A_LOOK
 
 
 def is_one_word(keys: Keys) -> bool:
-    return len([key for key in keys if key[0].isalpha()]) == 1
+    return len(list(islice((key for key in keys if key[0].isalpha()), 2))) == 1

@@ -58,7 +58,7 @@ class Transliterator:
         The first spelling is always given; only later ones may be withheld.
         """
         start, end, (keys, probabilities, _) = converted
-        first, *others = zip(keys, probabilities.tolist(), strict=True)
+        first, *others = zip(keys, probabilities, strict=True)
         withheld = None if request.allow_offensive else Standing.OFFENSIVE
         offered = ((k, s) for k, s in others if s > _MIN_SCORE and self._standing(k) != withheld)
         suggestions = [

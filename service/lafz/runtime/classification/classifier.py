@@ -15,7 +15,7 @@ from lafz.runtime.classification.reader import Reader
 from lafz.runtime.components import Components
 from lafz.text.rows import runs_of_like_length, whole_rows
 from lafz.text.tags_and_emoji import emoji_keys
-from lafz.text.tokens import Keys, Token
+from lafz.text.tokens import Keys, Token, keys_of
 
 Logits = NDArray[np.float64]
 
@@ -48,7 +48,7 @@ class Classifier:
 
     def read(self, text: str) -> Steps[list[Token]]:
         tokens, emoji = (yield from self._reader(text)), self._emoji
-        if text.isascii():
+        if text.isascii() or emoji.keys().isdisjoint(keys_of(tokens)):
             return tokens
         return [t._replace(key=emoji[t.key]) if t.key in emoji else t for t in tokens]
 

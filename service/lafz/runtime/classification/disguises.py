@@ -18,6 +18,9 @@ _DISGUISE = regex.compile(
     (?![\p{{L}}\p{{M}}\p{{Nd}}])""",
     regex.VERBOSE,
 )
+# Every disguise has one of these, which are ten times as quick to look for.
+_SIGN_BY_A_LETTER = re.compile(r"[0134578*@$](?:(?<=[^\s!-@].)|(?<!@)[^\s!-@])")
+_LONE_LETTERS = re.compile(r"([ ._*-])\w[^\w\s!-~]{0,3}\1\w[^\w\s!-~]{0,3}+(?![^\W\d_])")
 _LOOKALIKES = {
     "0": "o",
     "1": "il",
@@ -32,6 +35,10 @@ _LOOKALIKES = {
 _MIN_LETTERS, _MAX_SIGNS = 2, 4
 _MIN_COUNT = 3  # of a word that is not offensive
 _CACHED_WORDS = 2**10
+
+
+def may_be_disguised(text: str) -> bool:
+    return bool(_SIGN_BY_A_LETTER.search(text) or _LONE_LETTERS.search(text))
 
 
 class Disguises:

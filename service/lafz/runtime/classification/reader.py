@@ -4,7 +4,7 @@ from lafz.bundles.components import TransliterationConfig
 from lafz.bundles.lexicon import read_offensive_words
 from lafz.common.slices import Steps, gather
 from lafz.languages import ENGLISH
-from lafz.runtime.classification.disguises import Disguises
+from lafz.runtime.classification.disguises import Disguises, may_be_disguised
 from lafz.runtime.components import Components
 from lafz.text.tags_and_emoji import with_tags_split
 from lafz.text.tokens import Kind, Token
@@ -24,12 +24,13 @@ class Reader:
         )
 
     def __call__(self, text: str) -> Steps[list[Token]]:
-        plain = yield from self._components.tokens(text)
+        tokens = yield from self._components.tokens(text)
         if "#" in text:
-            plain = yield from gather(
-                with_tags_split(text, plain, self._components.tokeniser.normalise)
+            tokens = yield from gather(
+                with_tags_split(text, tokens, self._components.tokeniser.normalise)
             )
-        tokens = yield from gather(self._disguises(text, plain), _TOKENS_PER_SLICE)
+        if may_be_disguised(text):
+            tokens = yield from gather(self._disguises(text, tokens), _TOKENS_PER_SLICE)
         return (yield from self._in_script(text, tokens)) if self._can_transliterate else tokens
 
     def _in_script(self, text: str, tokens: list[Token]) -> Steps[list[Token]]:
@@ -38,9 +39,9 @@ class Reader:
         English obscenities stay as they are, and so do all English words in a text that is mostly
         in the script.
         """
-        words = [token for token in tokens if token.kind is Kind.WORD]
-        if not (latin := [token for token in words if token.key.isascii()]):
+        if not (latin := [t for t in tokens if t.key.isascii() and t.kind is Kind.WORD]):
             return tokens
+        words = [token for token in tokens if token.kind is Kind.WORD]
         languages = yield from self._components.detector.latin_word_languages(latin)
         is_romanised = 2 * len(latin) > len(words)
         kept = {

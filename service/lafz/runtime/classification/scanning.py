@@ -51,8 +51,12 @@ def scan_posts(classifier: Classifier, texts: Sequence[str]) -> Steps[list[Scan]
 
 def _trimmed(tokens: list[Token]) -> list[Token]:
     """Line breaks stand for the passages that other models read, and say nothing at an edge."""
-    kept = [index for index, token in enumerate(tokens) if token.kind is not Kind.LINE_BREAK]
-    return tokens[kept[0] : kept[-1] + 1] if kept else []
+    start, end = 0, len(tokens)
+    while start < end and tokens[start].kind is Kind.LINE_BREAK:
+        start += 1
+    while start < end and tokens[end - 1].kind is Kind.LINE_BREAK:
+        end -= 1
+    return tokens[start:end]
 
 
 def _probabilities(classifier: Classifier, logits: Logits, discounts: Logits) -> Logits:

@@ -4,51 +4,19 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-import numpy as np
-
 from lafz.bundles.bundle import Bundle
 from lafz.bundles.components import IdentifierConfig
-from lafz.common.arrays import softmax
 from lafz.common.slices import Steps, runs_of, select
 from lafz.languages import ENGLISH
 from lafz.runtime.detection.english import EnglishWords
 from lafz.runtime.detection.identifier import Identifier
-from lafz.runtime.detection.latin import LatinDetector, Values
+from lafz.runtime.detection.latin import LatinDetector
+from lafz.runtime.detection.script_languages import ScriptLanguages
 from lafz.runtime.storage.indexes import Indexes
 from lafz.text.scripts import LATIN, word_script
-from lafz.text.tokens import Keys, Kind, Token, keys_of
+from lafz.text.tokens import Kind, Token, keys_of
 
 _WORDS_PER_SLICE = 64
-
-
-class ScriptLanguages:
-    """The languages that the detector can tell apart within one script."""
-
-    def __init__(self, identifier: Identifier | None, latin: LatinDetector | None) -> None:
-        """`latin` divides what `identifier` gives to its languages, which it knows better."""
-        self._identifier, self._latin = identifier, latin
-        # English and the romanised languages come to Lafz often, whichever of them it serves.
-        self.always_expected = latin_languages = latin.languages if latin else []
-        self.languages = list(
-            dict.fromkeys([*latin_languages, *(identifier.languages if identifier else ())])
-        )
-        self.priors = np.ones(len(self.languages))
-        if identifier:
-            self._columns = np.array(list(map(self.languages.index, identifier.languages)))
-            self.priors[:] = 0
-            self.priors[self._columns] = softmax(identifier.log_priors)
-        if latin_languages:
-            self.priors[: len(latin_languages)] = self.priors[: len(latin_languages)].mean()
-
-    def __call__(self, stretches: Sequence[Keys]) -> Values:
-        """Each stretch's probability of each language, by its own words alone."""
-        probabilities = np.full((len(stretches), len(self.languages)), not self._identifier, float)
-        if self._identifier:
-            probabilities[:, self._columns] = self._identifier(stretches)
-        if latin := self._latin:
-            for row, keys in zip(probabilities[:, : len(latin.languages)], stretches, strict=True):
-                row[:] = min(row.sum(), 1) * latin.probabilities(latin.evidence(keys))
-        return probabilities
 
 
 class Detector:

@@ -3,8 +3,9 @@
 
 #include "bundles/word_counts.h"
 
-// Each is a sum over the words. A vote is the log of the language's share of a word's probability
-// among all languages. Its floor limits what one loan word or name can count against a language.
+// Each is a damped sum over the words. A vote is the log of the language's share of a word's
+// probability among all languages. Its floor limits what one loan word or name can count against a
+// language.
 typedef struct {
     double soft_vote, vote, hard_vote;
     double soft_letter_vote, letter_vote;  // the same, by the word's letters alone
@@ -19,7 +20,19 @@ typedef struct {
     double words;
 } LanguageFeatures;
 
-// `sizes` has each sentence's number of words. Adds to a row of features for each sentence, with
-// an item for each language.
-void add_language_features(const WordCounts *table, const char *words, const int32_t *sizes,
-                           int sentences, LanguageFeatures *features);
+typedef struct {
+    const WordCounts *table;
+    const double *weights;     // for each language, one for each feature
+    const double *log_priors;  // the last is for any language that the table lacks
+} Identifier;
+
+// Reads a key as `identifier_key` gives it. `bytes` needs room for MAX_BYTES.
+Key next_plain_key(const char **keys, char *bytes);
+
+// `sizes` has each sentence's number of words. Writes a row of features for each sentence, with an
+// item for each language.
+void describe_sentences(const WordCounts *table, const char *words, const int32_t *sizes,
+                        int sentences, LanguageFeatures *features);
+
+// Reads one sentence of `size` words, and writes a probability for each of the log priors.
+void identify(const Identifier *identifier, const char **words, int size, double *probabilities);

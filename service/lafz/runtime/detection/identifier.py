@@ -9,20 +9,19 @@ from numpy.typing import NDArray
 
 from lafz.bundles.bundle import Bundle
 from lafz.bundles.components import ScriptWeights, script_counts
-from lafz.bundles.word_counts import WordCounts
+from lafz.bundles.word_counts import WordCounts, word_counts_struct
 from lafz.bundles.word_list import Arrays
-from lafz.kernels import kernel, packed, record, struct
+from lafz.kernels import field_names, kernel, packed, record, struct
 from lafz.languages import UNDETERMINED
 from lafz.runtime.storage.indexes import Indexes
 from lafz.text.tokens import Keys
 
 Values = NDArray[np.float64]
 
-_DAMPING = 0.3  # the words of a text are not independent evidence
 # Arabic vowel marks and tatweel are optional in every language, and so is a stretched letter.
 _OPTIONAL = re.compile(r"[\u0640\u064b-\u0652\u0610-\u0614]|(.)(?=\1\1)")
 _FEATURES = record("LanguageFeatures")
-_add_language_features = kernel("add_language_features")
+_describe = kernel("describe_sentences")
 
 
 def identifier_key(key: str) -> str:
@@ -31,16 +30,14 @@ def identifier_key(key: str) -> str:
 
 class SentenceFeatures:
     def __init__(self, arrays: Arrays) -> None:
-        self._languages = arrays["counts"].shape[1]
-        self._table = struct("WordCounts", **arrays, languages=self._languages)
+        self._languages, self._table = arrays["counts"].shape[1], word_counts_struct(arrays)
 
     def __call__(self, sentences: Sequence[Keys]) -> Values:
         """The features of identifier.h, by sentence, language and feature. No sentence is empty."""
-        words = identifier_key("\n".join(chain.from_iterable(sentences))).split("\n")
-        sizes = np.fromiter(map(len, sentences), np.int32, len(sentences))
-        features = np.zeros((len(sentences), self._languages, 1), _FEATURES)
-        _add_language_features(self._table, packed(words), sizes, len(sentences), features)
-        return np.asarray(features.view(np.float64) / features["words"] ** _DAMPING)
+        features = np.empty((len(sentences), self._languages, 1), _FEATURES)
+        words, sizes = packed(chain.from_iterable(sentences)), list(map(len, sentences))
+        _describe(self._table, words, sizes, len(sentences), features)
+        return features.view(np.float64)
 
 
 class Identifier:
@@ -51,15 +48,12 @@ class Identifier:
             with bundle.open(script_counts(script)) as file:
                 return WordCounts.read(file, len(model.languages)).arrays()
 
-        self._features = SentenceFeatures(indexes(f"word-counts-{script}", read))
-        self._weights = np.array(model.weights)
         self.languages = [*model.languages, UNDETERMINED]
-        self.log_priors = np.array([*model.log_priors, 0])
-
-    def __call__(self, sentences: Sequence[Keys]) -> Values:
-        """Each sentence's probability of each language."""
-        logits = np.zeros((len(sentences), len(self.languages)))
-        logits[:, :-1] = (self._features(sentences) * self._weights).sum(2)
-        logits += self.log_priors
-        odds = np.exp(logits - logits.max(1, keepdims=True))
-        return np.asarray(odds / odds.sum(1, keepdims=True))
+        self.log_priors = np.array([*model.log_priors, 0], float).reshape(len(self.languages))
+        shape = len(model.languages), len(field_names("LanguageFeatures"))
+        self.struct = struct(
+            "Identifier",
+            table=word_counts_struct(indexes(f"word-counts-{script}", read)),
+            weights=np.array(model.weights, float).reshape(shape),
+            log_priors=self.log_priors,
+        )

@@ -11,16 +11,15 @@ from lafz.bundles.components import WORD_COUNTS, DetectorConfig
 from lafz.bundles.word_counts import WordCounts, WordProbabilities
 from lafz.bundles.word_list import Arrays
 from lafz.common.arrays import softmax
-from lafz.kernels import kernel
+from lafz.kernels import constant, kernel, struct
 from lafz.runtime.storage.indexes import Indexes
 from lafz.text.letter_stream import roman_key
 
 Values = NDArray[np.float64]
 
-_FLOORS = 0.1, 0.001  # a word may be a loan or a name, and so never decides alone
-_DAMPING = 0.4  # neighbouring words are not independent witnesses
+_FLOORS = constant("VOTE_FLOORS")
 _SCALES = np.array([1.5, 6.0])
-_count_votes = kernel("count_votes")
+_describe_votes = kernel("describe_votes")
 
 
 class LatinDetector:
@@ -33,8 +32,11 @@ class LatinDetector:
 
         self._log_probabilities = WordProbabilities(Indexes(bundle, cache_dir)("word-counts", read))
         self.languages = config.languages
-        self._text_weights, self._word_weights = map(
-            np.array, (config.text_weights, config.word_weights)
+        shape = len(self.languages), _FLOORS * len(self.languages) + 1
+        self._text_weights = np.array(config.text_weights, float).reshape(shape)
+        self._word_weights = np.array(config.word_weights)
+        self.struct = struct(
+            "LatinDetector", table=self._log_probabilities.struct, weights=self._text_weights
         )
 
     def probabilities(self, evidence: Values) -> Values:
@@ -53,10 +55,7 @@ class LatinDetector:
 def text_features(evidence: Values) -> Values:
     """Return the words' votes for each language."""
     words, _, languages = evidence.shape
-    features = np.ones(len(_FLOORS) * languages + 1)
-    _count_votes(evidence, words, languages, _FLOORS, len(_FLOORS), features)
-    features /= words**_DAMPING
-    features[-1] = 1
+    _describe_votes(evidence, words, languages, features := np.empty(_FLOORS * languages + 1))
     return features
 
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any, Generic, TypeVar
 
 import numpy as np
+from pydantic_core import from_json
 
 from lafz.bundles.word_list import ABSENT, Arrays, WordList, word_arrays
 
@@ -15,7 +16,8 @@ class Table(Generic[Value]):
     """A read-only dict from strings to JSON values. A value is parsed when it is asked for."""
 
     def __init__(self, arrays: Arrays) -> None:
-        self.keys, self._values, self._bounds = WordList(arrays), arrays["values"], arrays["bounds"]
+        self.keys = WordList(arrays)
+        self._values, self._bounds = arrays["values"].data, arrays["bounds"].data
 
     def __contains__(self, key: object) -> bool:
         return isinstance(key, str) and self.keys.row(key) != ABSENT
@@ -23,7 +25,7 @@ class Table(Generic[Value]):
     def get(self, key: str, default: Value) -> Value:
         if (row := self.keys.row(key)) == ABSENT:
             return default
-        value: Value = json.loads(self._values[self._bounds[row] : self._bounds[row + 1]].tobytes())
+        value: Value = from_json(bytes(self._values[self._bounds[row] : self._bounds[row + 1]]))
         return value
 
 

@@ -4,8 +4,6 @@ import re
 from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from lafz.languages import romanisation_of
 from lafz.runtime.transliteration.spellers import Spellings
 from lafz.text.scripts import is_word_in
@@ -14,8 +12,8 @@ from lafz.text.tokens import Kind, Token, WordCount
 _NUMBER_WITH_AN_ENDING = re.compile(r"[\d.,:/-]++([A-Za-z]++)")
 _IZAFAT = "e", "i", "ए"
 _RAREST_JOINED = 0.004  # of the word's own count
-_CERTAIN = np.ones(1)
-_JOINED = np.array([0.85, 0.15])  # the two words apart are offered too
+_CERTAIN = (1.0,)
+_JOINED = 0.85, 0.15  # the two words apart are offered too
 
 
 class Converted(NamedTuple):

@@ -4,8 +4,6 @@ from collections.abc import Callable, Container, Iterator, Sequence
 from functools import cached_property
 from itertools import groupby
 
-import numpy as np
-
 from lafz.bundles.components import (
     TO_NATIVE,
     TO_ROMAN,
@@ -44,7 +42,7 @@ _TOKENS_PER_PASSAGE = 128
 _CACHED_WORDS = 2**12
 _COMMON_SHARE = 1e-4
 _STOPS = ".।۔"
-_CERTAIN = np.ones(1)
+_CERTAIN = (1.0,)
 
 
 def _spelt(speller: _Speller, words: Sequence[Typed]) -> Steps[dict[Typed, Spellings]]:
@@ -173,12 +171,7 @@ class Converter:
             yield from changed
             return
         line = [Spellings([LINE_START], _CERTAIN), *(index.spellings for index, _ in passage)]
-        probabilities = in_context(
-            line, self._vocabulary, self._ngrams, self._config.context_weight
-        )[1:]
-        orders = np.argsort(-probabilities, kind="stable")
-        for (index, changes), row, order in zip(passage, probabilities, orders, strict=True):
+        _, *revised = in_context(line, self._ngrams, self._config.context_weight)
+        for ((start, end, spellings), changes), weights in zip(passage, revised, strict=True):
             if changes:
-                keys = index.spellings.keys
-                order = order[: len(keys)]
-                yield index._replace(spellings=Spellings([keys[i] for i in order], row[order]))
+                yield Converted(start, end, Spellings.best_of(spellings.keys, weights))

@@ -70,8 +70,7 @@ class SiblingSpeller:
                 return first._replace(keys=[f"{one} {last.keys[0]}" for one in first.keys])
         weights.setdefault(self._by_rule(key) or key, _BY_RULE)
         scale, keys = _AS_SIGHTINGS / sum(weights.values()), list(dict.fromkeys([*seen, *weights]))
-        totals = np.array([seen.get(one, 0) + scale * weights.get(one, 0) for one in keys])
-        return Spellings.best_of(keys, totals / totals.sum())
+        return Spellings.best_of(keys, [seen.get(k, 0) + scale * weights.get(k, 0) for k in keys])
 
     def _from_lexicon(self, key: str) -> dict[str, float]:
         typed = self._in_urdu(key) if self._is_to_urdu else key

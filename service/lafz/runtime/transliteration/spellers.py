@@ -4,19 +4,19 @@ import math
 import re
 from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
+from itertools import chain, compress
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lafz.bundles.lexicon import ABSENT, Mark
-from lafz.common.arrays import best_first, softmax
+from lafz.kernels import constant
 from lafz.runtime.sessions.ranker import Ranker
 from lafz.runtime.transliteration.tables import Tables
 from lafz.runtime.transliteration.transducer import Transducer
 from lafz.runtime.words.vocabulary import Vocabulary
 
-MAX_SPELLINGS = 8
+MAX_SPELLINGS = constant("MAX_SPELLINGS")
 
 _UNPROPOSED = 1e-5  # the probability of a spelling that the network's search did not reach
 _LONGEST_ABBREVIATION = 5
@@ -53,15 +53,14 @@ class Spellings(NamedTuple):
     """Best first. A spelling of two words has a space."""
 
     keys: list[str]
-    probabilities: NDArray[np.float64]
+    probabilities: Sequence[float]
     fit: float = 1.0  # how often a corpus has a word that would be typed so
 
     @classmethod
-    def best_of(
-        cls, keys: Sequence[str], probabilities: NDArray[np.float64], fit: float = 1
-    ) -> "Spellings":
-        best = best_first(probabilities, MAX_SPELLINGS)
-        return cls([keys[i] for i in best], probabilities[best], fit)
+    def best_of(cls, keys: Sequence[str], weights: Sequence[float], fit: float = 1) -> "Spellings":
+        best = sorted(range(len(keys)), key=weights.__getitem__, reverse=True)[:MAX_SPELLINGS]
+        total = sum(weights)
+        return cls([keys[i] for i in best], [weights[i] / total for i in best], fit)
 
 
 class _Features(NamedTuple):
@@ -176,18 +175,20 @@ class NativeSpeller:
 
     def __call__(self, words: Sequence[Typed]) -> list[Spellings]:
         proposals, found, end = self._proposer(words), [], 0
-        logits = self._ranker(
-            np.array([row for proposal in proposals for row in proposal.values()], "f")
-        )
+        rows = [row for proposal in proposals for row in proposal.values()]
+        features = np.fromiter(chain.from_iterable(rows), np.float32).reshape(len(rows), -1)
+        logits = self._ranker(features).tolist()
         for word, proposed in zip(words, proposals, strict=True):
-            probabilities = softmax(own_logits := logits[end : (end := end + len(proposed))])
-            if any(is_listed := _listed(word, list(proposed.values()))):
+            own = slice(end, end := end + len(proposed))
+            highest = max(logits[own])
+            weights = [math.exp(logit - highest) for logit in logits[own]]
+            if listed := sum(compress(weights, is_listed := _listed(word, rows[own]))):
                 # The ranker's dev text has little chat and few names, so it trusts them too little.
-                listed = softmax(np.where(is_listed, own_logits, -np.inf))
-                probabilities += _CHAT_SHARE * (listed - probabilities)
-            found.append(
-                Spellings.best_of(list(proposed), probabilities, sum(map(_fit, proposed.values())))
-            )
+                factor = 1 + sum(weights) / listed * _CHAT_SHARE / (1 - _CHAT_SHARE)
+                weights = [
+                    w * factor if is_so else w for w, is_so in zip(weights, is_listed, strict=True)
+                ]
+            found.append(Spellings.best_of(list(proposed), weights, sum(map(_fit, rows[own]))))
         return found
 
 
@@ -227,8 +228,8 @@ class RomanSpeller:
         for word, written in zip(words, self._transducer([w.key for w in words]), strict=True):
             seen = self._sightings(word.key)
             keys = list(dict.fromkeys([*written, *seen])) or [word.key]
-            weights = np.array(
-                [seen.get(k, 0) + _NETWORK_AS_SIGHTINGS * written.get(k, _UNPROPOSED) for k in keys]
-            )
-            found.append(Spellings.best_of(keys, weights / weights.sum()))
+            weights = [
+                seen.get(k, 0) + _NETWORK_AS_SIGHTINGS * written.get(k, _UNPROPOSED) for k in keys
+            ]
+            found.append(Spellings.best_of(keys, weights))
         return found

@@ -35,6 +35,10 @@ class Hypotheses(NamedTuple):
     def typed(self) -> list[str]:
         return [self.keys[index] for index in self.bounds[:-1]]
 
+    @property
+    def sizes(self) -> list[int]:
+        return [end - start for start, end in pairwise(self.bounds)]
+
     def spans(self) -> list[slice]:
         return [slice(start, end) for start, end in pairwise(self.bounds)]
 

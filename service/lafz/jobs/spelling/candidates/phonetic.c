@@ -53,7 +53,9 @@ int phonetic_hashes(const PhoneticEncoder *encoder, const char *keys, int count,
 }
 
 static Bucket bucket_of(const HashedRanks *table, uint32_t hash, int most) {
-    int64_t first = search_hashes(table->hashes, table->size, hash);
+    const int32_t *bounds = bounds_of(table->directory, hash);
+    int64_t first =
+        bounds[0] + search_hashes(table->hashes + bounds[0], bounds[1] - bounds[0], hash);
     int size = 0;
     while (size < most && first + size < table->size && table->hashes[first + size] == hash) size++;
     return (Bucket){table->indices + first, size};

@@ -1,6 +1,7 @@
 // Find the words whose phonetic keys are about one edit from a given word's.
 #pragma once
 
+#include "kernels/directory.h"
 #include "kernels/keys.h"
 
 enum {
@@ -23,6 +24,7 @@ typedef struct {
     const uint32_t *hashes;
     const int32_t *indices;
     int32_t size;
+    const Directory *directory;
 } HashedRanks;
 
 typedef struct {

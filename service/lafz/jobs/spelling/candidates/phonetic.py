@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from lafz.bundles.word_list import Arrays
 from lafz.kernels import Struct, constant, kernel, packed, struct
+from lafz.kernels.directory import directory_of, directory_struct
 
 _Numbers = NDArray[np.uint32]
 
@@ -36,10 +37,11 @@ def phonetic_arrays(keys: Sequence[str], encoder: PhoneticEncoder) -> Arrays:
     whole, shortened = np.empty(len(keys), np.uint32), np.empty(sum(map(len, keys)), np.uint32)
     owners = np.empty(len(shortened), np.int32)
     size = _hashes(encoder.struct, packed(keys), len(keys), whole, shortened, owners)
-    return {
+    tables = {
         "whole": _sorted(whole, np.arange(len(keys))),
         "shortened": _sorted(shortened[:size], owners[:size]),
     }
+    return {**tables, **{f"{name}_directory": directory_of(t[0], 16) for name, t in tables.items()}}
 
 
 def _sorted(hashes: _Numbers, indices: NDArray[np.integer]) -> _Numbers:
@@ -49,7 +51,7 @@ def _sorted(hashes: _Numbers, indices: NDArray[np.integer]) -> _Numbers:
 
 class PhoneticIndex:
     def __init__(self, arrays: Arrays, encoder: PhoneticEncoder) -> None:
-        tables = {name: _hashed_ranks(*arrays[name]) for name in ("whole", "shortened")}
+        tables = {name: _hashed_ranks(arrays, name) for name in ("whole", "shortened")}
         self.struct = struct("PhoneticIndex", encoder=encoder.struct, **tables)
 
     def near(self, typed: str) -> list[int]:
@@ -58,5 +60,12 @@ class PhoneticIndex:
         return sorted(set(indices[: _near(self.struct, packed([typed]), indices)].tolist()))
 
 
-def _hashed_ranks(hashes: _Numbers, indices: _Numbers) -> Struct:
-    return struct("HashedRanks", hashes=hashes, indices=indices.view(np.int32), size=len(hashes))
+def _hashed_ranks(arrays: Arrays, name: str) -> Struct:
+    hashes, indices = arrays[name]
+    return struct(
+        "HashedRanks",
+        hashes=hashes,
+        indices=indices.view(np.int32),
+        size=len(hashes),
+        directory=directory_struct(arrays[f"{name}_directory"]),
+    )

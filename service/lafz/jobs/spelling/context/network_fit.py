@@ -10,8 +10,6 @@ from lafz.common.slices import finish
 from lafz.runtime.components import Components
 from lafz.text.tokens import LINE_START, Keys
 
-_WORDS_AFTER = 2
-
 
 class Gap(NamedTuple):
     start: int
@@ -27,7 +25,7 @@ class NetworkFit:
         self._log_frequencies = np.log(counts / counts.sum())
 
     def __call__(self, keys: Keys, gaps: Sequence[Gap]) -> Floats:
-        """Score each choice of each gap: log-odds from the words before, and from the words after.
+        """Score each choice of each gap: log-odds from the words before, and from the next word.
 
         Frequency is divided out, since the word ranker has counted it already.
         """
@@ -41,10 +39,9 @@ class NetworkFit:
                 # A text may begin in mid-sentence, so its start says nothing about its first word.
                 if before:
                     asked.append((rows.setdefault(before, len(rows)), words[0], cell))
-                row = (*(before or [LINE_START]), *words)
-                for word in keys[end : end + _WORDS_AFTER]:
-                    asked.append((rows.setdefault(row, len(rows)), word, cell + 1))
-                    row += (word,)
+                if end < len(keys):
+                    row = (*(before or [LINE_START]), *words)
+                    asked.append((rows.setdefault(row, len(rows)), keys[end], cell + 1))
                 cell += 2
         if not asked:
             return np.zeros((cell // 2, 2), np.float32)

@@ -1,6 +1,6 @@
 """Suspect a common word where one that is easily mistyped as it would fit better."""
 
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 
 import numpy as np
@@ -20,7 +20,7 @@ from lafz.text.tokens import CLASS_KEYS, LINE_START
 # A typed word, then each word that may have been meant, with its log-odds out of context.
 Confusions = dict[str, dict[str, float]]
 
-_WORDS_PER_RUN = 256
+_WORDS_PER_RUN, _CACHED_WORDS = 256, 256
 _find_misfits = kernel("find_misfits")
 
 
@@ -32,6 +32,7 @@ class RealWordErrors:
             return confusions
 
         self._confusions = components.indexes.table("confusions", read)
+        self._suspect = lru_cache(_CACHED_WORDS)(self._doubted)
         self._struct = struct(
             "Confusions",
             typed=word_list_struct(self._confusions.keys),
@@ -47,18 +48,18 @@ class RealWordErrors:
                 self._struct, passage.struct, packed(run), first, len(run), misfits
             )
             suspects += [
-                self._suspect(position, passage.keys[position])
+                self._suspect(passage.keys[position]).at(position)
                 for position in misfits[:size].tolist()
                 if not known.covers(passage.keys[position])
             ]
             yield
         return suspects
 
-    def _suspect(self, position: int, typed: str) -> Suspect:
+    def _doubted(self, typed: str) -> Suspect:
         odds = self._confusions.get(typed, {})
         candidates = Candidates(typed, list(odds), np.full(len(odds), np.nan, np.float32))
         log_probabilities = log_softmax(np.array([0, IMPOSSIBLE, *odds.values()]))
-        return Suspect(position, candidates, log_probabilities, Suspicion.REAL_WORD)
+        return Suspect(0, candidates, log_probabilities, Suspicion.REAL_WORD)
 
 
 def _numbered(confusions: Confusions, vocabulary: Vocabulary) -> Arrays:

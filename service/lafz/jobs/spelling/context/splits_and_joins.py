@@ -1,5 +1,6 @@
 """Suspect the spaces: a word that may be two, and two words that may be one."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
 
@@ -11,12 +12,21 @@ from lafz.common.arrays import Ids, best_first, log_softmax
 from lafz.common.slices import Steps, runs_of
 from lafz.jobs.spelling.candidates.known_words import KnownWords
 from lafz.jobs.spelling.rules import Rules
-from lafz.jobs.spelling.suspects import AS_TYPED, IMPOSSIBLE, Candidates, Suspect, Suspicion
+from lafz.jobs.spelling.suspects import (
+    AS_TYPED,
+    IMPOSSIBLE,
+    WORTH_A_LOOK,
+    Candidates,
+    Suspect,
+    Suspicion,
+)
 from lafz.runtime.components import Components
 from lafz.text.tokens import UNKNOWN_ID, Keys
 
 _MAX_CUTS = 2
 _WORDS_PER_RUN = 512
+_PAIR = np.arange(2)
+_LEAST_LOG_ODDS = math.log(WORTH_A_LOOK)
 
 
 class SplitsAndJoins:
@@ -61,40 +71,37 @@ class SplitsAndJoins:
     def _cuts(self, typed: str) -> list[tuple[str, str]]:
         if self._rules.analyse(typed).is_regular:
             return []
-        cuts, is_offered = (
-            ((typed[:index], typed[index:]) for index in range(1, len(typed))),
-            self._is_offered,
-        )
-        return [(first, last) for first, last in cuts if is_offered(last) and is_offered(first)]
-
-    def _is_offered(self, key: str) -> bool:
-        return self._lexicon.count(key) > 0 and not self._rules.is_misspelt(key)
+        parts = [part for index in range(1, len(typed)) for part in (typed[:index], typed[index:])]
+        is_seen = self._lexicon.counts.take(self._vocabulary.rows(parts)).tolist()
+        return [
+            (first, last)
+            for first, last, *counts in zip(
+                parts[::2], parts[1::2], is_seen[::2], is_seen[1::2], strict=True
+            )
+            if all(counts) and not (self._rules.is_misspelt(first) or self._rules.is_misspelt(last))
+        ]
 
     def _splits(
         self, keys: Keys, ids: Ids, positions: Sequence[int], known: KnownWords
     ) -> Iterator[Suspect]:
-        rows = self._vocabulary.rows(
-            [keys[index] + keys[index + 1] for index in positions]
-        ).tolist()
-        positions = [
-            index
-            for index, row in zip(positions, rows, strict=True)
-            if row != ABSENT
-            and not self._rules.is_misspelt(keys[index] + keys[index + 1])
-            and not any(map(known.covers, keys[index : index + 2]))
-        ]
-        if not positions:
+        wholes = self._vocabulary.ids([keys[index] + keys[index + 1] for index in positions])
+        (joinable,) = wholes.nonzero()
+        if not len(joinable):
             return
-        wholes = [keys[position] + keys[position + 1] for position in positions]
-        pairs = ids[np.array(positions, np.intp)[:, None] + np.arange(2)]
-        odds = np.log(self._error_probability) - self._odds_of_pair(
-            pairs, self._vocabulary.ids(wholes)
-        )
-        for position, whole, logit in zip(positions, wholes, odds, strict=True):
-            typed = " ".join(keys[position : position + 2])
-            candidates = Candidates(typed, [whole], np.ones(1, np.float32))
-            log_probabilities = log_softmax(np.array([0, IMPOSSIBLE, logit]))
-            yield Suspect(position, candidates, log_probabilities, Suspicion.SPLIT)
+        firsts = positions[0] + joinable
+        pairs = ids.take(firsts[:, None] + _PAIR)
+        odds = math.log(self._error_probability) - self._odds_of_pair(pairs, wholes.take(joinable))
+        for position, logit in zip(firsts.tolist(), odds.tolist(), strict=True):
+            pair = keys[position : position + 2]
+            if logit > _LEAST_LOG_ODDS and self._may_join(pair, known):
+                candidates = Candidates(" ".join(pair), ["".join(pair)], np.ones(1, np.float32))
+                log_probabilities = log_softmax(np.array([0, IMPOSSIBLE, logit]))
+                yield Suspect(position, candidates, log_probabilities, Suspicion.SPLIT)
+
+    def _may_join(self, pair: Keys, known: KnownWords) -> bool:
+        whole = "".join(pair)
+        is_word = self._lexicon.row(whole) != ABSENT and not self._rules.is_misspelt(whole)
+        return is_word and not any(map(known.covers, pair))
 
     def _odds_of_pair(self, pairs: Ids, wholes: Ids) -> NDArray[np.float64]:
         """The log of how much commoner each pair of words is than the one word of their letters."""

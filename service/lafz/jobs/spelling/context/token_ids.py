@@ -23,6 +23,6 @@ class Passage(NamedTuple):
 
 def read_passage(components: Components, keys: Keys) -> Steps[Passage]:
     runs = yield from gather(map(components.vocabulary.ids, runs_of(keys, _TOKENS_PER_RUN)), 2)
-    ids = np.concatenate([np.empty(0, np.intp), *runs])
+    ids = runs[0] if len(runs) == 1 else np.concatenate([np.empty(0, np.intp), *runs])
     for_kernels = struct("Passage", ngrams=components.ngrams.struct, ids=ids, length=len(ids))
     return Passage(keys, ids, is_one_word(keys), for_kernels)

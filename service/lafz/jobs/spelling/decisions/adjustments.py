@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +11,7 @@ from lafz.bundles.lexicon import Lexicon
 from lafz.common.arrays import log_softmax
 from lafz.jobs.spelling.rules import Rules
 from lafz.jobs.spelling.suspects import AS_TYPED, FIRST_CANDIDATE, Candidates, Suspect, Suspicion
+from lafz.jobs.spelling.variants import Style
 from lafz.text.tokens import Keys
 
 # A variant below this share of the likeliest one is too rare to offer.
@@ -23,7 +25,11 @@ class Adjuster:
 
     def __init__(self, rules: Rules, lexicon: Lexicon, keys: Keys, is_one_word: bool) -> None:
         self._rules, self._lexicon, self._is_one_word = rules, lexicon, is_one_word
-        self._uses, self._style = Counter(keys), rules.variants.style(keys)
+        self._keys, self._uses = keys, Counter(keys)
+
+    @cached_property
+    def _style(self) -> Style:
+        return self._rules.variants.style(self._keys)
 
     def merged(self, suspect: Suspect) -> Suspect:
         """Merge each word's variants into one candidate.

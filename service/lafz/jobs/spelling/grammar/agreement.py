@@ -1,14 +1,14 @@
 """Find words that do not agree with their sentence, with the tagger."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, pairwise
+from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lafz.bundles.grammar import CHANGES, GrammarConfig
-from lafz.common.arrays import Ids, sigmoid
+from lafz.common.arrays import sigmoid
 from lafz.common.slices import Steps
 from lafz.jobs.job import Slices
 from lafz.jobs.spelling.findings import CheckedText, Finding, finding_of
@@ -56,20 +56,17 @@ class Agreement:
             for request in (requests[index] for index in group):
                 is_wanted = request.context and "grammar" not in request.disabled_rules
                 texts.append((yield from self._components.keys(request.text)) if is_wanted else [])
-            edges = np.cumsum([0, *map(len, texts)])
+            edges = list(accumulate(map(len, texts), initial=0))
             fixes, checked = (yield from self._fixes(list(chain(*texts)), edges[1:])), {}
             in_order = sorted(fixes.items())
-            for index, keys, (start, end) in zip(
-                group, texts, pairwise(edges.tolist()), strict=True
-            ):
+            for index, keys, (start, end) in zip(group, texts, pairwise(edges), strict=True):
                 own = {i - start: fix for i, fix in in_order if start <= i < end}
                 tokens = (yield from self._components.tokens(requests[index].text)) if own else []
-                checked[index] = CheckedText(
-                    list(self._findings(requests[index], tokens, keys, own)), []
-                )
+                findings = self._findings(requests[index], tokens, keys, own) if own else ()
+                checked[index] = CheckedText(list(findings), [])
             yield checked
 
-    def _fixes(self, keys: Keys, text_ends: Ids) -> Steps[dict[int, _Fix]]:
+    def _fixes(self, keys: Keys, text_ends: Sequence[int]) -> Steps[dict[int, _Fix]]:
         """Mend each sentence's surest error, and read it again.
 
         Two words that disagree both look wrong, but only one of them should change.
@@ -79,8 +76,8 @@ class Agreement:
             return fixes
         rows = self._tagger.rows(keys)
         is_end = self._is_end[rows]
-        is_end[text_ends - 1] = True
-        waiting = list(_sentences(sentence_lengths(is_end).tolist()))
+        is_end[[end - 1 for end in text_ends]] = True
+        waiting = list(_sentences(sentence_lengths(is_end)))
         capacity = self._components.runtime.run_size(_TOKENS_PER_RUN)
         for _ in range(_ROUNDS):
             changed = []
@@ -99,11 +96,16 @@ class Agreement:
         table, lengths = self._tagger.table, list(map(len, sentences))
         typed = np.concatenate([rows[one.start : one.stop] for one in sentences])
         asked, gains = self._tagger(typed, lengths)
+        odds = gains + table.biases.take(typed.take(asked), 0)
+        if odds.max(initial=-np.inf) <= -_LARGEST_BONUS:
+            return
         ends = np.cumsum(lengths)
         numbers = ends.searchsorted(asked, "right")
         # A short sentence has fewer words that could be wrong, and the tagger reads it better.
-        bonuses = np.log(_USUAL_SENTENCE / np.array(lengths)).clip(0, _LARGEST_BONUS)
-        odds = gains + table.biases.take(typed.take(asked), 0) + bonuses[numbers, None]
+        odds = (
+            odds
+            + np.log(_USUAL_SENTENCE / np.array(lengths)).clip(0, _LARGEST_BONUS)[numbers, None]
+        )
         surest: dict[int, tuple[int, int]] = {}
         for place, column in sorted(zip(*(odds > 0).nonzero(), strict=True), key=odds.item):
             surest[numbers[place]] = place, column
@@ -122,7 +124,7 @@ class Agreement:
     ) -> Iterator[Finding]:
         """Fixes of neighbouring words are one finding, since each is right only with the other."""
         text, normalise = request.text, self._components.tokeniser.normalise
-        known = set(map(normalise, request.known_words)) if fixes else set()
+        known = set(map(normalise, request.known_words))
         runs: list[list[int]] = []
         for index, fix in fixes.items():
             if keys[index] in known or (

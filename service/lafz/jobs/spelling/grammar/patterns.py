@@ -16,7 +16,7 @@ from lafz.languages.rules import rules_of
 from lafz.text.scripts import LATIN, word_script
 
 _LETTER = "[\u0620-\u065f\u066e-\u06d3\u0900-\u0963\u0971-\u09e3\u09f0\u09f1]"
-_LINE_END = re.compile(r"[\r\n]|\Z")
+_LINE_END = re.compile(r"[\r\n]")
 _LOOK_BACK = 8  # characters, among which is a letter that shows whose text a mark is in
 
 
@@ -37,20 +37,22 @@ class Patterns:
         yield checked
 
     def _findings(self, request: SpellcheckRequest) -> Iterator[Finding]:
-        text, line_ends = request.text, list[int]()
+        text = request.text
+        matching = [
+            one for one in self._patterns if _applies(one[2], request) and one[1].search(text)
+        ]
+        if not matching:
+            return
+        line_ends = [*(found.start() for found in _LINE_END.finditer(text)), len(text)]
 
         @cache
         def line_has(pattern: str, line: int) -> bool:
             start = line_ends[line - 1] + 1 if line else 0
             return bool(pattern and re.search(pattern, text[start : line_ends[line]]))
 
-        for name, compiled, pattern in self._patterns:
-            if not _applies(pattern, request):
-                continue
+        for name, compiled, pattern in matching:
             for match in compiled.finditer(text):
                 start, end = match.start() + pattern.skip, match.end()
-                if not line_ends:
-                    line_ends += [found.start() for found in _LINE_END.finditer(text)]
                 line = bisect_right(line_ends, start)
                 if self._is_own(text, start) and not line_has(pattern.unless, line):
                     replacement, is_safe = (

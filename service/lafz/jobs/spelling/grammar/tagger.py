@@ -11,6 +11,7 @@ from lafz.bundles.word_list import WordList
 from lafz.common.arrays import Floats, Ids
 from lafz.runtime.components import Components
 from lafz.runtime.words.vocabulary import find_words, word_list_struct
+from lafz.text.rows import index_distinct
 from lafz.text.sentences import distances_to_edges
 from lafz.text.tokens import Keys
 
@@ -34,14 +35,13 @@ class Tagger:
         """Return each key's row in the table. That of an unknown word is 0."""
         return self.table.rows.take(np.maximum(find_words(self._struct, keys), 0))
 
-    def __call__(self, rows: NDArray[np.int32], lengths: Sequence[int] | Ids) -> Scored:
+    def __call__(self, rows: NDArray[np.int32], lengths: Sequence[int]) -> Scored:
         """`rows` has the tokens of sentences of these lengths, end to end."""
-        (asked,) = self.table.forms[:, 1].take(rows).nonzero()
+        (asked,) = self.table.forms[rows, 1].nonzero()
         if not len(asked):
             return Scored(asked, np.empty((0, self.table.forms.shape[1]), np.float32))
         forms = self.table.forms.take(rows.take(asked), 0)
-        distinct, indices = np.unique(np.concatenate([rows, forms.ravel()]), return_inverse=True)
-        indices = indices.astype(np.int32)
+        distinct, indices = index_distinct(rows.tolist() + forms.ravel().tolist())
         inputs: dict[str, NDArray[Any]] = {
             "descriptions": self.table.descriptions.take(distinct, 0).astype(np.int32),
             "tokens": indices[: len(rows)],

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lafz.bundles.lexicon import ABSENT, Lexicon, Mark
-from lafz.common.arrays import Floats, log_softmax
+from lafz.common.arrays import Floats
 from lafz.common.slices import Steps, gather, runs_of, select
 from lafz.jobs.spelling.budget import Budget
 from lafz.jobs.spelling.candidates.finder import CandidateFinder, Hypotheses
@@ -28,7 +28,7 @@ from lafz.runtime.components import Components
 from lafz.text.scripts import is_word_in
 from lafz.text.tokens import Keys
 
-_WORDS_PER_RUN = 32
+_WORDS_PER_RUN, _LOOKUPS_PER_SLICE = 32, 1024
 _HIGH_COSINE, _MIDDLING_COSINE = 0.95, 0.75
 _MIN_LOG_ODDS = -3
 _UNRANKED = np.log([0.5, 0.5])
@@ -40,7 +40,8 @@ class WordRanker:
         self._script, self._lexicon = components.manifest.script, lexicon
         stored = StoredRules.model_validate_json(components.bundle.text(SPELLING_RULES))
         self.rules = Rules(stored, lexicon, components.indexes)
-        self._is_trusted = is_trusted(lexicon, config.trusted_count)
+        self._is_doubted = ~is_trusted(lexicon, config.trusted_count)
+        self._rows = components.vocabulary.rows
         self.phonetic_encoder = encoder = PhoneticEncoder(config.sounds)
         self.candidates = CandidateFinder(components, encoder, config.search)
         edit_rules = components.indexes(
@@ -56,13 +57,16 @@ class WordRanker:
         self, keys: Iterable[str], known: KnownWords, budget: Budget
     ) -> Steps[dict[str, Suspect]]:
         """Rank the candidates of each different rare word among `keys`."""
-        rare = yield from gather(
-            key
-            for key in dict.fromkeys(keys)
-            if not self._is_trusted[self._lexicon.row(key)]
-            and is_word_in(key, self._script)
-            and not known.covers(key)
-        )
+        rare: list[str] = []
+        for run in runs_of(list(dict.fromkeys(keys)), _LOOKUPS_PER_SLICE):
+            (indices,) = self._is_doubted[self._rows(run)].nonzero()
+            doubted = map(run.__getitem__, indices.tolist())
+            rare += [
+                key for key in doubted if is_word_in(key, self._script) and not known.covers(key)
+            ]
+            yield
+        if not rare:
+            return {}
         fixes = yield from gather((key, self.rules.correction(key)) for key in rare)
         corrected = {key: self._listed(key, *fix) for key, fix in fixes if fix}
         rare = [key for key in rare if key not in corrected]
@@ -113,13 +117,11 @@ class WordRanker:
                 if is_variant := is_rare_variant(features[span], self._features.columns):
                     make_unseen(features[span], self._features.columns)
                 sure.append(is_variant or not self._is_seen(key))
-            logits = self._rank(hypotheses, features)
+            logits, bounds = self._rank(hypotheses, features).astype(float), hypotheses.bounds
+            logits -= np.logaddexp.reduceat(logits, bounds[:-1]).repeat(hypotheses.sizes)
             for key, span, is_sure in zip(run, spans, sure, strict=True):
-                candidates, log_probabilities = (
-                    hypotheses.candidates(span),
-                    log_softmax(logits[span]),
-                )
-                suspects[key] = Suspect(0, candidates, log_probabilities, always_flagged=is_sure)
+                candidates = hypotheses.candidates(span)
+                suspects[key] = Suspect(0, candidates, logits[span], always_flagged=is_sure)
             yield
         return suspects
 
@@ -137,9 +139,9 @@ class WordRanker:
             return self._ranker(features)
 
         at_best, bounds = assuming(_HIGH_COSINE), hypotheses.bounds
-        if hypotheses.directions is None:
+        if hypotheses.directions is None or not np.isnan(hypotheses.similarities).any():
             return at_best
-        best = np.maximum.reduceat(at_best, bounds[:-1]).repeat(np.diff(bounds))
+        best = np.maximum.reduceat(at_best, bounds[:-1]).repeat(hypotheses.sizes)
         self.candidates.measure(hypotheses, at_best > best + _MIN_LOG_ODDS)
         return assuming(_MIDDLING_COSINE)
 
