@@ -13,6 +13,8 @@ from typer import Argument, Option
 from benchmarks.accuracy.material import LANGUAGES, Material
 from benchmarks.speed import (
     devices,
+    editor,
+    length,
     memory,
     release,
     replicas,
@@ -41,7 +43,7 @@ def main(
     """Print the tables of docs/speed.md, which names them."""
     materials = [Material(data, language, "dev") for language in LANGUAGES]
     typed = list(filter(Material.has_messages, materials))
-    long = {m.language: "\n".join(texts.misspelt_lines(m, memory.LONG)) for m in typed}
+    long = {m.language: "\n".join(texts.misspelt_lines(m, length.LONG)) for m in typed}
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         bodies = Bodies(texts.keystrokes(materials), scratch / "keystrokes")
@@ -55,7 +57,8 @@ def main(
             "release": lambda: release.against_release(baseline, typed),
             "options": lambda: release.with_options(typed),
             "workers": lambda: workers.two_against_one(materials[1], scratch),
-            "length": lambda: memory.by_length(_engine(), long),
+            "length": lambda: length.by_length(_engine(), long),
+            "editor": lambda: editor.after_one_key(_engine(), long),
             "memory": lambda: memory.under_mixed_requests(
                 Bodies(texts.mixed(materials, 2 * requests), scratch / "mixed"), requests, scratch
             ),

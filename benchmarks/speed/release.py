@@ -13,6 +13,7 @@ from typing import Any
 from benchmarks.accuracy.material import Material
 from benchmarks.speed.serving import Row
 from benchmarks.speed.texts import keystrokes
+from lafz.common.slices import runs_of
 
 Call = tuple[str, dict[str, Any]]
 
@@ -28,7 +29,8 @@ def against_release(release: Path, materials: Sequence[Material]) -> Iterator[Ro
     with _timer(Path(sys.executable)) as current, _timer(release) as old:
         for material in materials:
             for name, pieces in _work(material).items():
-                yield _row(name, material.language, _turns([current, old], [pieces, pieces]))
+                sides = [pieces, [list(map(_as_released, piece)) for piece in pieces]]
+                yield _row(name, material.language, _turns([current, old], sides))
     for material in materials:
         line = material.lines(1)[0].encode()
         starts = [
@@ -37,6 +39,11 @@ def against_release(release: Path, materials: Sequence[Material]) -> Iterator[Ro
         ]
         seconds = list(map(median, zip(*starts[1:], strict=True)))
         yield _row("`lafz spellcheck` of a line", material.language, seconds)
+
+
+def _as_released(call: Call) -> Call:
+    """Not every release can moderate, but each has the task `hate`."""
+    return ("classify", {**call[1], "task": "hate"}) if call[0] == "moderate" else call
 
 
 def with_options(materials: Sequence[Material]) -> Iterator[Row]:
@@ -74,17 +81,16 @@ def _work(material: Material) -> dict[str, list[list[Call]]]:
             ]
             work[f"Spelling of {name}"] = calls
     bodies = keystrokes([material])[:_PREDICTIONS]
-    posts = [text for text, _ in material.labelled("sentiment", "dev")[: 5 * _TEXTS_PER_LIST]]
-    lists = (
-        posts[index : index + _TEXTS_PER_LIST] for index in range(0, len(posts), _TEXTS_PER_LIST)
-    )
-    return work | {
-        "A lone prediction": [[("predict_next", body)] for body in bodies],
-        "A message, key by key": _typed(material),
-        f"Classifying {_TEXTS_PER_LIST} texts": [
-            [("classify", {"text": t, **language_field})] for t in lists
-        ],
-    }
+    work["A lone prediction"] = [[("predict_next", body)] for body in bodies]
+    work["A message, key by key"] = _typed(material)
+    if material.has_transliteration():
+        work["A sentence in Roman letters, key by key"] = _typed_in_roman(material)[0]
+    for job, task in (("classify", "sentiment"), ("moderate", "hate")):
+        posts = [text for text, _ in material.labelled(task, "dev")[: 5 * _TEXTS_PER_LIST]]
+        work[f"`{job}` of {_TEXTS_PER_LIST} texts"] = [
+            [(job, {"text": texts, **language_field})] for texts in runs_of(posts, _TEXTS_PER_LIST)
+        ]
+    return work
 
 
 def _typed(material: Material, **options: bool) -> list[list[Call]]:
