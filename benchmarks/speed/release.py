@@ -69,7 +69,7 @@ def with_options(materials: Sequence[Material]) -> Iterator[Row]:
 
 def _work(material: Material) -> dict[str, list[list[Call]]]:
     """Return, for each kind of work, its pieces. A piece is a list of calls."""
-    language_field, work = {"language": material.language}, {}
+    language_field, work = {"language": material.language}, dict[str, list[list[Call]]]()
     if material.has_edited_text():
         texts = {
             "an edited passage": material.edited_passages()[:_PASSAGES],

@@ -4,6 +4,7 @@ import pytest
 from lafz.common.arrays import log_softmax
 from lafz.common.slices import finish
 from lafz.jobs.spelling.decisions.flagging import Limits, flagged
+from lafz.jobs.spelling.schema import SpellcheckRequest
 from lafz.jobs.spelling.suspects import Candidates, Suspect, Suspicion
 
 
@@ -60,3 +61,18 @@ def test_flags_never_overlap():
         (d.position, d.end) for d in finish(flagged(singles + pairs, Limits(0.2, 0.1, 0.75)))
     )
     assert spans == [(0, 1), (1, 3), (3, 4), (4, 5)]
+
+
+def test_the_suspects_of_short_texts_share_one_run_of_the_network(engine, shipped, monkeypatch):
+    texts = ["उसने कहा की वह कल आएगा।", "आज में बहुत खुश हूँ।", "वह घर की और चला गया।"]
+    network, runs = shipped["hi-cocnn"].components.language_model, []
+    states = network.states
+    monkeypatch.setattr(network, "states", lambda rows: runs.append(rows) or states(rows))
+    requests = [SpellcheckRequest(text=text, language="hi") for text in texts]
+    alone = [engine.answer([request])[0].errors for request in requests]
+    assert len(runs) > 1
+    runs.clear()
+    together = [answer.errors for answer in engine.answer(requests)]
+    assert len(runs) == 1
+    for one, other in zip(alone, together, strict=True):
+        assert [e.confidence for e in one] == pytest.approx([e.confidence for e in other], abs=1e-4)

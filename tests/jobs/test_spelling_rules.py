@@ -120,3 +120,13 @@ def test_each_reading_of_a_word_is_its_stem_with_an_ending(word):
         assert lemma.startswith(stem)
         assert stem != word
         assert morphology.inflects(stem, word)
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right"),
+    [("पयर्टकों", "पर्यटकों"), ("अपराधिक", "आपराधिक"), ("পরিমন্ডলে", "পরিমণ্ডলে"), ("দৃশ্যাবলী", "দৃশ্যাবলি")],
+)
+def test_a_corpus_word_that_breaks_a_rule_of_orthography_gets_a_suggestion(check, wrong, right):
+    (error,) = check(wrong)["errors"]
+    assert (error["suggestions"][0]["word"], error["applied"]) == (right, False)
+    assert not check(right)["errors"]

@@ -34,6 +34,7 @@ def test_where_the_budget_leaves_room_the_recipe_sets_the_least_probability_to_f
         "apply_above": 0.75,
         "flag_above": 0.3,
         "confused_above": 0.5,
+        "common_above": 0.5,
         "suggest_above": 0.1,
     }
 

@@ -130,6 +130,7 @@ class SpellingRecipe(Section):
     least_to_suggest: float = Field(0.1, gt=0, lt=1)  # the same, for the first suggestion
     # The same, for the language's `confused` words.
     least_to_flag_confused: float = Field(0.5, gt=0, lt=1)
+    least_to_flag_common: float = Field(0.5, gt=0, lt=1)  # the same, for any other common word
     # A wrong change is taken to cost three times what a right one gains, so one pays above 3 in 4.
     least_to_apply: float = Field(0.75, gt=0, lt=1)
     # From this length, a rare word of dev text is taken for a typo if a common one is an edit away.

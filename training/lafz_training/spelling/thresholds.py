@@ -41,6 +41,7 @@ def thresholds(
         "apply_above": apply_above,
         "flag_above": min(recipe.least_to_flag, apply_above),
         "confused_above": recipe.least_to_flag_confused,
+        "common_above": recipe.least_to_flag_common,
         "suggest_above": min(suggest_above, apply_above),
     }
 

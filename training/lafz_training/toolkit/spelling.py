@@ -137,7 +137,7 @@ class ContextDescriber:
             rare = finish(in_text(passage.keys, ranked))
             suspects = finish(self._features.suspects(passage, rare, NO_KNOWN_WORDS))
             for run in runs_of(suspects, _RUN_SIZE):
-                listed = self._features(passage, run)
+                listed = self._features([(passage, run)])
                 rows = np.delete(listed.features, NAMES.index("rest"), 1)
                 for suspect, span, hypotheses in zip(
                     run, listed.spans, listed.listed(), strict=True

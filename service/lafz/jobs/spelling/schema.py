@@ -61,6 +61,7 @@ class SpellingConfig(Config):
     calibration: dict[str, float] = {}
     flag_above: float  # the least probability that a word is wrong, to flag it
     confused_above: float = 0.5  # the same, where the rules list it as confused with another
+    common_above: float = 0.5  # the same, for any other common word that does not fit
     suggest_above: float  # the least probability of the first suggestion, to report an error at all
     apply_above: float  # the least probability of the first suggestion, to apply it
 

@@ -41,8 +41,9 @@ class Speller:
         Short texts with the same known words are ranked in one batch.
         """
         word_lists: dict[tuple[str, ...], KnownWords] = {(): NO_KNOWN_WORDS}
+        lengths = [len(request.text) for request in requests]
         batch_size = self._components.runtime.run_size(_CHARACTERS_TOGETHER)
-        for run in runs_of_like_length([len(request.text) for request in requests], batch_size):
+        for run in runs_of_like_length(lengths, batch_size, batch_size):
             for entries, indices in indices_by(
                 tuple(requests[index].known_words) for index in run
             ).items():
@@ -60,23 +61,27 @@ class Speller:
         # Texts that are short enough to be together are too short to use it up.
         budget = Budget(sum(len(request.text) for request in requests.values()))
         ranked = yield from self._word_ranker(chain(*texts.values()), known, budget)
+        suspects = {}
         for index, keys in texts.items():
-            errors = yield from self._errors(requests[index], keys, ranked, known, budget)
+            suspects[index] = yield from in_text(keys, ranked)
+        in_context = [index for index, request in requests.items() if request.context]
+        reranked = yield from self._reranker(
+            [(texts[i], suspects[i]) for i in in_context], known, budget
+        )
+        suspects.update(zip(in_context, reranked, strict=True))
+        for index, keys in texts.items():
+            errors = yield from self._errors(requests[index], keys, suspects[index], known, budget)
             yield {index: CheckedText(errors, [*budget.warnings])}
 
     def _errors(
         self,
         request: SpellcheckRequest,
         keys: Keys,
-        ranked: dict[str, Suspect],
+        suspects: Sequence[Suspect],
         known: KnownWords,
         budget: Budget,
     ) -> Steps[list[Finding]]:
-        components = self._components
-        suspects = yield from in_text(keys, ranked)
-        if request.context:
-            suspects = yield from self._reranker(keys, suspects, known, budget)
-        alone = is_one_word(keys)
+        components, alone = self._components, is_one_word(keys)
         limits = Limits.of(self._config, self._rules, request.strict, alone)
         if not (doubtful := (yield from select(suspects, limits.is_doubtful))):
             return []

@@ -1,6 +1,7 @@
 """Tell apart the languages in Latin letters, by linear models over their word counts."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,7 @@ from lafz.bundles.components import WORD_COUNTS, DetectorConfig
 from lafz.bundles.word_counts import WordCounts, WordProbabilities
 from lafz.bundles.word_list import Arrays
 from lafz.common.arrays import softmax
-from lafz.kernels import constant, kernel, struct
+from lafz.kernels import Struct, constant, kernel, struct
 from lafz.runtime.storage.indexes import Indexes
 from lafz.text.letter_stream import roman_key
 
@@ -32,12 +33,14 @@ class LatinDetector:
 
         self._log_probabilities = WordProbabilities(Indexes(bundle, cache_dir)("word-counts", read))
         self.languages = config.languages
-        shape = len(self.languages), _FLOORS * len(self.languages) + 1
-        self._text_weights = np.array(config.text_weights, float).reshape(shape)
-        self._word_weights = np.array(config.word_weights)
-        self.struct = struct(
-            "LatinDetector", table=self._log_probabilities.struct, weights=self._text_weights
+        self._text_weights, self._word_weights = (
+            np.array(weights, float) for weights in (config.text_weights, config.word_weights)
         )
+
+    @cached_property
+    def struct(self) -> Struct:
+        weights = self._text_weights.reshape(len(self.languages), _FLOORS * len(self.languages) + 1)
+        return struct("LatinDetector", table=self._log_probabilities.struct, weights=weights)
 
     def probabilities(self, evidence: Values) -> Values:
         """Return each language's probability, for a text with this evidence."""

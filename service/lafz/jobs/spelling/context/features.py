@@ -6,6 +6,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lafz.common.arrays import Floats
 from lafz.common.slices import Steps, select
@@ -66,34 +67,50 @@ class ContextFeatures:
             suspects += yield from self._real_words.suspects(passage, known)
         return suspects
 
-    def __call__(self, passage: Passage, suspects: Sequence[Suspect]) -> Shortlists:
-        choices = [suspect.candidates.hypotheses for suspect in suspects]
-        bounds, capacity = np.empty(len(suspects) + 1, np.int32), _MAX_ROWS * len(suspects)
-        listed, features = (
-            np.empty(capacity, _LISTED_ROW),
-            np.empty((capacity, len(NAMES)), np.float32),
-        )
-        described = [self._span(passage, suspect) for suspect in suspects]
-        log_probabilities = np.concatenate([suspect.log_probabilities for suspect in suspects])
-        given = described, len(described), packed(chain(*choices)), log_probabilities, self._margin
-        _describe(passage.struct, *given, bounds, listed, features)
+    def __call__(self, groups: Sequence[tuple[Passage, Sequence[Suspect]]]) -> Shortlists:
+        """Describe the suspects of several texts, with one run of the network."""
+        capacity = _MAX_ROWS * sum(len(suspects) for _, suspects in groups)
+        listed = np.empty(capacity, _LISTED_ROW)
+        features, edges = np.empty((capacity, len(NAMES)), np.float32), [0]
+        for passage, suspects in groups:
+            first = edges[-1]
+            ends = self._describe(passage, suspects, listed[first:], features[first:])
+            edges += [first + end for end in ends]
 
-        spans, size = [slice(*pair) for pair in pairwise(bounds.tolist())], bounds.item(-1)
+        spans, size = [slice(*pair) for pair in pairwise(edges)], edges[-1]
         hypotheses, are_open = (listed[name][:size].tolist() for name in ("hypothesis", "is_open"))
+        each = ((passage.keys, suspect) for passage, suspects in groups for suspect in suspects)
         confused, gaps, opened = [], [], []
-        for suspect, words, span in zip(suspects, choices, spans, strict=True):
+        for (keys, suspect), span in zip(each, spans, strict=True):
+            words = suspect.candidates.hypotheses
             confused += [
                 (words[0], words[index]) in self._rules.confused for index in hypotheses[span]
             ]
             if rows := [row for row in range(span.start, span.stop) if are_open[row]]:
-                gaps.append(
-                    Gap(suspect.position, suspect.end, [words[hypotheses[r]] for r in rows])
-                )
+                choices = [words[hypotheses[row]] for row in rows]
+                gaps.append(Gap(keys, suspect.position, suspect.end, choices))
                 opened.append((span, rows))
         features[:size, _CONFUSED] = confused
         if gaps:
-            _add_fits(features, opened, self._fit(passage.keys, gaps))
+            _add_fits(features, opened, self._fit(gaps))
         return Shortlists(spans, hypotheses, features[:size])
+
+    def _describe(
+        self,
+        passage: Passage,
+        suspects: Sequence[Suspect],
+        listed: NDArray[np.void],
+        features: Floats,
+    ) -> list[int]:
+        """Fill in the first rows of the two arrays, and return where each suspect's rows end."""
+        choices = packed(chain(*(suspect.candidates.hypotheses for suspect in suspects)))
+        described = [self._span(passage, suspect) for suspect in suspects]
+        log_probabilities = np.concatenate([suspect.log_probabilities for suspect in suspects])
+        given = described, len(described), choices, log_probabilities, self._margin
+        bounds = np.empty(len(suspects) + 1, np.int32)
+        _describe(passage.struct, *given, bounds, listed, features)
+        ends: list[int] = bounds[1:].tolist()
+        return ends
 
     def _span(self, passage: Passage, suspect: Suspect) -> tuple[int, ...]:
         """Return the fields of the kernel's `SuspectSpan` for a suspect."""

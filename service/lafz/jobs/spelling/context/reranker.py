@@ -1,6 +1,8 @@
 """Weigh a text's suspects in their context."""
 
 from collections.abc import Sequence
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -11,7 +13,7 @@ from lafz.common.slices import Steps, runs_of
 from lafz.jobs.spelling.budget import Budget
 from lafz.jobs.spelling.candidates.known_words import KnownWords
 from lafz.jobs.spelling.context.features import NAMES, ContextFeatures
-from lafz.jobs.spelling.context.token_ids import read_passage
+from lafz.jobs.spelling.context.token_ids import Passage, read_passage
 from lafz.jobs.spelling.rules import Rules
 from lafz.jobs.spelling.schema import CONTEXT_RANKER, SpellingConfig
 from lafz.jobs.spelling.suspects import AS_TYPED, Suspect, Suspicion
@@ -31,23 +33,35 @@ class ContextReranker:
         self._run_size = components.runtime.run_size(_SUSPECTS_PER_RUN)
 
     def __call__(
-        self, keys: Keys, rare: Sequence[Suspect], known: KnownWords, budget: Budget
-    ) -> Steps[list[Suspect]]:
-        passage = yield from read_passage(self._components, keys)
-        suspects = yield from self._features.suspects(passage, rare, known)
-        reranked: list[Suspect] = []
-        for run in runs_of(budget.to_read_in_context(suspects), self._run_size):
-            listed = self._features(passage, run)
+        self, texts: Sequence[tuple[Keys, Sequence[Suspect]]], known: KnownWords, budget: Budget
+    ) -> Steps[list[list[Suspect]]]:
+        """Each text comes with its rare words. The suspects of short texts share each run."""
+        passages: list[Passage] = []
+        waiting: list[tuple[int, Suspect]] = []
+        unread = []
+        for index, (keys, rare) in enumerate(texts):
+            passages.append(passage := (yield from read_passage(self._components, keys)))
+            suspects = yield from self._features.suspects(passage, rare, known)
+            within = budget.to_read_in_context(suspects)
+            waiting += [(index, suspect) for suspect in within]
+            unread.append(
+                [one for one in suspects[len(within) :] if one.suspicion is Suspicion.RARE_WORD]
+                + [one for one in rare if one.suspicion is Suspicion.LISTED]
+            )
+        reranked: list[list[Suspect]] = [[] for _ in texts]
+        for run in runs_of(waiting, self._run_size):
+            by_text = groupby(run, itemgetter(0))
+            listed = self._features([(passages[i], [one for _, one in own]) for i, own in by_text])
             gains = self._ranker(listed.features) - listed.features[:, _PRIOR]
-            for suspect, span, hypotheses in zip(run, listed.spans, listed.listed(), strict=True):
-                suspect_gains = gains[span]
-                if not passage.is_one_word:
-                    suspect_gains[AS_TYPED] -= self._calibration.get(suspect.suspicion.value, 0)
-                reranked.append(revised(suspect, hypotheses, suspect_gains[:-1], suspect_gains[-1]))
+            for (index, suspect), span, hypotheses in zip(
+                run, listed.spans, listed.listed(), strict=True
+            ):
+                own_gains = gains[span]
+                if not passages[index].is_one_word:
+                    own_gains[AS_TYPED] -= self._calibration.get(suspect.suspicion.value, 0)
+                reranked[index].append(revised(suspect, hypotheses, own_gains[:-1], own_gains[-1]))
             yield
-        unread = suspects[len(reranked) :]
-        reranked += [one for one in unread if one.suspicion is Suspicion.RARE_WORD]
-        return reranked + [one for one in rare if one.suspicion is Suspicion.LISTED]
+        return [read + others for read, others in zip(reranked, unread, strict=True)]
 
 
 def revised(suspect: Suspect, listed: list[int], gains: NDArray[Any], of_rest: float) -> Suspect:

@@ -9,7 +9,7 @@ from lafz.jobs.spelling.rules import Rules
 from lafz.jobs.spelling.schema import SpellingConfig
 from lafz.jobs.spelling.suspects import Suspect, Suspicion
 
-_LIKELIER_THAN_NOT = 0.5  # what it takes to flag any suspect but a rare word
+_LIKELIER_THAN_NOT = 0.5  # what it takes to flag two words that may be one
 _CUT_ABOVE = 0.3  # nearly any name can be cut into two words
 # Whoever sends one word alone asks for its suggestions, so a far weaker one is worth giving.
 _SUGGEST_ABOVE_ALONE = 0.03
@@ -19,6 +19,7 @@ class Limits(NamedTuple):
     flag_above: float
     suggest_above: float
     confused_above: float = _LIKELIER_THAN_NOT
+    common_above: float = _LIKELIER_THAN_NOT
     confused: Container[tuple[str, str]] = ()
     strict: bool = False
     is_one_word: bool = False
@@ -26,15 +27,15 @@ class Limits(NamedTuple):
     @classmethod
     def of(cls, config: SpellingConfig, rules: Rules, strict: bool, is_one_word: bool) -> Self:
         least = _SUGGEST_ABOVE_ALONE if is_one_word else config.suggest_above
-        probabilities = config.flag_above, least, config.confused_above
+        probabilities = config.flag_above, least, config.confused_above, config.common_above
         return cls(*probabilities, rules.confused, strict, is_one_word)
 
     def is_doubtful(self, suspect: Suspect) -> bool:
         least = _LIKELIER_THAN_NOT
         if suspect.suspicion is Suspicion.RARE_WORD:
             least = self.flag_above
-        elif suspect.suspicion is Suspicion.REAL_WORD and self._is_confused(suspect):
-            least = self.confused_above
+        elif suspect.suspicion is Suspicion.REAL_WORD:
+            least = self.confused_above if self._is_confused(suspect) else self.common_above
         return suspect.always_flagged or suspect.error_probability > least
 
     def is_flagged(self, suspect: Suspect) -> bool:
