@@ -19,14 +19,22 @@ from lafz_training.networks.language_model import LanguageModel
 from lafz_training.recipe import Recipe
 
 
-def new_classifier(recipe: Recipe, vocabulary: Vocabulary, task: LabelledTask) -> TextClassifier:
-    dropout = recipe.fine_tuning.dropout
-    coordinator = recipe.coordinator.model_copy(update={"dropout": dropout})
-    body = LanguageModel(
+def _new_body(recipe: Recipe, vocabulary: Vocabulary, task: LabelledTask) -> LanguageModel:
+    blocks = recipe.coordinator.residual_blocks
+    changes = {
+        "dropout": recipe.fine_tuning.dropout,
+        "residual_blocks": min(blocks, task.blocks or blocks),
+    }
+    coordinator = recipe.coordinator.model_copy(update=changes)
+    return LanguageModel(
         recipe.model_copy(update={"coordinator": coordinator}),
         len(vocabulary.alphabet),
         len(vocabulary.top_words),
     )
+
+
+def new_classifier(recipe: Recipe, vocabulary: Vocabulary, task: LabelledTask) -> TextClassifier:
+    body, dropout = _new_body(recipe, vocabulary, task), recipe.fine_tuning.dropout
     if task.categories:
         return PostClassifier(body, task.harmless_index, dropout)
     return TextClassifier(body, len(task.labels), dropout)
@@ -41,6 +49,10 @@ def fine_tune(
 ) -> TextClassifier:
     keras.utils.set_random_seed(recipe.seed)
     model = new_classifier(recipe, vocabulary, task)
+    if task.blocks:
+        weights = {weight.path: weight for weight in pretrained.weights}
+        pretrained = _new_body(recipe, vocabulary, task)
+        pretrained.set_weights([weights[weight.path].numpy() for weight in pretrained.weights])
 
     def excerpts(rows: Sequence[Keys]) -> Batch:
         return _excerpt_inputs(rows) if task.categories else {}

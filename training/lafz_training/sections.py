@@ -78,8 +78,10 @@ class TaskRecipe(Section):
     more: list[MoreTexts] = []
     more_dev: list[str] = []  # tables that count beside `dev`, where the two branches are weighed
     epochs: PositiveFloat | None = None  # by default, the epochs of `fine_tuning`
+    blocks: PositiveInt | None = None  # of a CoCNN's residual blocks, the most that it keeps
     harmless: str | None = None  # a label; then the passage least like it decides for a long text
     moderates: bool = False  # if so, it also learns the categories of /moderate
+    lean: float = 0  # added to a moderator's log-odds of abuse, where dev sources draw other lines
     languages: list[LanguageTag] = []  # that it reads, beside the model's own
 
     @model_validator(mode="after")

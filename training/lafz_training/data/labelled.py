@@ -49,6 +49,8 @@ class LabelledTask:
     folder: Path = Path()  # in which the recipe's further texts lie
     more_dev: dict[str, Examples] = field(default_factory=dict)
     epochs: float | None = None
+    blocks: int | None = None
+    lean: float = 0
     harmless: str | None = None
     categories: Sequence[str] = ()
     emoji: dict[str, str] = field(default_factory=dict)

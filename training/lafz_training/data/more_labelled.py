@@ -31,7 +31,13 @@ def with_more_texts(
 
 def _whole(task: LabelledTask, name: str, recipe: CommonRecipe, model: Components) -> LabelledTask:
     settings, data = recipe.tasks[name], task.folder
-    task = replace(task, epochs=settings.epochs, harmless=settings.harmless)
+    task = replace(
+        task,
+        epochs=settings.epochs,
+        blocks=settings.blocks,
+        lean=settings.lean,
+        harmless=settings.harmless,
+    )
     if not (settings.more or settings.more_dev or settings.times != 1 or settings.moderates):
         return task
     posts = [Post(*row) for row in read_labelled(data / settings.train)]

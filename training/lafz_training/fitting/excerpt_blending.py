@@ -81,7 +81,7 @@ def calibrate(devs: Mapping[str, Scored], task: LabelledTask) -> tuple[Values, V
         return losses
 
     biases = [0.0, 0.0]
-    biases[1 - task.harmless_index] = blend[2]
+    biases[1 - task.harmless_index] = blend[2] + task.lean
     biases += [
         optimize.minimize_scalar(category_loss, args=one).x for one in enumerate(task.categories, 1)
     ]
