@@ -12,7 +12,7 @@ from lafz.errors import RequestError
 from lafz.formats import html
 from lafz.formats.open_elements import OpenElements
 from lafz.formats.placeholders import THING
-from lafz.formats.prose import Span, as_it_is, line_break
+from lafz.formats.prose import Context, Span, as_it_is, line_break
 
 _FRONT_MATTER = re.compile(
     r"""\ufeff? (?: ---[ \t]*+\r?\n .*? ^(?:---|\.\.\.)[ \t]*+\r?$
@@ -65,8 +65,10 @@ def read(source: str) -> Iterator[Span]:
             is_plain = source[start:end] == value
             span = as_it_is(source, start, end) if is_plain else html.reference(start, end, value)
             # A link to a heading is made of the heading's words, so changing them would break it.
-            may_change = elements.context.may_change and not is_in_heading
-            yield span._replace(context=elements.context._replace(may_change=may_change))
+            context = (
+                Context(elements.context.languages, False) if is_in_heading else elements.context
+            )
+            yield Span(span.start, span.end, span.reading, span.write, context)
         elif kind in _THINGS:
             yield Span(start, end, THING)
         elif kind in ("SoftBreak", "FootnoteReference", "HardBreak", "Rule"):

@@ -92,7 +92,13 @@ class Prose:
 
     def locate(self, start: int, end: int) -> Location | None:
         """Return the source span of `text[start:end]`, or None if markup lies within it."""
-        spans = self.spans[self._span_index(start) : self._span_index(end - 1) + 1]
+        first = self._span_index(start)
+        if (span := self.spans[first]).write is str and end <= self._starts[first + 1]:
+            shift = span.start - self._starts[first]  # as most words do, it lies in plain source
+            if not self.source.startswith(self.text[start:end], start + shift):
+                return None
+            return Location(start + shift, end + shift, str if span.context.may_change else None)
+        spans = self.spans[first : self._span_index(end - 1) + 1]
         reading = "".join(span.reading for span in spans[1:-1])
         if not all(span.write for span in spans) or "\n" in reading:
             return None

@@ -1,6 +1,7 @@
 """Findings in the terms of the Language Server Protocol."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import chain, groupby
 from typing import NamedTuple
 
 from lsprotocol import types
@@ -9,6 +10,8 @@ from pygls.workspace import PositionCodec
 from lafz.formats.prose import Location
 from lafz.jobs.spelling.findings import SPELLING_RULE, Finding
 from lafz.text.lines import Lines
+
+Located = tuple[Finding, Location]
 
 ADD_WORD, DISABLE_RULE = "lafz.addWord", "lafz.disableRule"
 
@@ -19,11 +22,31 @@ class Shown(NamedTuple):
     replacements: list[tuple[str, str]]  # each as the writer reads it, and as the source needs it
 
 
-def shown(
-    source: str, found: Sequence[tuple[Finding, Location]], codec: PositionCodec
+class Diagnostics:
+    """Those of one document. A key changes few lines, so the others keep what they have."""
+
+    def __init__(self) -> None:
+        self._by_line: dict[Hashable, list[Shown]] = {}
+
+    def __call__(self, source: str, found: Sequence[Located], codec: PositionCodec) -> list[Shown]:
+        """pygls would also end a line at U+2028 or a form feed, so the lines are counted here."""
+        lines, by_line = Lines(source), dict[Hashable, list[Shown]]()
+        for line, group in groupby(found, lambda one: lines.index(one[1].start)):
+            own, first = list(group), lines.start(line)
+            # A `Shown` keeps its finding alive, so no other can have that id.
+            places = [
+                (id(one), start - first, end - first, write) for one, (start, end, write) in own
+            ]
+            key = line, source[first : own[-1][1].end], *places
+            by_line[key] = self._by_line.get(key) or _shown(source, lines, own, codec)
+        self._by_line = by_line
+        return list(chain.from_iterable(by_line.values()))
+
+
+def _shown(
+    source: str, lines: Lines, found: Sequence[Located], codec: PositionCodec
 ) -> list[Shown]:
-    """pygls would also end a line at U+2028 or a form feed, so the lines are counted here."""
-    lines, line, done, units = Lines(source), -1, 0, 0
+    line, done, units = -1, 0, 0
 
     def position(index: int) -> types.Position:
         nonlocal line, done, units

@@ -16,7 +16,7 @@ from lafz.files.locales import path_tags
 from lafz.files.project import Project, add_setting, find_project
 from lafz.formats import Format, format_of
 from lafz.jobs.spelling.schema import SpellcheckRequest
-from lafz.lsp.diagnostics import ADD_WORD, DISABLE_RULE, Shown, actions_for, shown
+from lafz.lsp.diagnostics import ADD_WORD, DISABLE_RULE, Diagnostics, Shown, actions_for
 from lafz.lsp.paragraphs import Paragraphs
 
 _SETTINGS_EVERY = 1.0  # seconds; not every editor can watch a file for its server
@@ -32,6 +32,7 @@ class _Document:
     version: int
     options: SpellcheckRequest | None = None  # None while it is excluded, or not yet read
     paragraphs: Paragraphs | None = None
+    diagnostics: Diagnostics = field(default_factory=Diagnostics)
     shown: list[Shown] = field(default_factory=list)
     fault: str = ""  # of its settings, as last told to the user
     changed: asyncio.Event = field(default_factory=asyncio.Event)
@@ -137,7 +138,7 @@ class Server:
             found = []
         if document.changed.is_set():
             return
-        document.shown = shown(source, found, self.lsp.workspace.position_codec)
+        document.shown = document.diagnostics(source, found, self.lsp.workspace.position_codec)
         diagnostics = [one.diagnostic for one in document.shown]
         self.lsp.text_document_publish_diagnostics(
             types.PublishDiagnosticsParams(uri, diagnostics, checked_version)
