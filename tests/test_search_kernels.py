@@ -9,13 +9,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rapidfuzz.distance import OSA
 
-from lafz.bundles.bundle import read_bundle
+from lafz.bundles.bundle import SHIPPED, read_bundle
+from lafz.bundles.components import TRANSLITERATION_TABLES, Symbols
+from lafz.bundles.small_networks import StepWeights
 from lafz.common.arrays import log_softmax
 from lafz.jobs.spelling.candidates.phonetic import PhoneticEncoder
-from lafz.jobs.spelling.candidates.similar_words import SimilarWords, offered_rows
+from lafz.jobs.spelling.candidates.similar_words import offered_rows, similar_words_struct
 from lafz.jobs.spelling.schema import Search
-from lafz.kernels import constant, kernel, record, struct
+from lafz.kernels import array_of, constant, kernel, record, struct
 from lafz.runtime.components import Components
+from lafz.runtime.transliteration.step import step_struct
 from lafz.runtime.transliteration.transducer import Transducer
 from lafz.runtime.words.prefixes import chunks_of, prefix_arrays, prefixes_of
 from tests.samples import THIRD_FORMAT_BUNDLES
@@ -46,9 +49,9 @@ def test_similar_words_are_the_commonest_for_their_edits(lexicon, data):
     }
     best = sorted(promises.values(), reverse=True)[:3]
     search = Search(edit_cost=4, compared=1000, kept=3, margin=1000)
-    (found,) = SimilarWords(lexicon, encoder, lambda _, build: build(), search)(
-        [typed], [-math.inf]
-    )
+    similar = similar_words_struct(lexicon, encoder, lambda _, build: build(), search)
+    letters, rows = array_of("char")(typed.encode()), np.empty(3, np.int32)
+    found = rows[: kernel("find_similar")(similar, (letters, len(letters) - 1), -math.inf, rows)]
     assert [promises[row] for row in found] == pytest.approx(best, abs=0.01)
 
 
@@ -56,12 +59,12 @@ def test_similar_words_are_the_commonest_for_their_edits(lexicon, data):
 def test_two_steps_of_the_typo_search_keep_the_likeliest_prefixes(words, seed):
     rng, chunks = np.random.default_rng(seed), ["a", "b", "c", "", "ab", "ba", "cc"]
     arrays = prefix_arrays(words, rng.uniform(1, 999, len(words)))
-    shift = 65 - len(arrays["table"]).bit_length()
     logs = -np.sort(rng.uniform(0, 5, len(chunks))).astype(np.float32)
     arcs = struct("Arcs", chunks=chunks_of(chunks), log_probabilities=logs, count=7, typed=1)
 
     def commonness(prefix):
-        return arrays["table"][int(chunks_of([prefix])["term"][0]) >> shift] / 8
+        code = int(chunks_of([prefix])["term"][0]) >> 32
+        return arrays["table"][code * len(arrays["table"]) >> 32] / 8
 
     guesses, meant, expected = np.zeros(1, record("Guess")), [""], {"": 0.0}
     for _ in range(2):
@@ -92,8 +95,11 @@ def test_the_beam_search_keeps_the_ten_likeliest_spellings(words, seed):
             lambda states, before: [table[states, before[:, -1]]],
         ]
     )
+    bundle = SimpleNamespace(manifest=SimpleNamespace(files={}))
     symbols = SimpleNamespace(letters="ab", labels=labels)
-    transducer = Transducer(SimpleNamespace(open=lambda _: next(graphs)), "to_native", symbols)
+    transducer = Transducer(
+        SimpleNamespace(open=lambda _: next(graphs), bundle=bundle), "to_native", symbols
+    )
 
     for word, found in zip(words, transducer(words), strict=True):
         beam = [(0.0, "", len(labels))]
@@ -104,7 +110,7 @@ def test_the_beam_search_keeps_the_ten_likeliest_spellings(words, seed):
                 for label, step in enumerate(table["..ab".index(letter), last].tolist())
             ]
             beam = [
-                path for path in sorted(grown, reverse=True)[:10] if path[0] > max(grown)[0] - 9
+                path for path in sorted(grown, reverse=True)[:10] if path[0] > max(grown)[0] - 8
             ]
         expected = {
             spelt: sum(math.exp(log) for log, other, _ in beam if other == spelt)
@@ -112,3 +118,33 @@ def test_the_beam_search_keeps_the_ten_likeliest_spellings(words, seed):
             if spelt
         }
         assert found == pytest.approx(expected, abs=1e-3)
+
+
+def test_the_search_in_one_kernel_finds_what_the_search_by_steps_does():
+    components = Components(read_bundle(SHIPPED / "hi-cocnn"))
+    symbols = Symbols(**components.bundle.json(TRANSLITERATION_TABLES)["symbols"]["to-native"])
+    with np.load(components.bundle.path("to-native-step.npz")) as stored:
+        weights = StepWeights(**stored)
+    network, encoder = step_struct(weights), components.graphs.open("to-native-encoder.onnx")
+
+    def encode(letters):
+        """Each state carries its letter, which the step needs."""
+        return [np.dstack([encoder(letters=letters)[0], letters.astype("f")])]
+
+    def step(states, before):
+        table = np.full((len(states), len(symbols.labels)), -np.inf, "f")
+        for row, state, history in zip(table, states, before, strict=True):
+            own = np.empty(weights.choices[letter := int(state[-1])].sum(), "f")
+            kernel("take_step")(network, letter, state, history, 1, own)
+            row[weights.choices[letter]] = own
+        return [table]
+
+    graphs, bundle = iter([encode, step]), SimpleNamespace(manifest=SimpleNamespace(files={}))
+    sources = components.graphs, SimpleNamespace(open=lambda _: next(graphs), bundle=bundle)
+    words = ["namaste", "", "ghar-", "x", "çédille"]
+    whole, by_steps = (
+        Transducer(one, "to-native", symbols, components.vocabulary.prefixes)(words)
+        for one in sources
+    )
+    assert whole == by_steps
+    assert (max(whole[0], key=whole[0].get), whole[1]) == ("नमस्ते", {})

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from lafz.bundles.components import NgramsConfig
-from lafz.bundles.ngram_table import entry_keys
+from lafz.bundles.components import NGRAMS, NgramsConfig
+from lafz.bundles.ngram_table import NgramTable, entry_keys
 from lafz.kernels import constant
 from lafz.runtime.words.vocabulary import UNSEEN_COUNT
 from lafz.text.tokens import CLASS_KEYS, UNKNOWN_ID
@@ -24,7 +24,10 @@ class PlainNgrams:
     """It reads tokens by their keys. `None` stands for no token."""
 
     def __init__(self, components):
-        self._vocabulary, self._table = components.vocabulary, components.ngrams.table
+        self._vocabulary, self._table = (
+            components.vocabulary,
+            NgramTable.read(components.bundle.path(NGRAMS)),
+        )
         self._back_off = components.bundle.config(NgramsConfig).back_off
 
     def id(self, key):

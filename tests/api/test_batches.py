@@ -54,7 +54,7 @@ def test_a_bad_item_has_an_error_in_its_place(ask):
 def test_an_item_that_breaks_the_model_fails_alone(engine, monkeypatch):
     states = Cocnn.states
     monkeypatch.setattr(
-        Cocnn, "states", lambda m, rows: states(m, rows) if min(map(len, rows)) > 2 else 1 / 0
+        Cocnn, "states", lambda m, rows: 1 / 0 if b"unremembered" in rows else states(m, rows)
     )
     texts = "ye kya", "unremembered", "wo kya"
     outcomes = engine.answer([PredictNextRequest(text=text) for text in texts])

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lafz.bundles.ngram_table import MAX_IDS, NgramTable, entry_keys
+from lafz.bundles.ngram_table import MAX_IDS, NgramTable, entry_keys, ngram_table_struct
+from lafz.kernels import kernel
 from lafz_training.data.files import DataError
 from lafz_training.fitting.counting import count_ngrams
 from tests.twins import ngram_count
@@ -34,7 +35,8 @@ def test_a_large_count_is_kept_to_a_twentieth(count):
 
 @given(streams)
 def test_a_table_knows_the_total_of_its_single_tokens(stream):
-    assert count_ngrams(np.array(stream), [1, 1], shortest=1).total() == len(stream)
+    arrays = count_ngrams(np.array(stream), [1, 1], shortest=1).arrays()
+    assert kernel("count_unigrams")(ngram_table_struct(arrays)) == len(stream)
 
 
 def test_no_ngram_has_an_unknown_word_or_reaches_into_another_line():

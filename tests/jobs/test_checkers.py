@@ -1,13 +1,16 @@
+from lafz.bundles.bundle import read_bundle
 from lafz.errors import LafzError
 from lafz.jobs.job import outcomes_of
 from lafz.jobs.spelling.checkers import Checkers
 from lafz.jobs.spelling.findings import CheckedText, Finding
 from lafz.jobs.spelling.schema import SpellcheckRequest
+from lafz.runtime.components import Components
+from tests.samples import FIRST_FORMAT_BUNDLE
 
 
 def flagging(rule, *spans):
-    def check(requests):
-        for index, request in enumerate(requests):
+    def check(texts):
+        for index, request in enumerate(text.request for text in texts):
             yield None
             found = [Finding(request.text[a:b], a, b, False, [], rule=rule) for a, b in spans]
             yield {index: LafzError(rule) if request.text == rule else CheckedText(found, [])}
@@ -16,7 +19,10 @@ def flagging(rule, *spans):
 
 
 def run(*texts):
-    checkers = Checkers([flagging("first", (4, 7)), flagging("second", (0, 3), (5, 9))])
+    checkers = Checkers(
+        Components(read_bundle(FIRST_FORMAT_BUNDLE)),
+        [flagging("first", (4, 7)), flagging("second", (0, 3), (5, 9))],
+    )
     return outcomes_of(checkers([SpellcheckRequest(text=text) for text in texts]))
 
 

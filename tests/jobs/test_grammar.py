@@ -2,6 +2,7 @@
 
 import pytest
 
+from lafz.jobs.spelling.grammar.tagger import Tagger
 from lafz.languages.rules import every_rule
 
 RULES = [(name, tag, rule) for name, tags in every_rule().items() for tag, rule in tags.items()]
@@ -46,3 +47,20 @@ def test_languagetool_shows_a_rule_and_switches_it_off(client):
     assert match["message"] == "This word is written twice."
     off = form | {"disabledRules": match["rule"]["id"]}
     assert client.post("/v2/check", data=off).json()["matches"] == []
+
+
+def test_a_rule_finds_the_same_on_every_line_of_a_long_text(library):
+    line, lines = "वह घर से से निकला ,और बस में बैठा।\n", 300
+    each = [(one.start, one.rule) for one in library.spellcheck(line).errors]
+    assert len(each) == 2
+    assert [(one.start, one.rule) for one in library.spellcheck(line * lines).errors] == [
+        (start + index * len(line), rule) for index in range(lines) for start, rule in each
+    ]
+
+
+def test_the_tagger_does_not_run_when_its_rules_are_off(library, monkeypatch):
+    monkeypatch.setattr(Tagger, "__call__", lambda *_: 1 / 0)
+    text = "लड़की बाज़ार से फल लेकर घर आया।"
+    assert library.spellcheck(text, disabled_rules=["grammar"]).errors == []
+    with pytest.raises(ZeroDivisionError):
+        library.spellcheck(text)

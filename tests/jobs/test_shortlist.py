@@ -11,7 +11,7 @@ from lafz.jobs.next_word.reranker import Reranker
 from lafz.jobs.next_word.shortlist import Query
 from lafz.runtime.components import Components
 from tests.samples import THIRD_FORMAT_BUNDLES
-from tests.twins import ngram_count
+from tests.twins import PlainNgrams
 
 
 @pytest.fixture(scope="module")
@@ -38,7 +38,11 @@ def weights_of(data, words):
 def test_each_word_has_the_greatest_weight_of_the_keys_that_it_fits(rerank, words, data):
     beginnings, whole = weights_of(data, words), weights_of(data, words)
     spans = rerank.shortlister.completer(beginnings, whole)
-    found = [(words[row], s["weight"]) for s in spans for row in range(s["start"], s["stop"])]
+    found = [
+        (words[row], s.weight)
+        for s in spans.items[0 : spans.size]
+        for row in range(s.start, s.stop)
+    ]
     expected = {
         word: max([whole.get(word, 0), *(w for k, w in beginnings.items() if word.startswith(k))])
         for word in words
@@ -54,19 +58,22 @@ def test_the_candidates_fit_the_prefix_and_share_its_probability(rerank, words, 
     completed, predicted = finish(rerank(queries))
     for found in (completed, predicted):
         assert len(set(found.rows)) == len(found.rows)
-        assert found.probabilities == sorted(found.probabilities, reverse=True)
-        assert sum(found.probabilities) < 1 + 1e-6
+        probabilities = [probability for _, probability in found.words()]
+        assert probabilities == sorted(probabilities, reverse=True)
+        assert sum(probabilities) < 1 + 1e-6
     fitting = {row for row, word in enumerate(words) if word.startswith(prefix)}
     assert set(completed.rows) <= fitting
     assert len(completed.rows) >= min(len(fitting), 30)
-    assert len(completed.rows) < len(fitting) or sum(completed.probabilities) == pytest.approx(1)
+    assert len(completed.rows) < len(fitting) or sum(
+        dict(completed.words()).values()
+    ) == pytest.approx(1)
 
 
 def test_a_words_features_are_its_uses_and_its_counts(components, rerank, words):
     a, b, c = [word for word in components.vocabulary.top_words if word in words][:3]
     text = [a, b, c, b, c, a, b]
     (shortlists,) = finish(rerank.shortlister([Query(text)]))
-    (found,) = shortlists.candidates()
+    (found,) = shortlists.candidates
     columns = dict(zip(rerank.shortlister.names, shortlists.features.T, strict=True))
     matching_row = found.rows.index(words.index(c))
     uses = [
@@ -74,8 +81,8 @@ def test_a_words_features_are_its_uses_and_its_counts(components, rerank, words)
     ]
     assert [*uses, columns["recency"][matching_row]] == pytest.approx([2, 2, 1, 3**-0.5])
 
-    pairs = [components.vocabulary.ids([b, words[row]]) for row in found.rows[: found.listed]]
-    counts = np.array([ngram_count(components.ngrams.table, pair) for pair in pairs])
+    plain = PlainNgrams(components)
+    counts = np.array([plain.count(b, words[row]) for row in found.rows[: found.query.listed]])
     assert counts.any()
     assert np.expm1(columns["count_after_1"][:-1]) == pytest.approx(counts, rel=1e-4)
     assert np.exp(columns["prior"]).sum() == pytest.approx(1)

@@ -1,7 +1,5 @@
-import numpy as np
 import pytest
 
-from lafz.common.arrays import log_softmax
 from lafz.common.slices import finish
 from lafz.jobs.spelling.decisions.flagging import Limits, flagged
 from lafz.jobs.spelling.schema import SpellcheckRequest
@@ -52,8 +50,8 @@ def test_a_words_scores_are_probabilities_of_one_choice(check):
 
 def test_flags_never_overlap():
     def suspect(position, odds, suspicion):
-        candidates = Candidates("a", ["b"], np.ones(1))
-        return Suspect(position, candidates, log_softmax(np.log([1, 1e-9, odds])), suspicion)
+        candidates = Candidates("a", ["b"], [1.0])
+        return Suspect(position, candidates, [1 / (1 + odds), 0, odds / (1 + odds)], suspicion)
 
     singles = [suspect(position, 99, Suspicion.RARE_WORD) for position in range(5)]
     pairs = [suspect(index, odds, Suspicion.SPLIT) for index, odds in ((0, 2), (1, 3), (3, 0.9))]

@@ -9,6 +9,7 @@ from lafz.bundles.bundle import read_bundle
 from lafz.errors import SettingError
 from lafz.runtime.components import Components
 from lafz.runtime.storage.redis_cache import RedisCache
+from lafz.runtime.words.int8_rows import Int8Rows
 from tests.processes import RedisServer, eventually, free_port, require, serving, slow_link
 from tests.samples import SHIPPED_NAMES
 
@@ -31,7 +32,7 @@ def test_a_second_replica_reads_the_cnnvecs_and_answers_alike(redis_server, tmp_
         assert first.get("/health/ready").json()["cnnvecs"] == {"ur-Latn-cocnn": "computed"}
         assert second.get("/health/ready").json()["cnnvecs"] == {"ur-Latn-cocnn": "cache"}
         digest = shipped["ur-Latn-cocnn"].digest
-        assert redis_server.client.keys() == [f"lafz:cnnvecs:{digest}".encode()]
+        assert redis_server.client.keys() == [f"lafz:cnnvecs:int8:{digest}".encode()]
         for state in ("connected", "unreachable"):
             assert second.get("/health/ready").json()["cache"] == state
             for route, body in requests.items():
@@ -46,26 +47,30 @@ def test_a_damaged_value_is_computed_again_and_replaced(tiny, redis_server):
     for source in ("computed", "cache"):
         loaded = encoder(tiny, redis_server.url)
         assert loaded.source == source
-        np.testing.assert_array_equal(loaded.top_cnnvecs, expected)
+        np.testing.assert_equal(loaded.top_cnnvecs.arrays(), expected.arrays())
 
 
 @pytest.mark.parametrize(
     "spoil",
     [
-        pytest.param(lambda right: right[:-1], id="short"),
-        pytest.param(lambda right: np.tile(right, 2), id="long"),
-        pytest.param(lambda right: right[::-1], id="other numbers"),
-        pytest.param(lambda right: np.where(right == right[1, 1], np.nan, right), id="NaN"),
+        pytest.param(lambda steps, scales: (steps[:-1], scales[:-1]), id="short"),
+        pytest.param(lambda steps, scales: (np.tile(steps, 2), scales), id="long"),
+        pytest.param(lambda steps, scales: (steps[::-1].copy(), scales), id="other numbers"),
+        pytest.param(
+            lambda steps, scales: (steps, np.append(scales[:-1], np.float32("nan"))), id="NaN"
+        ),
     ],
 )
 def test_a_wrong_value_with_a_right_checksum_is_not_used(tiny, redis_server, spoil):
     right = encoder(tiny).top_cnnvecs
-    RedisCache(redis_server.url).keep(read_bundle(tiny.bundle).digest, spoil(right))
-    np.testing.assert_array_equal(encoder(tiny, redis_server.url).top_cnnvecs, right)
+    RedisCache(redis_server.url).keep(
+        read_bundle(tiny.bundle).digest, Int8Rows(*spoil(**right.arrays()))
+    )
+    np.testing.assert_equal(encoder(tiny, redis_server.url).top_cnnvecs.arrays(), right.arrays())
 
 
 def test_a_key_of_another_type_is_replaced(tiny, redis_server):
-    redis_server.client.lpush(f"lafz:cnnvecs:{read_bundle(tiny.bundle).digest}", "x")
+    redis_server.client.lpush(f"lafz:cnnvecs:int8:{read_bundle(tiny.bundle).digest}", "x")
     assert [encoder(tiny, redis_server.url).source for _ in "12"] == ["computed", "cache"]
 
 
@@ -97,7 +102,7 @@ def test_a_server_fills_a_redis_that_returns_and_answers_while_it_hangs(
 def test_a_broken_redis_is_only_a_miss(tiny, redis_server, break_server):
     break_server(redis_server)
     loaded = encoder(tiny, redis_server.url)
-    np.testing.assert_array_equal(loaded.top_cnnvecs, encoder(tiny).top_cnnvecs)
+    np.testing.assert_equal(loaded.top_cnnvecs.arrays(), encoder(tiny).top_cnnvecs.arrays())
 
 
 def test_a_bad_url_is_refused_without_repeating_its_password():
@@ -118,18 +123,18 @@ def test_an_option_to_decode_answers_changes_nothing(tiny, redis_server):
 
 
 def test_an_entry_is_stored_over_a_slow_link(redis_server):
-    cnnvecs = np.ones((32_000, 128), np.float32)
+    cnnvecs = Int8Rows.of(np.ones((128_000, 128), np.float32))
     with slow_link(redis_server.port, bytes_per_second=5e6) as port:
         cache = RedisCache(f"redis://127.0.0.1:{port}")
         cache.keep("digest", cnnvecs)
         assert not cache.is_filled  # the start did not wait for it
         eventually(lambda: cache.is_filled)
-    assert redis_server.client.strlen("lafz:cnnvecs:digest") > cnnvecs.nbytes
+    assert redis_server.client.strlen("lafz:cnnvecs:int8:digest") > cnnvecs.steps.nbytes
 
 
 def test_a_redis_that_answers_but_will_not_store_is_not_called_filled(redis_server):
     redis_server.client.config_set("maxmemory", 1)
-    (cache := RedisCache(redis_server.url)).keep("digest", np.ones((2, 2), np.float32))
+    (cache := RedisCache(redis_server.url)).keep("digest", Int8Rows.of(np.ones((2, 2), np.float32)))
     assert (cache.state(), cache.is_filled) == ("connected", False)
 
 
@@ -147,9 +152,9 @@ def test_nothing_waits_for_a_name_lookup(monkeypatch):
 
     released = threading.Event()
     monkeypatch.setattr(socket, "getaddrinfo", look_up)
-    cache, cnnvecs = RedisCache("redis://localhost"), np.ones((2, 2), np.float32)
+    cache, cnnvecs = RedisCache("redis://localhost"), Int8Rows.of(np.ones((2, 2), np.float32))
     cache.keep("digest", cnnvecs)
-    assert (cache.read("digest", 2, cnnvecs, 1), cache.state()) == (None, "unreachable")
+    assert (cache.read("digest", 2, lambda: cnnvecs, 1), cache.state()) == (None, "unreachable")
     released.set()
 
 
@@ -183,3 +188,11 @@ def test_a_sentinel_or_a_clusters_node_is_refused_by_name(request, tmp_path, opt
             RedisCache(server.url)
     finally:
         server.kill()
+
+
+@pytest.mark.parametrize("is_fine", [False, True])
+def test_an_entry_comes_back_whole(redis_server, is_fine):
+    vectors = np.random.default_rng(0).standard_normal((9, 4), np.float32)
+    (cache := RedisCache(redis_server.url)).keep("digest", kept := Int8Rows.of(vectors, is_fine))
+    read = cache.read("digest", 9, lambda: Int8Rows.of(vectors[::4], is_fine), 4)
+    np.testing.assert_equal(read.arrays(), kept.arrays())

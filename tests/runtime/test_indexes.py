@@ -59,7 +59,7 @@ def test_answers_are_the_same_with_a_folder_that_is_new_filled_or_unusable(
     (tmp_path / "file").touch()
     monkeypatch.setenv("LAFZ_CACHE_DIR", str(tmp_path / folder))
     assert check() == check() == expected
-    assert any(tmp_path.rglob("*.npy")) == any(tmp_path.rglob("*.onnx")) == (folder == "cache")
-    for weights in tmp_path.rglob("weights.bin"):
-        weights.write_bytes(weights.read_bytes()[:-1])
+    assert any(tmp_path.rglob("*.npy")) == (folder == "cache")
+    for array in tmp_path.rglob("*.npy"):
+        array.write_bytes(array.read_bytes()[:-1])
     assert check() == expected

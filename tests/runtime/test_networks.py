@@ -3,6 +3,7 @@ import pytest
 
 from lafz.common.slices import finish
 from lafz.errors import DeviceError
+from lafz.kernels import packed_rows
 from lafz.runtime.sessions.devices import choose_runtime
 from lafz.runtime.sessions.graphs import CPU
 
@@ -32,7 +33,7 @@ def network(shipped):
 
 
 def states_of(network, rows):
-    return finish(network.states(rows))
+    return finish(network.states(packed_rows(rows)))
 
 
 def test_cuda_without_a_gpu_stops_with_the_cause():

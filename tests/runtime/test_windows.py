@@ -2,8 +2,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lafz.bundles.manifest import Stages
-from lafz.runtime.networks.windows import ending_each, throughout
 from lafz.text.rows import run_members, whole_rows
+from lafz_training.toolkit import windows_of
 
 texts = st.lists(st.lists(st.sampled_from("abc"), min_size=1, max_size=9), min_size=1, max_size=6)
 stages = st.builds(Stages, count=st.integers(1, 3), width=st.integers(1, 4))
@@ -26,13 +26,15 @@ def every_state(row, stages):
 
 @given(texts, stages)
 def test_the_windows_give_each_rows_last_state(rows, stages):
-    assert computed(*ending_each(rows, stages)) == [every_state(row, stages)[-1] for row in rows]
+    assert computed(*windows_of(rows, stages, every=False)) == [
+        every_state(row, stages)[-1] for row in rows
+    ]
 
 
 @given(texts, stages)
 def test_the_windows_give_every_state_of_each_row(rows, stages):
     states, (members, present) = (
-        computed(*throughout(rows, stages)),
+        computed(*windows_of(rows, stages, every=True)),
         run_members(whole_rows(rows)).values(),
     )
     pooled = [
@@ -43,5 +45,5 @@ def test_the_windows_give_every_state_of_each_row(rows, stages):
 
 
 def test_a_stage_computes_only_what_is_read_and_a_shared_beginning_once():
-    _, windows = ending_each(["abcdefgh", "abcdefgi"], Stages(count=3, width=3))
+    _, windows = windows_of(["abcdefgh", "abcdefgi"], Stages(count=3, width=3), every=False)
     assert list(map(len, windows.values())) == [6, 4, 2]

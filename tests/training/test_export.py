@@ -14,7 +14,7 @@ from lafz_training.export.networks import export_language_model
 from lafz_training.networks.language_model import LanguageModel
 from lafz_training.recipe import CoordinatorRecipe
 from lafz_training.recipe_files import load_recipe
-from lafz_training.toolkit import throughout
+from lafz_training.toolkit import windows_of
 
 
 @pytest.mark.parametrize("name", ["hi-paper-cocnn", "hi-paper-cocnn-plus"])
@@ -46,7 +46,8 @@ def test_the_served_states_are_the_trained_ones(name):
     model, rng = LanguageModel(recipe, 9, 9), np.random.default_rng(0)
     model.set_weights([rng.uniform(0, 0.1, w.shape) + w for w in model.get_weights()])
     ids = rng.integers(9, size=recipe.coordinator.stages.context_words + 4)
-    words, windows = throughout([ids.tolist()], recipe.coordinator.stages)
+    keys, windows = windows_of([list(map(str, ids))], recipe.coordinator.stages, every=True)
+    words = list(map(int, keys))
     cnnvecs = rng.normal(size=(9, model.learner.size)).astype("f")
     trained = model.states(cnnvecs[None, ids], ids[None])[0]
     served = model.served_states(cnnvecs[words], model.word_table.numpy()[words], **windows)

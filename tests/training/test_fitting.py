@@ -64,7 +64,7 @@ def test_refit_brings_a_first_format_bundle_up_to_date_and_keeps_its_networks(ti
     assert new.format_version == FORMAT_VERSION
     assert new.components.keys() == old.manifest.components.keys()
     assert not read_bundle(old.folder).stand_ins.graphs
-    changed = {name for name, digest in old.manifest.files.items() if new.files[name] != digest}
+    changed = {name for name, digest in old.manifest.files.items() if new.files.get(name) != digest}
     assert changed <= {
         "spelling-ranker.onnx",
         "edit-rules.json.xz",

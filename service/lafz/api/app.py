@@ -19,6 +19,7 @@ from lafz.api.routes.languagetool.routes import add_languagetool_routes
 from lafz.api.routes.playground import add_playground
 from lafz.api.routes.status import add_status_routes
 from lafz.api.scheduling.dispatch import Dispatcher
+from lafz.common.metrics import count_cnnvec_lookups
 from lafz.engine.engine import Engine
 from lafz.engine.settings import Settings
 
@@ -41,6 +42,7 @@ def create_app(engine: Engine) -> FastAPI:
         strict_content_type=False,  # it guards against forged requests, and no route changes state
     )
     settings, dispatcher = engine.settings, Dispatcher(engine)
+    engine.cache.count_lookups = count_cnnvec_lookups
     keys = _keys(settings)
     answer_errors(app)
     add_job_routes(app, dispatcher, settings.max_batch)

@@ -54,12 +54,12 @@ class NgramsConfig(Config):
 
 
 TRANSLITERATION_TABLES = "transliteration.json.xz"
-TRANSLITERATION_RANKER = "transliteration-ranker.onnx"
-TO_NATIVE, TO_ROMAN = "to-native", "to-roman"  # each has an encoder's graph and a step's
+TRANSLITERATION_RANKER = "transliteration-ranker.npz"
+TO_NATIVE, TO_ROMAN = "to-native", "to-roman"  # each has an encoder's graph and a step's weights
 
 
-def transducer_graphs(direction: str) -> tuple[str, str]:
-    return f"{direction}-encoder.onnx", f"{direction}-step.onnx"
+def transducer_files(direction: str) -> tuple[str, str]:
+    return f"{direction}-encoder.npz", f"{direction}-step.npz"
 
 
 class TransliterationConfig(Config):

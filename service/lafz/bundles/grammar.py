@@ -14,6 +14,7 @@ from lafz.bundles.word_list import Arrays, word_arrays
 TAGGER = "grammar-tagger.onnx"
 SPELLINGS = "grammar-words.txt.xz"  # the usual spelling of each row, and then the other ones
 WORD_FORMS = "grammar-forms.npz"
+DESCRIPTION_IDS = 3  # a word's description begins with its own id, its ending's and its sign's
 
 Change = Literal["gender", "number", "person", "case"]
 CHANGES: tuple[Change, ...] = get_args(Change)
@@ -49,4 +50,13 @@ def word_form_arrays(bundle: Bundle) -> Arrays:
         check_array("forms", table.forms, (size, max(2, shape[-1])), 0, size - 1)
         check_array("changes", table.changes, shape, 0, len(CHANGES) - 1)
         check_array("biases", table.biases, shape)
-    return {**word_arrays(spellings), **table._asdict()}
+    # Most of a description's numbers fit into a byte, so its ids are kept apart.
+    ids, numbers = np.split(table.descriptions, [DESCRIPTION_IDS], 1)
+    narrow: dict[str, NDArray[np.integer]] = {"ids": ids, "numbers": numbers, "forms": table.forms}
+    wide = {name: getattr(table, name) for name in ("rows", "changes", "biases")}
+    return {**word_arrays(spellings), **wide, **{k: _narrowed(v) for k, v in narrow.items()}}
+
+
+def _narrowed(values: NDArray[np.integer]) -> NDArray[np.integer]:
+    lowest, highest = int(values.min(initial=0)), int(values.max(initial=0))
+    return values.astype(np.min_scalar_type(min(lowest, -highest - 1) if lowest else highest), "C")

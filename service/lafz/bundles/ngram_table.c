@@ -2,64 +2,51 @@
 
 #include "kernels/numbers.h"
 
-static const uint64_t BELOW_HASH = (1ull << HASH_SHIFT) - 1;
-
 // Returns the top bits, which the entries of all the context's followers share.
 static uint64_t context_hash(const int64_t *context, int length) {
     uint64_t hash = 0;
     for (int i = 0; i < length; i++) hash = (hash ^ hash >> 32 ^ (context[i] + 1)) * MIXER;
-    return hash & ~BELOW_HASH;
-}
-
-static uint64_t ngram_key(const int64_t *ngram, int length) {
-    return context_hash(ngram, length - 1) | (uint64_t)ngram[length - 1] << ID_SHIFT;
-}
-
-static int64_t first_from(const NgramTable *table, uint64_t key) {
-    if (!table->directory) return search_entries(table->entries, table->size, key);
-    const int32_t *bounds = bounds_of(table->directory, key >> 32);
-    return bounds[0] + search_entries(table->entries + bounds[0], bounds[1] - bounds[0], key);
-}
-
-static double count_of_key(const NgramTable *table, uint64_t key) {
-    int64_t i = first_from(table, key);
-    if (i == table->size || (table->entries[i] ^ key) > COUNT_MASK) return 0;
-    return table->counts[table->entries[i] & COUNT_MASK];
+    return hash >> HASH_SHIFT << HASH_SHIFT;
 }
 
 void ngram_keys(const int64_t *ngrams, int64_t count, int length, uint64_t *keys) {
-    for (int64_t i = 0; i < count; i++) keys[i] = ngram_key(ngrams + i * length, length);
+    for (int64_t i = 0; i < count; i++, ngrams += length) {
+        keys[i] = context_hash(ngrams, length - 1) | (uint64_t)ngrams[length - 1] << ID_SHIFT;
+    }
+}
+
+static double count_at(const NgramTable *table, int32_t index) {
+    return index < 0 ? 0 : table->counts[table->levels[index]];
 }
 
 double ngram_count(const NgramTable *table, const int64_t *ngram, int length) {
-    return count_of_key(table, ngram_key(ngram, length));
+    uint32_t hash = context_hash(ngram, length - 1) >> 32;
+    return count_at(table, index_of_pair(table->followers, hash, (uint32_t)ngram[length - 1]));
 }
 
-NgramTable find_followers(const NgramTable *table, const int64_t *context, int length) {
-    uint64_t hash = context_hash(context, length), last = hash | BELOW_HASH;
-    int64_t start = first_from(table, hash);
-    const uint64_t *entries = table->entries + start;
-    // Most contexts have few followers, so the search for the end starts nearby.
-    int64_t left = table->size - start, past = 1;
-    while (past < left && entries[past] < last) past *= 4;
-    return (NgramTable){entries, search_entries(entries, past < left ? past : left, last),
-                        table->counts, 0};
+Followers find_followers(const NgramTable *table, const int64_t *context, int length) {
+    IdRun run = ids_of(table->followers, context_hash(context, length) >> 32);
+    return (Followers){table, run, table->levels + (run.entries - table->followers->entries)};
 }
 
-double follower_count(const NgramTable *followers, int64_t id) {
-    if (!followers->size) return 0;
-    return count_of_key(followers, (followers->entries[0] & ~BELOW_HASH) | id << ID_SHIFT);
+double follower_count(const Followers *followers, int64_t id) {
+    const NgramTable *table = followers->table;
+    return count_at(table, index_in_run(table->followers, followers->run, (uint32_t)id));
 }
 
-double count_followers(const NgramTable *followers) {
-    double totals[4] = {0};  // four sums, so that an addition need not wait for the one before
-    for (int64_t i = 0; i < followers->size; i++) {
-        totals[i % 4] += followers->counts[followers->entries[i] & COUNT_MASK];
+double count_followers(const Followers *followers) {
+    const double *counts = followers->table->counts;
+    const uint8_t *level = followers->levels, *end = level + followers->run.size;
+    double total = 0;
+    // Four at a time, so that an addition need not wait for the one before.
+    for (; end - level >= 4; level += 4) {
+        total += (counts[level[0]] + counts[level[1]]) + (counts[level[2]] + counts[level[3]]);
     }
-    return totals[0] + totals[1] + totals[2] + totals[3];
+    while (level < end) total += counts[*level++];
+    return total;
 }
 
 double count_unigrams(const NgramTable *table) {
-    NgramTable unigrams = find_followers(table, 0, 0);
+    Followers unigrams = find_followers(table, 0, 0);
     return count_followers(&unigrams);
 }

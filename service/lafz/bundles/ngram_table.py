@@ -1,7 +1,6 @@
 """Counts of runs of token ids, as one sorted array. The header beside this gives its layout."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO, Self
 
@@ -9,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lafz.bundles.checks import check_array, check_sorted
+from lafz.bundles.word_list import Arrays
 from lafz.common.arrays import Ids
 from lafz.kernels import Struct, constant, kernel, struct
-from lafz.kernels.directory import directory_of, directory_struct
+from lafz.kernels.hashed_ids import hashed_id_arrays, hashed_ids_struct
 
 Entries = NDArray[np.uint64]
 
@@ -20,9 +20,9 @@ MAX_IDS = constant("MAX_IDS")
 _COUNT_MASK = constant("COUNT_MASK")
 _ID_SHIFT, _HASH_SHIFT = constant("ID_SHIFT"), constant("HASH_SHIFT")
 _STEPS_PER_DOUBLING = 8
-_ENTRIES_PER_PART = 32
+_ENTRIES_PER_PART = 16
 _COUNTS = np.rint(2 ** (np.arange(_COUNT_MASK + 1) / _STEPS_PER_DOUBLING))
-_keys, _total = kernel("ngram_keys"), kernel("count_unigrams")
+_keys = kernel("ngram_keys")
 
 
 def entry_keys(ngrams: Ids) -> Entries:
@@ -35,16 +35,11 @@ def entry_keys(ngrams: Ids) -> Entries:
 @dataclass(frozen=True)
 class NgramTable:
     entries: Entries
-    directory: NDArray[np.int32]
-
-    @classmethod
-    def _with_directory(cls, entries: Entries) -> Self:
-        return cls(entries, directory_of((entries >> 32).astype(np.uint32), _ENTRIES_PER_PART))
 
     @classmethod
     def of(cls, keys: Entries, counts: NDArray[np.integer]) -> Self:
         steps = np.rint(_STEPS_PER_DOUBLING * np.log2(counts)).clip(max=_COUNT_MASK)
-        return cls._with_directory(np.sort(keys | steps.astype(np.uint64)))
+        return cls(np.sort(keys | steps.astype(np.uint64)))
 
     @classmethod
     def read(cls, file: Path | BinaryIO, token_count: int = MAX_IDS) -> Self:
@@ -57,9 +52,8 @@ class NgramTable:
         hashes = entries.view("<u4")[1::2]
         np.cumsum(hashes, dtype=np.uint32, out=hashes)
         check_sorted("entries", entries)
-        ids = entries >> _ID_SHIFT & 2 ** (_HASH_SHIFT - _ID_SHIFT) - 1
-        check_array("token ids", ids, entries.shape, maximum=token_count - 1)
-        return cls._with_directory(entries)
+        check_array("token ids", _ids_of(entries), entries.shape, maximum=token_count - 1)
+        return cls(entries)
 
     def write(self, path: Path) -> None:
         """Save the table.
@@ -72,16 +66,18 @@ class NgramTable:
         planes = enumerate(entries.view(np.uint8).reshape(-1, 8).T)
         np.savez_compressed(path, allow_pickle=False, **{str(i): plane for i, plane in planes})
 
-    def total(self) -> float:
-        """Return the total count of single tokens, in a table that has them."""
-        return float(_total(self.struct))
+    def arrays(self) -> Arrays:
+        """Return the arrays that the kernels read."""
+        hashes = (self.entries >> _HASH_SHIFT << _HASH_SHIFT - 32).astype(np.uint32)
+        ids, hash_bits = _ids_of(self.entries), 64 - _HASH_SHIFT
+        followers = hashed_id_arrays(hashes, ids, hash_bits, _ENTRIES_PER_PART)
+        return {**followers, "levels": self.entries.astype(np.uint8)}
 
-    @cached_property
-    def struct(self) -> Struct:
-        return struct(
-            "NgramTable",
-            entries=self.entries,
-            size=len(self.entries),
-            counts=_COUNTS,
-            directory=directory_struct(self.directory),
-        )
+
+def ngram_table_struct(arrays: Arrays) -> Struct:
+    followers = hashed_ids_struct(arrays)
+    return struct("NgramTable", followers=followers, levels=arrays["levels"], counts=_COUNTS)
+
+
+def _ids_of(entries: Entries) -> NDArray[np.uint32]:
+    return np.asarray(entries >> _ID_SHIFT & 2 ** (_HASH_SHIFT - _ID_SHIFT) - 1, np.uint32)

@@ -60,3 +60,5 @@ class StandIns:
     graphs: dict[str, Callable[..., Run]] = field(default_factory=dict)
     output_head: Callable[[StoredFiles, Floats], OutputHead] | None = None  # given the word mask
     cuda_options: dict[str, str] = field(default_factory=dict)  # that the bundle's graphs need
+    # Whether the bundle's answers rest on CNNvecs that are not rounded to a byte.
+    needs_fine_cnnvecs: bool = False

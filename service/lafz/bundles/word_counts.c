@@ -8,11 +8,8 @@ static const float SMOOTHING = 4, LETTERS = 28;
 
 // Returns the entry's row of counts, or null if the table lacks it.
 static const uint16_t *counts_of(const WordCounts *table, uint32_t hash) {
-    const int32_t *bounds = bounds_of(table->directory, hash);
-    for (int32_t k = bounds[0]; k < bounds[1]; k++) {
-        if (table->hashes[k] == hash) return table->counts + (int64_t)k * table->languages;
-    }
-    return 0;
+    int32_t row = first_id_of(table->rows, hash);
+    return row < 0 ? 0 : table->counts + (int64_t)row * table->languages;
 }
 
 static float widened(uint16_t upper_half) {
@@ -35,8 +32,8 @@ static Window next_window(const WordCounts *table, const Window *before, uint32_
         uint32_t context = k ? before->runs[k - 1] : 0;
         window.runs[k] = continue_crc(context, key);
         window.contexts[k] = continue_crc(context, (Key){"?", 1});
-        __builtin_prefetch(bounds_of(table->directory, window.runs[k]));
-        __builtin_prefetch(bounds_of(table->directory, window.contexts[k]));
+        __builtin_prefetch(part_of(table->rows, window.runs[k]));
+        __builtin_prefetch(part_of(table->rows, window.contexts[k]));
     }
     return window;
 }

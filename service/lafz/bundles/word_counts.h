@@ -1,7 +1,7 @@
 // The probability of a word, and of its spelling, in each of several languages.
 #pragma once
 
-#include "kernels/directory.h"
+#include "kernels/hashed_ids.h"
 #include "kernels/keys.h"
 
 enum { LONGEST_RUN = 4 };
@@ -9,8 +9,7 @@ enum { LONGEST_RUN = 4 };
 // Its entries are "=" and a word or a pair of words; runs of letters, with "^" before a word and
 // "$" after it; and those runs with "?" for the last letter.
 typedef struct {
-    const uint32_t *hashes;  // sorted
-    const Directory *directory;
+    const HashedIds *rows;  // of `counts`; most entries are rare, and share their row with others
     // A column for each language; for a word, its share of running text. Each is the upper half of
     // a float, which is about as exact as the bundle's own numbers.
     const uint16_t *counts;

@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 from lafz.bundles.checks import check_array, check_sorted
 from lafz.bundles.word_list import Arrays
 from lafz.kernels import Struct, constant, kernel, packed, struct
-from lafz.kernels.directory import directory_of, directory_struct
+from lafz.kernels.hashed_ids import hashed_id_arrays, hashed_ids_struct
 
 _ORDER = constant("LONGEST_RUN")
+_ENTRIES_PER_PART = 2
 _START, _END, _WHOLE = "^", "$", "="
 _log_probabilities = kernel("word_log_probabilities")
 
@@ -71,14 +72,16 @@ class WordCounts:
         """Return the arrays that the kernels read."""
         bits = np.exp(self.values, dtype=np.float32, order="C").view(np.uint32)
         counts = ((bits + 2**15) >> 16).astype(np.uint16)
-        return {"hashes": self.hashes, "directory": directory_of(self.hashes, 2), "counts": counts}
+        as_bytes = counts.view(f"V{counts.strides[0]}")[:, 0]  # these sort far faster than rows
+        _, firsts, rows = np.unique(as_bytes, return_index=True, return_inverse=True)
+        table = hashed_id_arrays(self.hashes, rows, 32, _ENTRIES_PER_PART)
+        return {**table, "counts": counts[firsts]}
 
 
 def word_counts_struct(arrays: Arrays) -> Struct:
     return struct(
         "WordCounts",
-        hashes=arrays["hashes"],
-        directory=directory_struct(arrays["directory"]),
+        rows=hashed_ids_struct(arrays),
         counts=arrays["counts"],
         languages=arrays["counts"].shape[1],
     )

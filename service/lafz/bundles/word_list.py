@@ -8,22 +8,28 @@ import numpy as np
 from numpy.typing import NDArray
 
 ABSENT = -1
+CHECK_BITS = 6
+_CHECK_MASK = 2**CHECK_BITS - 1
 
 Arrays = Mapping[str, NDArray[Any]]
 
 
 def word_arrays(words: Sequence[str]) -> Arrays:
-    """Return the words' letters, the offset of each word, and a hash table of their rows."""
+    """Return the words' letters, the offset of each word, and a hash table of their rows.
+
+    Below its row, an entry has a few bits of the hash. So a search seldom reads another word.
+    """
     encoded = [word.encode() for word in words]
     starts = np.cumsum([0, *(len(word) + 1 for word in encoded)]).astype(np.int32)
-    table = np.full(2 ** (2 * len(words)).bit_length(), ABSENT, np.int32)
-    rows, slots = np.arange(len(words)), np.fromiter(map(crc32, encoded), np.int64, len(words))
-    while len(rows):  # a word whose slot is taken tries the next
-        slots %= len(table)
+    table = np.full(2 * len(words) + 1, ABSENT, np.int32)
+    hashes = np.fromiter(map(crc32, encoded), np.int64, len(words))
+    entries = np.arange(len(words)) << CHECK_BITS | hashes & _CHECK_MASK
+    slots = hashes * len(table) >> 32
+    while len(entries):  # a word whose slot is taken tries the one before
         is_free = table[slots] == ABSENT
-        table[slots[is_free]] = rows[is_free]
-        is_left = table[slots] != rows
-        rows, slots = rows[is_left], slots[is_left] + 1
+        table[slots[is_free]] = entries[is_free]
+        is_left = table[slots] != entries
+        entries, slots = entries[is_left], (slots[is_left] - 1) % len(table)
     letters = np.frombuffer(b"\n".join([*encoded, b""]), np.uint8)
     return {"letters": letters, "starts": starts, "table": table}
 
@@ -33,7 +39,7 @@ class WordList:
         self.arrays = arrays
         # A memoryview gives one item several times as fast as an array does.
         self._letters, self._starts = arrays["letters"].data, arrays["starts"].data
-        self._table, self._mask = arrays["table"].data, len(arrays["table"]) - 1
+        self._table = arrays["table"].data
 
     def __len__(self) -> int:
         return len(self._starts) - 1
@@ -49,10 +55,13 @@ class WordList:
         return list(map(self.__getitem__, rows.tolist()))
 
     def row(self, word: str) -> int:
-        wanted, starts = word.encode("utf-8", "surrogatepass"), self._starts
-        first = crc32(wanted)
-        for slot in range(first, first + self._mask + 1):
-            row = self._table[slot & self._mask]
-            if row == ABSENT or self._letters[starts[row] : starts[row + 1] - 1] == wanted:
-                return row
+        wanted, table, starts = word.encode("utf-8", "surrogatepass"), self._table, self._starts
+        first = (code := crc32(wanted)) * len(table) >> 32
+        for slot in range(first, first - len(table), -1):  # a negative one counts from the end
+            if (entry := table[slot]) == ABSENT:
+                break
+            if not (entry ^ code) & _CHECK_MASK:
+                row = entry >> CHECK_BITS
+                if self._letters[starts[row] : starts[row + 1] - 1] == wanted:
+                    return row
         return ABSENT

@@ -13,8 +13,7 @@ from prometheus_client import (
     multiprocess,
 )
 
-# prometheus_client reads it on import, and then keeps each worker's values in files there.
-SHARED_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
+from lafz.common.metrics_folder import SHARED_FOLDER, restore_folder
 
 _OWN = CollectorRegistry()
 
@@ -44,12 +43,21 @@ QUEUE_DEPTH = Gauge(
     registry=_OWN,
 )
 DROPPED = Counter("lafz_dropped", "Requests whose caller left first.", ["lane"], registry=_OWN)
-CNNVECS = Counter(
+_CNNVECS = Counter(
     "lafz_cnnvec_lookups", "Words whose CNNvec was at hand, or not.", ["result"], registry=_OWN
 )
 REDIS_READS = Counter(
     "lafz_redis_reads", "Models whose CNNvecs came from Redis, or not.", ["result"], registry=_OWN
 )
+
+
+_HITS, _MISSES = _CNNVECS.labels("hit"), _CNNVECS.labels("miss")
+
+
+def count_cnnvec_lookups(hits: int, misses: int) -> None:
+    _HITS.inc(hits)
+    if misses:
+        _MISSES.inc(misses)
 
 
 def exposition() -> bytes:
@@ -71,12 +79,6 @@ def forget_worker(pid: int | None, folder: Path) -> None:
         multiprocess.mark_process_dead(pid, str(folder))
 
 
-def restore_folder(folder: Path) -> None:
-    """Make the shared folder again, if a cleaner of temporary files has deleted it."""
-    with suppress(OSError):
-        folder.mkdir(0o700, parents=True, exist_ok=True)
-
-
-def has_files(pid: int | None, folder: Path) -> bool:
-    kinds = ("counter", "gauge_livesum", "histogram")
-    return all((folder / f"{kind}_{pid}.db").exists() for kind in kinds)
+def open_own_files() -> None:
+    """Make a forked worker's files now. prometheus_client would wait for the first count."""
+    _HITS.inc(0)

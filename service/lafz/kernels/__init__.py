@@ -5,11 +5,12 @@ An array goes in as a pointer of its own type, and cffi refuses one that the hea
 """
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lafz.kernels._declarations import ffi
 
@@ -22,11 +23,22 @@ _NUMBERS = {"bool": "?", "float": "f", "double": "d"} | {
 _ITEMS = {ffi.typeof(name): np.dtype(dtype) for name, dtype in _NUMBERS.items()}
 _ARRAYS = {dtype: ffi.typeof(ffi.getctype(item, "[]")) for item, dtype in _ITEMS.items()}
 _END_OF_KEY = "\udcff"  # it becomes the byte 255, which UTF-8 never has
+END_OF_ROW = b"\xfe"  # nor has it this one
+NULL, address_of = ffi.NULL, ffi.addressof
+_ARRAY, _point = np.ndarray, ffi.from_buffer
 
 
 def kernel(name: str) -> Callable[..., Any]:
     function = getattr(_library, name)
-    return lambda *arguments: function(*_passed(arguments))
+
+    def call(*arguments: Any) -> Any:
+        passed = list(arguments)
+        for index, value in enumerate(arguments):
+            if type(value) is _ARRAY:
+                passed[index] = _point(_ARRAYS[value.dtype], value)
+        return function(*passed)
+
+    return call
 
 
 def constant(name: str) -> int:
@@ -35,13 +47,35 @@ def constant(name: str) -> int:
 
 def struct(name: str, **fields: Any) -> Struct:
     """Make a C struct, which keeps alive the arrays that it points to."""
-    held = dict(zip(fields, _passed(fields.values()), strict=True))
+    held = {
+        field: pointer_to(value) if type(value) is _ARRAY else value
+        for field, value in fields.items()
+        if value is not None
+    }
     return ffi.gc(ffi.new(f"{name} *", held), lambda _: held)
 
 
-def array_of(name: str, items: Sequence[tuple[Any, ...]]) -> Struct:
-    """Make a C array of structs. The caller must keep alive what they point to."""
-    return ffi.new(f"{name}[]", items)
+def array_of(name: str) -> Callable[[int | Sequence[Any]], Struct]:
+    """Return a maker of C arrays, from a number of zeroed items or from the items themselves.
+
+    These are quicker to make and to pass than NumPy's. They do not keep alive what they point to.
+    """
+    return partial(ffi.new, ffi.typeof(f"{name}[]"))
+
+
+def pointer_to(array: NDArray[Any]) -> Struct:
+    """Return a C array that shares the array's memory, and keeps it alive."""
+    return _point(_ARRAYS[array.dtype], array)
+
+
+def listed(array: Struct, count: int) -> list[Any]:
+    """Return the first items of a C array."""
+    return cast(list[Any], ffi.unpack(array, count))
+
+
+def written(array: Struct, size: int) -> bytes:
+    """Return the first bytes of a C array of `char`."""
+    return cast(bytes, ffi.unpack(array, size))
 
 
 @cache
@@ -64,13 +98,13 @@ def packed(keys: Iterable[str]) -> bytes:
     return _END_OF_KEY.join([*keys, ""]).encode("utf-8", "surrogateescape")
 
 
-def _passed(values: Iterable[Any]) -> list[Any]:
-    point, array = ffi.from_buffer, np.ndarray
-    return [
-        point(_ARRAYS[value.dtype], value)
-        if type(value) is array
-        else ffi.NULL
-        if value is None
-        else value
-        for value in values
-    ]
+def packed_rows(rows: Iterable[Iterable[str]]) -> bytes:
+    return b"".join([packed(row) + END_OF_ROW for row in rows])
+
+
+def unpacked(keys: bytes) -> list[str]:
+    return keys.decode("utf-8", "surrogateescape").split(_END_OF_KEY)[:-1]
+
+
+def count_keys(keys: bytes) -> int:
+    return keys.count(255)

@@ -1,5 +1,7 @@
 #include "kernels/keys.h"
 
+#include <string.h>
+
 static uint32_t crc_of_byte[256];
 
 __attribute__((constructor)) static void fill_crc_table(void) {
@@ -10,13 +12,19 @@ __attribute__((constructor)) static void fill_crc_table(void) {
     }
 }
 
-static bool continues_letter(char byte) { return (byte & 0xC0) == 0x80; }
+bool continues_letter(char byte) { return (byte & 0xC0) == 0x80; }
 
 Key next_key(const char **keys) {
     Key key = {*keys, 0};
-    while (key.bytes[key.size] != '\xFF') key.size++;
+    while ((uint8_t)key.bytes[key.size] != END_OF_KEY) key.size++;
     *keys += key.size + 1;
     return key;
+}
+
+char *write_key(Key key, char *bytes) {
+    memcpy(bytes, key.bytes, key.size);
+    bytes[key.size] = (char)END_OF_KEY;
+    return bytes + key.size + 1;
 }
 
 void decode_key(Key key, Letters *letters) {
@@ -46,6 +54,10 @@ int count_letters(Key key) {
     int count = 0;
     for (int i = 0; i < key.size; i++) count += !continues_letter(key.bytes[i]);
     return count;
+}
+
+bool is_same_key(Key one, Key other) {
+    return one.size == other.size && !memcmp(one.bytes, other.bytes, one.size);
 }
 
 uint32_t continue_crc(uint32_t crc, Key key) {

@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <stdint.h>
+#include <string.h>
 
 #define INLINE static inline __attribute__((always_inline))
 #define NO_PROBABILITY 1e-30  // stands for 0, and has a finite log
@@ -14,6 +15,9 @@ static inline int greater(int a, int b) { return a > b ? a : b; }
 
 // Returns log(1 + count), with a shortcut for 0, which most counts are.
 static inline double log_count(double count) { return count ? log(1 + count) : 0; }
+
+// Returns log(exp(a) + exp(b)).
+static inline double log_sum(double a, double b) { return fmax(a, b) + log1p(exp(-fabs(a - b))); }
 
 static inline void normalise(double *odds, int size) {
     double total = 0;
@@ -44,7 +48,6 @@ static inline void softmax(double *logits, int size) {
 
 LOWER_BOUND(search_rows, int32_t)
 LOWER_BOUND(search_hashes, uint32_t)
-LOWER_BOUND(search_entries, uint64_t)
 
 // A compiler may not reorder a sum or a maximum of floats, so these functions keep eight partial
 // results to let it vectorise.
@@ -72,5 +75,27 @@ INLINE float sum_of(const float *values, int size) {
     float sum = 0;
     for (int lane = 0; lane < LANES; lane++) sum += lanes[lane];
     for (; i < size; i++) sum += values[i];
+    return sum;
+}
+
+// Returns exp(value) for a value that is at most 0. Unlike expf, it can be vectorised.
+INLINE float exponential(float value) {
+    float power = (value > -80 ? value : -80) * 1.44269504f;
+    int32_t whole = (int32_t)(power - 0.5f), bits = (whole + 127) << 23;
+    float rest = (power - (float)whole) * 0.69314718f, factor;
+    memcpy(&factor, &bits, sizeof factor);
+    float high = 1.f / 6 + rest * (1.f / 24 + rest * (1.f / 120 + rest * (1.f / 720)));
+    return factor * (1 + rest * (1 + rest * (0.5f + rest * high)));
+}
+
+INLINE float product_of(const float *one, const float *other, int size) {
+    Lanes lanes = 0;
+    int i = 0;
+    for (; i + LANES <= size; i += LANES) {
+        lanes += *(const Lanes *)(one + i) * *(const Lanes *)(other + i);
+    }
+    float sum = 0;
+    for (int lane = 0; lane < LANES; lane++) sum += lanes[lane];
+    for (; i < size; i++) sum += one[i] * other[i];
     return sum;
 }

@@ -8,20 +8,21 @@ from typing import Any, Protocol, TypeVar, cast
 
 from lafz.bundles.bundle import Bundle
 from lafz.bundles.components import NGRAMS, SubwordsConfig
-from lafz.bundles.lexicon import read_offensive_words
+from lafz.bundles.lexicon import ABSENT, read_offensive_words
 from lafz.bundles.manifest import Task
-from lafz.bundles.ngram_table import NgramTable
+from lafz.bundles.ngram_table import NgramTable, ngram_table_struct
 from lafz.bundles.word_list import Arrays
 from lafz.common.slices import Steps, gather
+from lafz.kernels import Struct
 from lafz.runtime.detection.detector import Detector
 from lafz.runtime.networks.classifier_inputs import ClassifierInputs, Encode, InWindows, in_rows
 from lafz.runtime.networks.cocnn import Cocnn
 from lafz.runtime.networks.language_model import LanguageModel
 from lafz.runtime.networks.nearest import Nearest
+from lafz.runtime.networks.ranker import Ranker, open_ranker
 from lafz.runtime.networks.word_encoder import CnnvecSource, WordEncoder
 from lafz.runtime.sessions.bundle_graphs import BundleGraphs
 from lafz.runtime.sessions.graphs import ON_THE_CPU, Runtime
-from lafz.runtime.sessions.ranker import Ranker
 from lafz.runtime.storage.cnnvec_cache import CnnvecCache
 from lafz.runtime.storage.indexes import Indexes
 from lafz.runtime.transliteration.converter import Converter
@@ -91,7 +92,9 @@ class Components:
 
     @cached_property
     def nearest(self) -> Nearest:
-        return Nearest(self.vocabulary, self.word_encoder.top_cnnvecs, self.indexes)
+        return Nearest(
+            self.word_encoder.top_cnnvecs, self.vocabulary.top_rows != ABSENT, self.indexes
+        )
 
     @cached_property
     def language_model(self) -> LanguageModel:
@@ -111,13 +114,13 @@ class Components:
         listed = read_offensive_words(self.bundle)
         return Withheld(self.manifest.language, self.tokeniser.normalise, listed)
 
-    def ngram_table(self, name: str) -> NgramTable:
+    def ngram_table(self, name: str) -> Struct:
         def read() -> Arrays:
             token_count = self.vocabulary.top_size + len(self.vocabulary.lexicon.words)
             with self.bundle.open(name) as file:
-                return vars(NgramTable.read(file, token_count))
+                return NgramTable.read(file, token_count).arrays()
 
-        return NgramTable(**self.indexes(name, read))
+        return ngram_table_struct(self.indexes(name, read))
 
     def classifier_inputs(self, task: Task) -> Encode:
         if task.learner and task.stages:
@@ -125,7 +128,7 @@ class Components:
         return partial(in_rows, self.text_encoder.classifier_inputs, self.runtime)
 
     def ranker(self, name: str, inputs: Sequence[str], columns: Sequence[str]) -> Ranker:
-        return Ranker(self.graphs.open(name), inputs, columns, self.runtime)
+        return open_ranker(self.graphs, name, inputs, columns)
 
     def keys(self, text: str) -> Steps[list[str]]:
         """Return the keys of a text's tokens. This is faster than `tokens`."""

@@ -14,11 +14,6 @@ _WORD_END = 2
 _RESERVED = 3
 
 
-def trim_padding(rows: NDArray[np.int32]) -> NDArray[np.int32]:
-    """Cut the rows to the length of the longest word among them."""
-    return rows[:, : (rows != PADDING).any(0).sum()]
-
-
 class Alphabet:
     def __init__(self, characters: str, width: int) -> None:
         self.characters = characters
@@ -28,14 +23,18 @@ class Alphabet:
     def __len__(self) -> int:
         return _RESERVED + len(self._ids)
 
-    def encode(self, keys: Sequence[str]) -> NDArray[np.int32]:
-        """Return a row for each key: its characters, an end mark, and then padding."""
+    def encode(self, keys: Sequence[str], is_trimmed: bool = False) -> NDArray[np.int32]:
+        """Return a row for each key: its characters, an end mark, and then padding.
+
+        Trimmed rows are only as long as the longest key needs.
+        """
+        words = [[key] if key in CLASS_KEYS else self._shorten(key) for key in keys]
+        width = 1 + max(map(len, words), default=0) if is_trimmed else self.width
         ids: list[int] = []
-        for key in keys:
-            symbols = [key] if key in CLASS_KEYS else self._shorten(key)
+        for symbols in words:
             ids += map(self._ids.get, symbols, repeat(_UNKNOWN_CHARACTER))
-            ids += [_WORD_END] + [PADDING] * (self.width - len(symbols) - 1)
-        return np.array(ids, np.int32).reshape(len(keys), self.width)
+            ids += [_WORD_END] + [PADDING] * (width - len(symbols) - 1)
+        return np.array(ids, np.int32).reshape(len(keys), width)
 
     def _shorten(self, key: str) -> str:
         """Drop the middle of a word that is too long, since its ending carries the inflection."""

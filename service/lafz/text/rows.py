@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lafz.common.arrays import Floats, Key
-from lafz.text.alphabet import Alphabet, trim_padding
+from lafz.text.alphabet import Alphabet
 from lafz.text.tokens import LINE_START, Keys, Kind, Token
 
 WORDS_READ = 512  # the most words that a classifier reads at once
@@ -85,6 +85,6 @@ def classifier_inputs(
     return {
         "words": words,
         "present": present,
-        "characters": trim_padding(alphabet.encode(distinct)),
+        "characters": alphabet.encode(distinct, is_trimmed=True),
         "word_ids": word_ids(distinct)[words],
     }

@@ -10,6 +10,7 @@ from lafz.text.tokens import Kind, Token
 
 LATIN = "Latin"
 
+_PART = 2048  # characters
 _NO_SCRIPT = ("", "Combining", "Modifier", "Variation")
 _SIGNS = r"\0-@\[-`{-\x7f\u0964\u0965\u2000-\u206f"
 # It matches most texts, in a tenth of the time that a look at each letter takes.
@@ -45,6 +46,8 @@ def word_script(key: str) -> str | None:
 
 
 def scripts_of(text: str) -> set[str]:
+    if len(text) > _PART:  # or one call would keep other threads waiting
+        return set().union(*(scripts_of(text[i : i + _PART]) for i in range(0, len(text), _PART)))
     if text.isascii():
         return set() if text.lower() == text.upper() else {LATIN}
     if usual := _ONE_USUAL_SCRIPT.fullmatch(text):

@@ -57,7 +57,6 @@ class Withheld:
             for pair in word_list.pairs
         ]
         self.is_offensive = lru_cache(_CACHED_WORDS)(self._is_offensive)
-        self.standing = lru_cache(_CACHED_WORDS)(self._standing)
 
     def _is_offensive(self, key: str) -> bool:
         return bool(self._offensive.fullmatch(key) and not self._innocent.fullmatch(key))
@@ -66,14 +65,17 @@ class Withheld:
         """Return the words after which this harmless word is offensive, for `follows_any`."""
         return tuple(first for first, then in self._pairs if then.fullmatch(key))
 
-    def _standing(self, key: str) -> Standing:
-        words = key.split()
-        if any(word in self._listed or self.is_offensive(word) for word in words):
+    def has_offensive(self, key: str) -> bool:
+        """Whether any word of the key is listed, or offensive."""
+        return any(word in self._listed or self.is_offensive(word) for word in key.split())
+
+    def standing(self, key: str) -> Standing:
+        if self.has_offensive(key):
             return Standing.OFFENSIVE
         if self._debris.fullmatch(key):
             return Standing.DEBRIS
         is_sensitive = any(
-            self._sensitive.fullmatch(w) and not self._harmless.fullmatch(w) for w in words
+            self._sensitive.fullmatch(w) and not self._harmless.fullmatch(w) for w in key.split()
         )
         return Standing.SENSITIVE if is_sensitive else Standing.ORDINARY
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lafz.text.alphabet import PADDING, trim_padding
+from lafz.text.alphabet import PADDING
 from lafz.text.scripts import is_word_in
 from lafz.text.tokens import UNKNOWN_ID
 from lafz_training.data.corpus import Corpus
@@ -130,5 +130,10 @@ def group_by_length(spellings: Ids, learner: LearnerRecipe) -> tuple[Sequence[Id
     order = np.argsort(lengths, kind="stable")
     spare = -len(order) % (count * _GROUP_MULTIPLE)
     padded = np.concatenate([np.resize(order, spare), order]) if count > 1 else order
-    groups = tuple(trim_padding(spellings[part]) for part in np.split(padded, count))
+    groups = tuple(_trimmed(spellings[part]) for part in np.split(padded, count))
     return groups, (np.argsort(order) + len(padded) - len(order)).astype(np.int32)
+
+
+def _trimmed(rows: NDArray[np.int32]) -> NDArray[np.int32]:
+    """Cut the rows to the length of the longest word among them."""
+    return rows[:, : (rows != PADDING).any(0).sum()]

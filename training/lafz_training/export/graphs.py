@@ -60,11 +60,14 @@ def export_graph(
 def check_agreement(compute: Callable[..., Tensor], samples: Sequence[Inputs], path: Path) -> None:
     graph = Graph(path)
     for sample in samples:
-        expected, actual = keras.ops.convert_to_numpy(compute(**sample)), graph(**sample)[0]
-        if expected.shape != actual.shape:
-            raise ExportError(f"{path.name} gives shape {actual.shape}, Keras {expected.shape}.")
-        if not (gap := np.abs(expected - actual).max()) <= _TOLERANCE:
-            raise ExportError(f"{path.name} differs from Keras by {gap:.3g}; nothing was exported.")
+        check_gap(keras.ops.convert_to_numpy(compute(**sample)), graph(**sample)[0], path)
+
+
+def check_gap(expected: NDArray[Any], actual: NDArray[Any], path: Path) -> None:
+    if expected.shape != actual.shape:
+        raise ExportError(f"{path.name} gives shape {actual.shape}, Keras {expected.shape}.")
+    if not (gap := np.abs(expected - actual).max()) <= _TOLERANCE:
+        raise ExportError(f"{path.name} differs from Keras by {gap:.3g}; nothing was exported.")
 
 
 def _input_spec(name: str, samples: Sequence[Inputs]) -> tf.TensorSpec:

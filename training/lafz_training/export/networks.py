@@ -1,6 +1,6 @@
 """Export the language model and its classifiers as the graphs that the service runs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 
@@ -9,9 +9,7 @@ import numpy as np
 from keras import ops
 
 from lafz.bundles.components import COORDINATOR, LEARNER, OUTPUT, WORD_WEIGHTS, LanguageModelConfig
-from lafz.bundles.manifest import Stages
 from lafz.bundles.word_vectors import WordVectors
-from lafz.text.alphabet import trim_padding
 from lafz.text.tokens import LINE_START, Keys
 from lafz_training.data.vocabulary import Vocabulary
 from lafz_training.export.draft import head_beside, learner_beside
@@ -20,10 +18,9 @@ from lafz_training.export.weights import quantise
 from lafz_training.networks.classifier import TextClassifier
 from lafz_training.networks.language_model import LanguageModel
 from lafz_training.recipe import Recipe
-from lafz_training.toolkit import ending_each, throughout
+from lafz_training.toolkit import windows_of
 
 Texts = Sequence[Keys]
-Trace = Callable[[Texts, Stages], tuple[list[str], Inputs]]
 
 
 def export_language_model(
@@ -31,7 +28,7 @@ def export_language_model(
 ) -> LanguageModelConfig:
     _write_word_vectors(model, folder)
     _export_learner(model, model, vocabulary, folder / LEARNER)
-    runs = [_in_windows(model, vocabulary, rows, ending_each) for rows in _samples(vocabulary)]
+    runs = [_in_windows(model, vocabulary, rows, every=False) for rows in _samples(vocabulary)]
     export_graph(model, model.served_states, runs, folder / COORDINATOR)
     states = [{"states": ops.convert_to_numpy(model.served_states(**run))} for run in runs]
     export_graph(model, model.log_probabilities, states, folder / OUTPUT)
@@ -49,7 +46,7 @@ def export_classifier(model: TextClassifier, vocabulary: Vocabulary, path: Path)
         _write_word_vectors(model.body, path.parent)
     _export_learner(model, model.body, vocabulary, learner_beside(path))
     runs = [
-        _in_windows(model.body, vocabulary, texts, throughout) for texts in _samples(vocabulary)
+        _in_windows(model.body, vocabulary, texts, every=True) for texts in _samples(vocabulary)
     ]
     export_graph(model, model.body.served_states, runs, path)
     np.savez(head_beside(path), weights=model.head.kernel.numpy(), biases=model.head.bias.numpy())
@@ -64,12 +61,12 @@ def _export_learner(
     model: keras.Model, body: LanguageModel, vocabulary: Vocabulary, path: Path
 ) -> None:
     words = (list(chain(*texts)) for texts in _samples(vocabulary))
-    samples = [{"characters": trim_padding(vocabulary.alphabet.encode(word))} for word in words]
+    samples = [{"characters": vocabulary.alphabet.encode(word, is_trimmed=True)} for word in words]
     export_graph(model, lambda characters: body.learner(characters), samples, path)
 
 
-def _in_windows(model: LanguageModel, vocabulary: Vocabulary, texts: Texts, trace: Trace) -> Inputs:
-    words, windows = trace(texts, model.coordinator.stages)
+def _in_windows(model: LanguageModel, vocabulary: Vocabulary, texts: Texts, every: bool) -> Inputs:
+    words, windows = windows_of(texts, model.coordinator.stages, every)
     cnnvecs = ops.convert_to_numpy(model.learner(vocabulary.alphabet.encode(words)))
     return {
         "cnnvecs": cnnvecs,

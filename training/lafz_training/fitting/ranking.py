@@ -9,10 +9,11 @@ import numpy as np
 
 from lafz.common.arrays import Floats
 from lafz_training.data.batches import Batch
-from lafz_training.export.graphs import export_graph
+from lafz_training.export.small_networks import export_ranker
 from lafz_training.loop import train
 from lafz_training.networks.ranker import Ranker
 from lafz_training.sections import OptimiserRecipe
+from lafz_training.toolkit import KernelRanker
 
 _ROWS = 256
 _OPTIMISER = OptimiserRecipe(
@@ -28,7 +29,7 @@ class Example(NamedTuple):
 
 def fit_ranker(
     examples: Sequence[Example], path: Path, *, steps: int, seed: int, has_prior: bool = False
-) -> None:
+) -> KernelRanker:
     """Train and export a ranker.
 
     With `has_prior`, it learns to correct the first feature, a logit.
@@ -62,5 +63,4 @@ def fit_ranker(
         checkpoint=None,  # it trains in seconds
         checkpoint_every=steps,
     )
-    samples = [{"features": rows[:1]}, {"features": examples[-1].features}]
-    export_graph(model, model.logits, samples, path)
+    return export_ranker(model, examples[-1].features, path)

@@ -109,10 +109,10 @@ class TerminalCoordinator(keras.layers.Layer):
     def in_stages(self, cnnvecs: Tensor, word_vectors: Tensor, stages: Sequence[Tensor]) -> Tensor:
         """The state at the end of each of the last stage's windows, as the service asks."""
         if self.entry is None:
-            return self._read_each(rows(_after_nothing(cnnvecs), stages[0]), training=False)
+            return self._read_each(rows(after_nothing(cnnvecs), stages[0]), training=False)
         states = self._enter(cnnvecs, word_vectors)
         for block, norm, windows in zip(self.blocks, self.norms, stages, strict=False):
-            states, mask = _after_nothing(states), ops.cast(windows > 0, states.dtype)[..., None]
+            states, mask = after_nothing(states), ops.cast(windows > 0, states.dtype)[..., None]
             change = block.at_ends(rows(norm(states), windows), mask)
             states = rows(states, windows[:, -1]) + change
         return self.norms[-1](states)
@@ -144,6 +144,6 @@ class TerminalCoordinator(keras.layers.Layer):
         return states
 
 
-def _after_nothing(states: Tensor) -> Tensor:
+def after_nothing(states: Tensor) -> Tensor:
     """Prepend a row of zeros, which a window's cell selects when it has no token."""
     return ops.pad(states, [[1, 0], [0, 0]])

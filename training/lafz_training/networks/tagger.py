@@ -6,27 +6,20 @@ So every word that has forms teaches it, and not only the few in which an error 
 from typing import Any
 
 import keras
+import numpy as np
 from keras import ops
 
+from lafz.bundles.grammar import DESCRIPTION_IDS
 from lafz_training.networks.convolution import Tensor
-from lafz_training.networks.coordinator import RmsNorm
+from lafz_training.networks.coordinator import RmsNorm, after_nothing
 from lafz_training.networks.language_model import SelfScoringModel
 from lafz_training.networks.softmax import EXCLUDED, rows
 
-IDS = 3  # a word's description begins with its own id, its ending's and its sign's
-COUNT_STEPS = 2  # its last number is its log count, times this
+COUNT_STEPS = 2  # a description's last number is its log count, times this
 
 _BEFORE, _AFTER = 0, 1
+_WINDOW = 3  # a token, and two to one side of it
 _FEATURE_SCALE = 0.1
-
-
-def _shifted(states: Tensor, edges: Tensor, side: int, distance: int) -> Tensor:
-    """Return the state of the token at a distance to one side, or zeros outside the sentence."""
-    if side == _BEFORE:
-        moved = ops.pad(states, [[distance, 0], [0, 0]])[:-distance]
-    else:
-        moved = ops.pad(states, [[0, distance], [0, 0]])[distance:]
-    return moved * ops.cast(edges[:, side : side + 1] >= distance, "float32")
 
 
 class _OneSide(keras.layers.Layer):
@@ -38,13 +31,26 @@ class _OneSide(keras.layers.Layer):
         self.norms = [RmsNorm(name=f"norm{i}") for i in range(depth + 1)]
         self.mixers = [keras.layers.Dense(2 * width, name=f"mixer{i}") for i in range(depth)]
 
-    def call(self, states: Tensor, edges: Tensor) -> Tensor:
-        for depth, (norm, mixer) in enumerate(zip(self.norms, self.mixers, strict=False)):
-            near = norm(states)
-            far = [_shifted(near, edges, self.side, step << depth) for step in (1, 2)]
-            values, gates = ops.split(mixer(ops.concatenate([near, *far], -1)), 2, -1)
+    def call(self, states: Tensor, neighbours: Tensor, asked: Tensor) -> Tensor:
+        """Return the state of the token beside each asked one, or zeros at a sentence's edge."""
+        beside = rows(neighbours[0], asked)[:, 1]
+        for norm, mixer, cells in zip(self.norms, self.mixers, neighbours, strict=False):
+            near = after_nothing(norm(states))
+            if mixer is self.mixers[-1]:  # nothing reads its other tokens
+                wanted = ops.maximum(beside - 1, 0)
+                states, cells = rows(states, wanted), rows(cells, wanted)
+            windows = ops.reshape(rows(near, cells), (-1, _WINDOW * states.shape[-1]))
+            values, gates = ops.split(mixer(windows), 2, -1)
             states += values * ops.relu(gates)
-        return _shifted(self.norms[-1](states), edges, self.side, 1)
+        return self.norms[-1](states) * ops.expand_dims(ops.cast(beside > 0, "float32"), -1)
+
+    def neighbours(self, edges: Tensor) -> list[Tensor]:
+        """Return each depth's windows. A cell is one more than a token's index, or 0 for none."""
+        distances = np.outer(2 ** np.arange(len(self.mixers)), np.arange(_WINDOW)).ravel()
+        own = ops.expand_dims(ops.arange(1, ops.shape(edges)[0] + 1, dtype="int32"), -1)
+        moved = own + (distances if self.side == _AFTER else -distances).astype(np.int32)
+        is_within = edges[:, self.side : self.side + 1] >= distances.astype(np.int32)
+        return list(ops.split(moved * ops.cast(is_within, "int32"), len(self.mixers), -1))
 
 
 class GrammarTagger(SelfScoringModel):
@@ -61,10 +67,11 @@ class GrammarTagger(SelfScoringModel):
         self, descriptions: Tensor, tokens: Tensor, edges: Tensor, asked: Tensor, forms: Tensor
     ) -> Tensor:
         """`tokens` and `forms` are rows of `descriptions`, and `asked` are indices of tokens."""
-        numbers = ops.cast(descriptions[:, IDS:], "float32")
+        numbers = ops.cast(descriptions[:, DESCRIPTION_IDS:], "float32")
         vectors = self.features(_FEATURE_SCALE * numbers)
-        vectors += ops.sum(rows(self.table, descriptions[:, :IDS]), 1)
-        context = [rows(side(rows(vectors, tokens), edges), asked) for side in self.sides]
+        vectors += ops.sum(rows(self.table, descriptions[:, :DESCRIPTION_IDS]), 1)
+        states = rows(vectors, tokens)
+        context = [side(states, side.neighbours(edges), asked) for side in self.sides]
         values, gates = ops.split(self.hidden(ops.concatenate(context, -1)), 2, -1)
         query = ops.expand_dims(self.query(values * ops.relu(gates)), -1)
         fits = ops.squeeze(ops.matmul(rows(vectors, forms), query), -1)

@@ -6,6 +6,7 @@ import keras
 import numpy as np
 from keras import ops
 
+from lafz.bundles.small_networks import NORM_EPSILON
 from lafz.text.letter_stream import GAP, LABEL_HISTORY
 from lafz_training.networks.convolution import Convolution, Tensor
 from lafz_training.networks.encoder import Norm
@@ -13,7 +14,7 @@ from lafz_training.networks.language_model import SelfScoringModel
 from lafz_training.recipe import TransducerRecipe
 
 _KERNEL = 3  # so that one empty cell keeps two words apart
-_SMOOTHING, _EPSILON = 0.01, 1e-3
+_SMOOTHING = 0.01
 
 
 class Transducer(SelfScoringModel):
@@ -21,7 +22,7 @@ class Transducer(SelfScoringModel):
         super().__init__(name="transducer", autocast=False)
         layers, width, hidden = keras.layers, recipe.width, recipe.step_width
         self.letters = layers.Embedding(letters, width, "normal", name="letter_embedding")
-        self.norms = [Norm(width, _EPSILON, f"norm{i}") for i in range(recipe.blocks + 1)]
+        self.norms = [Norm(width, NORM_EPSILON, f"norm{i}") for i in range(recipe.blocks + 1)]
         self.blocks = [
             Convolution(2 * width, _KERNEL, name=f"block{i}", activation="gate")
             for i in range(recipe.blocks)

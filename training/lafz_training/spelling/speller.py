@@ -22,7 +22,7 @@ from lafz_training.spelling.examples import ExampleMaker, running_words
 from lafz_training.spelling.likely_slips import LikelySlips
 from lafz_training.spelling.real_pairs import real_pairs
 from lafz_training.spelling.thresholds import calibration, thresholds
-from lafz_training.toolkit import Components, Graph, spelling
+from lafz_training.toolkit import Components, KernelRanker, spelling
 
 _MIN_TRUSTED_COUNT = 5
 _ERRORS_FOR_RULES = 10  # times the ranker's examples of one kind
@@ -41,8 +41,7 @@ def add_speller(draft: Draft, recipe: Recipe, dataset: Dataset) -> None:
     describer = spelling.ContextDescriber(Components(draft.seal()))
     planter = ErrorPlanter(dataset.vocabulary.script, misspeller, confused)
     maker = CaseMaker(dataset, recipe.spelling, describer, planter, slips)
-    running = _add_context_reranker(draft, recipe, maker, rng)
-    limits = _decisions(maker, running, Graph(draft.folder / spelling.CONTEXT_RANKER))
+    limits = _decisions(maker, *_add_context_reranker(draft, recipe, maker, rng))
     draft.add_component(config.model_copy(update={"context_features": describer.names, **limits}))
 
 
@@ -106,8 +105,8 @@ def _add_word_ranker(
 
 def _add_context_reranker(
     draft: Draft, recipe: Recipe, maker: CaseMaker, rng: random.Random
-) -> list[Case]:
-    """Gives its cases of running text."""
+) -> tuple[list[Case], KernelRanker]:
+    """Return its cases of running text, and the reranker."""
     running, mended = (
         maker.running(rng),
         [sentence for sentence in maker.dataset.errors.sentences if sentence.meant],
@@ -116,16 +115,15 @@ def _add_context_reranker(
     examples = [Example(one.features, one.row_of(truth), weight) for one, truth, weight in cases]
     steps = min(recipe.spelling.steps, 1 + len(examples) // _CASES_FOR_EACH_STEP)
     path = draft.folder / spelling.CONTEXT_RANKER
-    fit_ranker(examples, path, steps=steps, seed=recipe.seed, has_prior=True)
-    return running
+    return running, fit_ranker(examples, path, steps=steps, seed=recipe.seed, has_prior=True)
 
 
-def _decisions(maker: CaseMaker, running: Sequence[Case], ranker: Graph) -> dict[str, Any]:
+def _decisions(maker: CaseMaker, running: Sequence[Case], ranker: KernelRanker) -> dict[str, Any]:
     """Fit the calibration and the thresholds."""
     describe, errors = maker.describe, maker.dataset.errors
 
     def reranked(described: spelling.InContext) -> spelling.Suspect:
-        return described.reranked(ranker(features=described.features)[0])
+        return described.reranked(ranker(described.features))
 
     judged = [
         (reranked(case.described), case.truth != spelling.AS_TYPED)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lafz.bundles.bundle import Bundle
+from lafz.bundles.manifest import Stages
 from lafz.engine.engine import Engine
 from lafz.engine.settings import read_settings
 from lafz.jobs.classification.evaluation import Evaluation
@@ -14,13 +15,16 @@ from lafz.jobs.fill_mask.schema import MASK_FILLER, MaskedModelConfig
 from lafz.jobs.next_word.schema import PredictNextRequest
 from lafz.jobs.transliteration.job import TRANSLITERATE
 from lafz.jobs.transliteration.schema import TransliterateRequest
+from lafz.kernels import packed_rows, unpacked
 from lafz.runtime.classification.classifier import Classifier
 from lafz.runtime.components import Components
 from lafz.runtime.detection.identifier import SentenceFeatures, identifier_key
 from lafz.runtime.detection.latin import LatinDetector, text_features, word_features
-from lafz.runtime.networks.windows import ending_each, throughout
+from lafz.runtime.networks.ranker import KernelRanker
+from lafz.runtime.networks.windows import Windows, lay_out
 from lafz.runtime.sessions.graphs import Graph
 from lafz.text.passages import parts_of
+from lafz.text.tokens import Keys
 
 __all__ = [
     "MASK_FILLER",
@@ -28,17 +32,23 @@ __all__ = [
     "Components",
     "Evaluation",
     "Graph",
+    "KernelRanker",
     "LatinDetector",
     "MaskedModelConfig",
     "SentenceFeatures",
-    "ending_each",
     "find_language_model",
     "identifier_key",
     "text_features",
-    "throughout",
     "transliterate",
+    "windows_of",
     "word_features",
 ]
+
+
+def windows_of(rows: Sequence[Keys], stages: Stages, every: bool) -> tuple[list[str], Windows]:
+    """Return the distinct keys, and the windows for each row's last state or for `every` state."""
+    distinct, windows = lay_out(packed_rows(rows), stages, every)
+    return unpacked(distinct), windows
 
 
 def transliterate(texts: Sequence[str], to: str, bundle: Bundle) -> list[str]:

@@ -54,9 +54,9 @@ def describe(
         found = {}
         for shortlists in finish(shortlister(queries)):
             end = 0
-            for index, candidates in zip(shortlists.indices, shortlists.candidates(), strict=True):
+            for index, candidates in zip(shortlists.indices, shortlists.candidates, strict=True):
                 rows = [
-                    *candidates.rows[: candidates.listed],
+                    *candidates.rows[: candidates.query.listed],
                     truth := lexicon.row(run[index].truth),
                 ]
                 found[index] = (

@@ -7,23 +7,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lafz.common.arrays import Floats
+from lafz.common.arrays import Floats, softmax
 from lafz.common.slices import finish, runs_of
 from lafz.jobs.job import outcomes_of
 from lafz.jobs.spelling.budget import Budget
 from lafz.jobs.spelling.candidates.finder import CandidateFinder
 from lafz.jobs.spelling.candidates.known_words import NO_KNOWN_WORDS
 from lafz.jobs.spelling.candidates.phonetic import PhoneticEncoder
+from lafz.jobs.spelling.checkers import Checkers
 from lafz.jobs.spelling.context.features import NAMES, ContextFeatures
-from lafz.jobs.spelling.context.reranker import revised
-from lafz.jobs.spelling.context.token_ids import read_passage
 from lafz.jobs.spelling.decisions.adjustments import Adjuster, shifted
 from lafz.jobs.spelling.decisions.flagging import Limits
 from lafz.jobs.spelling.findings import Finding
 from lafz.jobs.spelling.grammar.tagger import Tagger
+from lafz.jobs.spelling.passage import PassageReader, is_trusted
 from lafz.jobs.spelling.ranking.edit_costs import EditCosts, edit_rule_arrays
 from lafz.jobs.spelling.ranking.word_features import WordFeatures
-from lafz.jobs.spelling.ranking.word_ranker import WordRanker, in_text, is_trusted
+from lafz.jobs.spelling.ranking.word_ranker import WordRanker
 from lafz.jobs.spelling.rules import Rules
 from lafz.jobs.spelling.schema import (
     CONFUSIONS,
@@ -38,6 +38,7 @@ from lafz.jobs.spelling.schema import (
 )
 from lafz.jobs.spelling.speller import Speller
 from lafz.jobs.spelling.suspects import AS_TYPED, NOT_FOUND, Candidates, Suspect, Suspicion
+from lafz.kernels import array_of
 from lafz.runtime.components import Components
 from lafz.text.edits import EditRules
 from lafz.text.tokens import Keys
@@ -82,8 +83,8 @@ class WordDescriber:
         trusted_count: int,
     ) -> None:
         self._encoder, self._vocabulary = PhoneticEncoder(sounds), components.vocabulary
-        self._finder = CandidateFinder(components, self._encoder, Search())
-        self._rules = Rules(rules, self._vocabulary.lexicon, components.indexes)
+        known_rules = Rules(rules, self._vocabulary.lexicon, components.indexes)
+        self._finder = CandidateFinder(components, self._encoder, Search(), known_rules)
         self._trusted_count = trusted_count
         self.names: list[str] = []  # the names of the features that the last call gave
 
@@ -92,15 +93,15 @@ class WordDescriber:
     ) -> Iterator[tuple[Floats, Candidates]]:
         """Yield each word's features, with a row for each hypothesis, and its candidates."""
         costs = EditCosts(edit_rule_arrays(error_models))
-        features = WordFeatures(
-            self._vocabulary, self._encoder, costs, self._trusted_count, self._rules
-        )
+        features = WordFeatures(self._vocabulary, self._encoder, costs, self._trusted_count)
         self.names = features.names
         for run in runs_of(words, _RUN_SIZE):
             found = self._finder.find(run, NO_KNOWN_WORDS)
-            self._finder.measure(found)
-            rows = features(found, NO_KNOWN_WORDS)
-            yield from ((rows[span], found.candidates(span)) for span in found.spans())
+            self._finder.measure(found, array_of("bool")([True] * found.size))
+            rows, end = features(found, assumed_cosine=0), 0
+            for _, hypotheses in found.items():
+                candidates = Suspect.read(0, hypotheses, Suspicion.RARE_WORD).candidates
+                yield rows[end : (end := end + hypotheses.size)], candidates
 
 
 class InContext(NamedTuple):
@@ -113,7 +114,10 @@ class InContext(NamedTuple):
 
     def reranked(self, logits: Floats) -> Suspect:
         gains = logits - self.features[:, 0]
-        return revised(self.suspect, self.listed, gains, gains[NOT_FOUND])
+        all_gains = np.full(len(self.suspect.probabilities), gains[NOT_FOUND], float)
+        all_gains[self.listed] = gains
+        odds = np.log(np.maximum(self.suspect.probabilities, sys.float_info.min)) + all_gains
+        return self.suspect._replace(probabilities=softmax(odds).tolist())
 
 
 class ContextDescriber:
@@ -122,8 +126,13 @@ class ContextDescriber:
     def __init__(self, components: Components) -> None:
         self._word_ranker, self._lexicon = WordRanker(components), components.vocabulary.lexicon
         self._rules = self._word_ranker.rules
-        self._features = ContextFeatures(components, self._rules)
-        self._components, self.is_misspelt = components, self._rules.is_misspelt
+        self._read = PassageReader(
+            components, components.bundle.config(SpellingConfig).trusted_count
+        )
+        self._features, self.is_misspelt = (
+            ContextFeatures(components, self._rules),
+            self._rules.is_misspelt,
+        )
         self.names = [name for name in NAMES if name != "rest"]
 
     def __call__(self, keys: Keys, cuts: Sequence[int]) -> Iterator[InContext]:
@@ -131,20 +140,19 @@ class ContextDescriber:
 
         The tokens between two cuts are one text. Positions count in `keys`.
         """
-        ranked = finish(self._word_ranker(keys, NO_KNOWN_WORDS, Budget(sys.maxsize)))
-        for start, end in pairwise(cuts):
-            passage = finish(read_passage(self._components, keys[start:end]))
-            rare = finish(in_text(passage.keys, ranked))
-            suspects = finish(self._features.suspects(passage, rare, NO_KNOWN_WORDS))
-            for run in runs_of(suspects, _RUN_SIZE):
-                listed = self._features([(passage, run)])
-                rows = np.delete(listed.features, NAMES.index("rest"), 1)
-                for suspect, span, hypotheses in zip(
-                    run, listed.spans, listed.listed(), strict=True
-                ):
-                    yield InContext(
-                        suspect.at(start + suspect.position), hypotheses, rows[span][:-1]
-                    )
+        passages = {
+            start: self._read(keys[start:end]) for start, end in pairwise(cuts) if start < end
+        }
+        ranked = finish(self._word_ranker(passages.values(), NO_KNOWN_WORDS, Budget(sys.maxsize)))
+        finish(self._features.add_cuts(ranked))
+        for start, passage in passages.items():
+            leads = finish(self._features.leads(passage, ranked, NO_KNOWN_WORDS))
+            for described in map(self._features, runs_of(leads, _RUN_SIZE)):
+                rows, end = np.delete(described.features, NAMES.index("rest"), 1), 0
+                for index, one in enumerate(described.suspects):
+                    suspect = described.suspect(index).at(start + one.position)
+                    own = rows[end : (end := end + one.rows)]
+                    yield InContext(suspect, list(one.listed)[: one.rows - 1], own[:-1])
 
     def adjusted(self, keys: Keys, suspects: Sequence[Suspect]) -> list[Suspect]:
         """Reranked suspects of one text, as the checker would decide on them."""
@@ -154,7 +162,9 @@ class ContextDescriber:
 
 def check(components: Components, texts: Sequence[str]) -> list[list[Finding]]:
     """Check texts with the finished spell checker. A text that it refuses has no findings."""
-    checks = outcomes_of(Speller(components)([SpellcheckRequest(text=t) for t in texts]))
+    checks = outcomes_of(
+        Checkers(components, [Speller(components)])([SpellcheckRequest(text=t) for t in texts])
+    )
     return [[] if isinstance(found, Exception) else found.findings for found in checks]
 
 

@@ -1,15 +1,13 @@
 """What training needs of this job."""
 
 from collections.abc import Sequence
-from itertools import chain
-
-import numpy as np
 
 from lafz.common.arrays import Floats
 from lafz.common.slices import finish, runs_of
 from lafz.runtime.components import Components
 from lafz.runtime.transliteration.affixes import Converted
-from lafz.runtime.transliteration.spellers import FEATURES, Capitals, Typed
+from lafz.runtime.transliteration.proposals import FEATURES
+from lafz.runtime.transliteration.spellers import Capitals, Typed
 
 __all__ = ["Capitals", "Typed", "convert", "describe"]
 
@@ -20,12 +18,11 @@ def describe(
     components: Components, words: Sequence[Typed]
 ) -> tuple[list[str], list[tuple[list[str], Floats]]]:
     """The features' names, and for each word its spellings and their rows of features."""
-    proposals = chain.from_iterable(
-        map(components.converter.proposer, runs_of(words, _WORDS_PER_RUN))
-    )
-    return FEATURES, [
-        (list(proposal), np.array(list(proposal.values()), np.float32)) for proposal in proposals
-    ]
+    described = []
+    for keys, features, _ in map(components.converter.proposer, runs_of(words, _WORDS_PER_RUN)):
+        end = 0
+        described += [(own, features[end : (end := end + len(own))]) for own in keys]
+    return FEATURES, described
 
 
 def convert(components: Components, text: str, to_roman: bool = False) -> list[str]:

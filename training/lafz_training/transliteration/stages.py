@@ -18,23 +18,26 @@ from lafz.bundles.components import (
     Symbols,
     TransliterationConfig,
     TransliterationTables,
-    transducer_graphs,
+    transducer_files,
 )
 from lafz.bundles.lexicon import Mark
 from lafz.bundles.manifest import Scores
-from lafz.text.letter_stream import LABEL_HISTORY
 from lafz_training.data.romanised import Romanisation, Romanised, Sentence
 from lafz_training.export.bundling import in_float32
 from lafz_training.export.draft import Draft
-from lafz_training.export.graphs import export_graph
+from lafz_training.export.small_networks import export_encoder, export_step
 from lafz_training.fitting.ranking import Example, fit_ranker
-from lafz_training.networks.transducer import Transducer
 from lafz_training.recipe import TransliterationRecipe
 from lafz_training.toolkit import Components, transliteration
 from lafz_training.toolkit.transliteration import Capitals
 from lafz_training.transliteration.examples import Sighted, prepare_examples, read_sentences
 from lafz_training.transliteration.tables import make_tables
-from lafz_training.transliteration.transducers import new_transducer, symbols_of, train_transducer
+from lafz_training.transliteration.transducers import (
+    choices_of,
+    new_transducer,
+    symbols_of,
+    train_transducer,
+)
 from lafz_training.transliteration.word_alignment import WordAligner
 
 _CONTEXT_WEIGHTS = (0.2, 0.35, 0.5)
@@ -56,7 +59,9 @@ def add_transliterator(
         symbols[direction] = symbols_of(aligned)
         trained = train_transducer(settings, aligned, seed, work / f"{direction}.npz")
         copy = in_float32(trained, new_transducer(settings, symbols[direction]))
-        _export(copy, symbols[direction], *(draft.folder / n for n in transducer_graphs(direction)))
+        encoder, step = (draft.folder / name for name in transducer_files(direction))
+        export_encoder(copy, encoder)
+        export_step(copy, choices_of(aligned, symbols[direction]), step)
     _add_tables(draft, recipe, data, sighted, symbols, seed)
 
 
@@ -79,22 +84,6 @@ def _add_tables(
     draft.write_text(TRANSLITERATION_TABLES, tables.model_dump_json())
     _add_ranker(draft, recipe, data, sighted.aligner, seed)
     draft.set_scores(draft.manifest.scores | _scores(Components(draft.seal()), data))
-
-
-def _export(model: Transducer, symbols: Symbols, encoder: Path, step: Path) -> None:
-    rng = np.random.default_rng(0)
-    words = [
-        {"letters": rng.integers(len(symbols.letters), size=(1, n), dtype=np.int32)} for n in (2, 9)
-    ]
-    export_graph(model, model.encode, words, encoder)
-    steps = [
-        {
-            "states": rng.random((n, model.projection.units), np.float32),
-            "before": rng.integers(len(symbols.labels), size=(n, LABEL_HISTORY), dtype=np.int32),
-        }
-        for n in (1, 3)
-    ]
-    export_graph(model, model.step, steps, step)
 
 
 def _add_ranker(

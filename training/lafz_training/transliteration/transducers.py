@@ -2,11 +2,13 @@
 
 import hashlib
 import math
+from collections import Counter
 from pathlib import Path
 
 import keras
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 
 from lafz.bundles.components import Symbols
 from lafz.text.letter_stream import LABEL_HISTORY, UNFINISHED, LetterStream
@@ -17,11 +19,29 @@ from lafz_training.networks.transducer import Transducer
 from lafz_training.recipe import TransducerRecipe
 from lafz_training.transliteration.examples import Aligned
 
+_LABELS_OF_ANY_LETTER = 32
+
 
 def symbols_of(examples: Aligned) -> Symbols:
     letters = {letter for word, _ in examples for letter in word}
     labels = {label for _, row in examples for label in row}
     return Symbols(letters="".join(sorted({*letters, UNFINISHED})), labels=sorted({*labels, ""}))
+
+
+def choices_of(examples: Aligned, symbols: Symbols) -> NDArray[np.bool_]:
+    """Mark the labels that each letter may write: those of its examples, and the commonest.
+
+    An unknown letter may write any.
+    """
+    stream, columns = LetterStream(symbols.letters), {x: i for i, x in enumerate(symbols.labels)}
+    choices = np.zeros((stream.size, len(columns)), bool)
+    seen = {pair for word, row in examples for pair in zip(word, row, strict=True)}
+    for letter, label in {*seen, (UNFINISHED, "")}:
+        choices[stream([letter])[0], columns[label]] = True
+    choices[~choices.any(1)] = True
+    uses = Counter(label for _, row in examples for label in row)
+    choices[:, [columns[label] for label, _ in uses.most_common(_LABELS_OF_ANY_LETTER)]] = True
+    return choices
 
 
 def new_transducer(recipe: TransducerRecipe, symbols: Symbols) -> Transducer:

@@ -4,5 +4,6 @@ from lafz.bundles.stand_ins import Fields, StandIns
 
 
 def migrate(manifest: Fields, stand_ins: StandIns) -> None:
+    stand_ins.needs_fine_cnnvecs = True
     for task in manifest.get("tasks", {}).values():
         task |= {"head": None, "categories": [], "languages": [], "emoji": {}}

@@ -49,7 +49,7 @@ static void describe_query(const Batch *batch, const Query *query, const Candida
 static void describe_source(const Batch *batch, const Query *query, const Candidate *words,
                             Source source, double total, float *rows, int width) {
     const Ngrams *ngrams = batch->shortlister->ngrams;
-    NgramTable followers = followers_in(batch, query, source);
+    Followers followers = followers_in(batch, query, source);
     double left = 0;
     if (source.length) total = left = count_followers(&followers);
     if (source.table == ngrams->table) {  // the corpus's counts include followers too rare to keep
@@ -65,7 +65,7 @@ static void describe_source(const Batch *batch, const Query *query, const Candid
     }
 }
 
-void describe_words(const Batch *batch, const double *totals, float *rows) {
+void describe_words(const Batch *batch, float *rows) {
     const Shortlister *shortlister = batch->shortlister;
     int base_width = sizeof(NextWordFeatures) / sizeof(float),
         each = sizeof(SourceFeatures) / sizeof(float);
@@ -76,8 +76,8 @@ void describe_words(const Batch *batch, const double *totals, float *rows) {
         describe_query(batch, query, words, rows, width);
         for (int i = 0; i < shortlister->source_count; i++) {
             float *columns = rows + base_width + each * i;
-            describe_source(batch, query, words, shortlister->sources[i], totals[i], columns,
-                            width);
+            describe_source(batch, query, words, shortlister->sources[i], shortlister->totals[i],
+                            columns, width);
         }
         rows += (query->listed + 1) * width;
     }

@@ -17,5 +17,5 @@ typedef struct {
 } SourceFeatures;
 
 // Writes the reranker's features. A row is NextWordFeatures, and then SourceFeatures for each
-// source. `totals` has the total count of each source that reads no context.
-void describe_words(const Batch *batch, const double *totals, float *rows);
+// source.
+void describe_words(const Batch *batch, float *rows);

@@ -1,5 +1,6 @@
 """Predict the next word, or complete the one being typed."""
 
+import heapq
 from collections.abc import Iterable, Sequence
 from operator import itemgetter
 
@@ -46,13 +47,9 @@ class NextWordPredictor:
                 if request.transliterate or request.known_words:
                     yield None
             found = yield from self._rerank(list(queries.values()))
-            scored = {
-                index: (self._sound_words(candidates), candidates.prefix_probability)
-                for index, candidates in zip(queries, found, strict=True)
-            }
-            answers = {}
+            scored, answers = dict(zip(queries, found, strict=True)), {}
             for index, (keys, reading) in read.items():
-                likely = _with_others(*scored.get(index, ((), 0.0)), reading)
+                likely = self._likely(scored.get(index), reading)
                 offers = self._strip(requests[index], keys, reading, likely)
                 answers[index] = NextWords(model.language, model.name, offers)
             yield answers
@@ -65,25 +62,34 @@ class NextWordPredictor:
             return Reading(), Query(keys, top_k=request.top_k)
         reading = self._read(typed, request)
         spans = self._complete(reading.beginnings, reading.words)
-        return reading, Query(keys, spans, request.top_k) if len(spans) else None
+        return reading, Query(keys, spans, request.top_k) if spans.size else None
 
-    def _sound_words(self, found: Candidates) -> Likely:
+    def _likely(self, found: Candidates | None, reading: Reading) -> Likely:
+        """Merge the network's candidates with the reading's own words.
+
+        Few candidates are ever offered, so each one's key is read only when its turn comes.
+        """
+        rows = found.words() if found else ()
+        if not (reading.others or reading.spellings):
+            return self._sound_words(rows, 1)
+        prefix_probability = found.query.prefix_probability if found else 0.0
+        total = prefix_probability + sum(other.probability for other in reading.others.values())
+        by_row, share = dict(rows), prefix_probability / (total or 1)
+        own: dict[str, float] = {}
+        for key in (*reading.spellings, *reading.others):
+            if (row := self._lexicon.row(key)) in by_row:
+                own.update(self._sound_words([(row, by_row.pop(row))], share))
+        for key, other in reading.others.items():
+            own[key] = own.get(key, 0) + other.probability / total
+        ranked = sorted((own | _tempered(own, reading)).items(), key=itemgetter(1), reverse=True)
+        rest = self._sound_words(by_row.items(), share)
+        return heapq.merge(ranked, rest, key=itemgetter(1), reverse=True)
+
+    def _sound_words(self, rows: Iterable[tuple[int, float]], share: float) -> Likely:
         words, marks = self._lexicon.words, self._lexicon.marks
-        for row, probability in zip(found.rows, found.probabilities, strict=True):
+        for row, probability in rows:
             if not marks.item(row) & Mark.MISSPELT:
-                yield words[row], probability
-
-
-def _with_others(likely: Likely, prefix_probability: float, reading: Reading) -> Likely:
-    if not (reading.others or reading.spellings):
-        return likely
-    total = prefix_probability + sum(other.probability for other in reading.others.values())
-    probabilities = {key: probability * prefix_probability / total for key, probability in likely}
-    for key, other in reading.others.items():
-        probabilities[key] = probabilities.get(key, 0) + other.probability / total
-    return sorted(
-        (probabilities | _tempered(probabilities, reading)).items(), key=itemgetter(1), reverse=True
-    )
+                yield words[row], share * probability
 
 
 def _tempered(probabilities: dict[str, float], reading: Reading) -> dict[str, float]:

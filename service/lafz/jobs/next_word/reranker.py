@@ -20,7 +20,7 @@ class Reranker:
         found: dict[int, Candidates] = {}
         for shortlists in (yield from self.shortlister(queries)):
             shortlists.revise(self.logits(shortlists.features))
-            found.update(zip(shortlists.indices, shortlists.candidates(), strict=True))
+            found.update(zip(shortlists.indices, shortlists.candidates, strict=True))
         return [found[index] for index in range(len(queries))]
 
     def logits(self, features: Floats) -> Floats:

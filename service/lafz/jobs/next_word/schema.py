@@ -6,7 +6,7 @@ from lafz.bundles.manifest import Config
 from lafz.jobs.request import AllowOffensive, LanguageRequest, Text, TopK, Words, size_of
 from lafz.text.scripts import scripts_of
 
-NEXT_WORD_RANKER = "next-word-ranker.onnx"
+NEXT_WORD_RANKER = "next-word-ranker.npz"
 EVERYDAY_NGRAMS = "everyday-ngrams.npz"
 SLIPS = "slips.json.xz"
 

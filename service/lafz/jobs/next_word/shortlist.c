@@ -1,5 +1,6 @@
 #include "jobs/next_word/shortlist.h"
 
+#include "jobs/next_word/features.h"
 #include "kernels/numbers.h"
 #include "kernels/top_k.h"
 
@@ -7,19 +8,18 @@
 typedef struct {
     const Completer *completer;
     Query *query;
-    const Span *spans;
     Candidate *candidates;
 } List;
 
 static List list_at(const Batch *batch, int i) {
     Query *query = batch->queries + i;
-    return (List){batch->shortlister->completer, query, batch->spans + query->first_span,
-                  batch->candidates + i * batch->capacity};
+    return (List){batch->shortlister->completer, query, batch->candidates + i * batch->capacity};
 }
 
 static double weight_of(List list, int32_t row) {
     if (row == ABSENT) return 0;
-    return list.query->span_count ? weight_of_row(list.spans, list.query->span_count, row) : 1;
+    return list.query->span_count ? weight_of_row(list.query->spans, list.query->span_count, row)
+                                  : 1;
 }
 
 static bool is_top(List list, int32_t id) {
@@ -40,22 +40,22 @@ static Candidate *candidate(List list, int32_t id) {
     return list.candidates + list.query->size++;
 }
 
-NgramTable followers_in(const Batch *batch, const Query *query, Source source) {
+Followers followers_in(const Batch *batch, const Query *query, Source source) {
     const int64_t *end = batch->ids + query->first_id + query->length;
     return find_followers(source.table, end - source.length, source.length);
 }
 
-static void nominate_followers(List list, NgramTable followers) {
+static void nominate_followers(List list, Followers followers) {
     Scored best[FROM_EACH_SOURCE];
     TopK top_k = {best, FROM_EACH_SOURCE, 0};
     double heaviest = list.query->span_count ? 0 : 1;
     for (int i = 0; i < list.query->span_count; i++) {
-        heaviest = fmax(heaviest, list.spans[i].weight);
+        heaviest = fmax(heaviest, list.query->spans[i].weight);
     }
-    for (int64_t i = 0; i < followers.size; i++) {
-        double count = followers.counts[followers.entries[i] & COUNT_MASK];
+    for (int32_t i = 0; i < followers.run.size; i++) {
+        double count = followers.table->counts[followers.levels[i]];
         if (!would_lead(&top_k, count * heaviest)) continue;
-        int32_t id = followers.entries[i] >> ID_SHIFT & (MAX_IDS - 1);
+        int32_t id = followers.run.entries[i] & followers.table->followers->id_mask;
         double weight = weight_of(list, row_of_id(list.completer->vocabulary, id));
         if (weight) offer(&top_k, count * weight, id);
     }
@@ -79,7 +79,10 @@ static void nominate_for(const Batch *batch, List list) {
 
 // Each query needs the score of UNKNOWN_ID, of each nominee that is a top word, and of the top
 // words in its spans.
-int nominate(const Batch *batch, int64_t *owners, int32_t *ids) {
+int nominate(const Batch *batch, const char *keys, int64_t *owners, int32_t *ids) {
+    const Query *last = batch->queries + batch->count - 1;
+    token_ids(batch->shortlister->completer->vocabulary, keys, last->first_id + last->length,
+              batch->ids);
     int size = 0;
     for (int owner = 0; owner < batch->count; owner++) {
         List list = list_at(batch, owner);
@@ -89,7 +92,8 @@ int nominate(const Batch *batch, int64_t *owners, int32_t *ids) {
         for (int i = 0; i < list.query->size; i++) {
             if (is_top(list, list.candidates[i].id)) ids[size++] = list.candidates[i].id;
         }
-        for (const Span *span = list.spans; span < list.spans + list.query->span_count; span++) {
+        for (const Span *span = list.query->spans;
+             span < list.query->spans + list.query->span_count; span++) {
             for (int i = span->top_start; i < span->top_stop; i++) {
                 ids[size++] = list.completer->top_ids[i];
             }
@@ -153,7 +157,7 @@ static void settle(List list, const Likeliest *found) {
 }
 
 int list_words(const Batch *batch, const float *scores, const float *best, const int32_t *best_ids,
-               int best_count) {
+               int best_count, float *features) {
     int rows = 0;
     for (int owner = 0; owner < batch->count; owner++) {
         List list = list_at(batch, owner);
@@ -168,7 +172,7 @@ int list_words(const Batch *batch, const float *scores, const float *best, const
         Scored likeliest[query->breadth];
         Likeliest found = {{likeliest, query->breadth, 0}, query->span_count ? 0 : 1, 0};
         for (int i = 0; i < query->span_count; i++) {
-            scores = weigh_span(list, list.spans[i], rare_probability, scores, &found);
+            scores = weigh_span(list, list.query->spans[i], rare_probability, scores, &found);
         }
         for (int i = owner * best_count; i < (owner + 1) * best_count; i++) {
             if (weight_of(list, row_of_id(list.completer->vocabulary, best_ids[i]))) {
@@ -178,6 +182,7 @@ int list_words(const Batch *batch, const float *scores, const float *best, const
         settle(list, &found);
         rows += query->listed + 1;
     }
+    describe_words(batch, features);
     return rows;
 }
 

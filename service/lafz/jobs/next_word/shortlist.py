@@ -4,40 +4,54 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lafz.common.arrays import Floats, indices_by
 from lafz.common.lru_cache import LruCache
 from lafz.common.slices import Steps
-from lafz.jobs.next_word.completions import SPAN, Completer, Spans
+from lafz.jobs.next_word.completions import Completer, Spans
 from lafz.jobs.next_word.schema import EVERYDAY_NGRAMS, NextWordConfig
-from lafz.kernels import Struct, array_of, constant, field_names, kernel, record, struct
+from lafz.kernels import (
+    END_OF_ROW,
+    NULL,
+    Struct,
+    array_of,
+    constant,
+    field_names,
+    kernel,
+    packed,
+    struct,
+)
 from lafz.runtime.components import Components
-from lafz.runtime.networks.language_model import LogProbabilities
 from lafz.text.tokens import LINE_START, UNKNOWN, Keys
 
 _FAVOURITES, _FROM_EACH_SOURCE = constant("FAVOURITES"), constant("FROM_EACH_SOURCE")
 _SPARE = 4  # so that a list is still full once some words are withheld
 _CACHED_STATES = 512
-_CANDIDATE, _QUERY = record("Candidate"), record("Query")
-_NO_PREFIX, _NO_BEST = np.empty(0, SPAN), (np.empty((0, 0), "f"), np.empty((0, 0), np.int32))
-_nominate, _list_words = kernel("nominate"), kernel("list_words")
-_describe, _revise = kernel("describe_words"), kernel("revise")
+_nominate, _list_words, _revise = map(kernel, ("nominate", "list_words", "revise"))
+_batches, _queries, _candidates, _ids = map(array_of, ("Batch", "Query", "Candidate", "int64_t"))
 
 
 class Query(NamedTuple):
     keys: Keys
-    spans: Spans = _NO_PREFIX
+    spans: Spans = Spans()
     top_k: int = 5
 
 
 class Candidates(NamedTuple):
-    """The candidate words for one text."""
+    """The candidate words for one text. Until they are revised, the listed ones come first."""
 
-    rows: list[int]  # indices into the lexicon
-    probabilities: list[float]  # given the prefix
-    listed: int  # of them. Until they are revised, these come first.
-    prefix_probability: float
+    query: Struct
+    first: int
+    held: tuple[Struct, Struct]  # the words of its whole batch, and the queries
+
+    def words(self) -> Iterator[tuple[int, float]]:
+        """Yield each one's row in the lexicon, and its probability given the prefix."""
+        for word in self.held[0][self.first : self.first + self.query.size]:
+            yield word.row, word.probability
+
+    @property
+    def rows(self) -> list[int]:
+        return [row for row, _ in self.words()]
 
 
 class Shortlists(NamedTuple):
@@ -46,30 +60,18 @@ class Shortlists(NamedTuple):
     indices: list[int]  # among those
     features: Floats  # for each query, a row for each listed word, then one for all the others
     batch: Struct
-    queries: NDArray[np.void]
-    words: NDArray[np.void]
+    candidates: list[Candidates]
 
     def revise(self, logits: Floats) -> None:
         """Apply a logit for each row of features, and sort each shortlist by the result."""
         _revise(self.batch, logits.reshape(len(self.features)))
 
-    def candidates(self) -> Iterator[Candidates]:
-        rows, probabilities = self.words["row"], self.words["probability"]
-        facts = (self.queries[name].tolist() for name in ("size", "listed", "prefix_probability"))
-        for index, (size, listed, prefix_probability) in enumerate(zip(*facts, strict=True)):
-            yield Candidates(
-                rows[index, :size].tolist(),
-                probabilities[index, :size].tolist(),
-                listed,
-                prefix_probability,
-            )
-
 
 class Shortlister:
     def __init__(self, components: Components, config: NextWordConfig) -> None:
-        self._network, self._vocabulary = components.language_model, components.vocabulary
-        self.completer = Completer(self._vocabulary, components.indexes)
-        self._states = LruCache[Keys, Floats](_CACHED_STATES)
+        self._network = components.language_model
+        self.completer = Completer(components.vocabulary, components.indexes)
+        self._states = LruCache[bytes, bytes](_CACHED_STATES)
         ngrams, self._history = components.ngrams, config.history
         # Each is the start of its features' names, a table, and how many tokens it follows.
         self._sources = [("", ngrams.table, length) for length in range(1, ngrams.order)]
@@ -81,65 +83,62 @@ class Shortlister:
             for table, _, length in self._sources
             for kind in field_names("SourceFeatures")
         ]
-        self._totals = np.array([0.0 if n else table.total() for _, table, n in self._sources])
+        count_all = kernel("count_unigrams")
+        totals = np.array([0.0 if n else count_all(table) for _, table, n in self._sources])
         self._padding = [UNKNOWN] * max(length for *_, length in self._sources)
         self._struct = struct(
             "Shortlister",
             completer=self.completer.struct,
             ngrams=ngrams.struct,
-            sources=array_of("Source", [(table.struct, n) for _, table, n in self._sources]),
+            sources=array_of("Source")([(table, n) for _, table, n in self._sources]),
+            totals=totals,
             source_count=len(self._sources),
         )
 
     def __call__(self, queries: Sequence[Query]) -> Steps[list[Shortlists]]:
         size = self._network.context_words
         found = self._states.look_up(
-            [(LINE_START, *query.keys[-size:])[-size:] for query in queries]
+            [packed((LINE_START, *query.keys[-size:])[-size:]) + END_OF_ROW for query in queries]
         )
-        computed = (yield from self._network.states(found.missing)) if found.missing else ()
-        states = self._states.complete(found, map(np.ndarray.copy, computed))
-        return [
-            self._listed(
-                indices,
-                [queries[index] for index in indices],
-                np.array([states[index] for index in indices]),
-            )
-            for indices in indices_by(len(query.spans) > 0 for query in queries).values()
-        ]
+        computed = (
+            (yield from self._network.states(b"".join(found.missing))) if found.missing else ()
+        )
+        states = self._states.complete(found, map(np.ndarray.tobytes, computed))
+        groups = indices_by([query.spans.size > 0 for query in queries]).values()
+        return [self._listed(indices, queries, states) for indices in groups]
 
-    def _listed(self, indices: list[int], queries: Sequence[Query], states: Floats) -> Shortlists:
+    def _listed(
+        self, indices: list[int], queries: Sequence[Query], all_states: list[bytes]
+    ) -> Shortlists:
         keys: list[str] = []
-        rows, first_span, longest, widest = [], 0, 0, 0
-        for before, spans, top_k in queries:
+        fields, states, top_words, longest, widest = [], b"", 0, 0, 0
+        for index in indices:
+            before, spans, top_k = queries[index]
             text = (LINE_START, *before[-self._history :])[-self._history :]
             breadth = _FAVOURITES + _SPARE + 2 * top_k
             keys += self._padding
-            rows.append((len(keys), len(text), first_span, len(spans), breadth, 0, 0, 0, 0, 0))
+            fields.append((len(keys), len(text), *spans, breadth))
             keys += text
-            first_span += len(spans)
+            states += all_states[index]
+            top_words += spans.top_words
             longest, widest = max(longest, len(text)), max(widest, breadth)
-        spans = np.frombuffer(b"".join([query.spans.tobytes() for query in queries]), SPAN)
-        capacity = longest + _FROM_EACH_SOURCE * len(self._sources) + widest
-        records, words = np.array(rows, _QUERY), np.empty((len(rows), capacity), _CANDIDATE)
-        batch = struct(
-            "Batch",
-            shortlister=self._struct,
-            queries=records,
-            count=len(rows),
-            ids=self._vocabulary.ids(keys),
-            spans=spans,
-            candidates=words,
-            capacity=capacity,
+        count, capacity = len(fields), longest + _FROM_EACH_SOURCE * len(self._sources) + widest
+        words, records, ids = _candidates(count * capacity), _queries(fields), _ids(len(keys))
+        batch = _batches([(self._struct, records, count, ids, words, capacity)])
+
+        most = count * capacity + top_words
+        owners, asked = np.empty(most, np.intp), np.empty(most, np.int32)
+        size = _nominate(batch, packed(keys), owners, asked)
+        questions = (
+            np.frombuffer(states, np.float32).reshape(count, -1),
+            owners[:size],
+            asked[:size],
         )
-        most = words.size + sum(stop - start for _, _, start, stop, _ in spans.tolist())
-        owners, ids = np.empty(most, np.intp), np.empty(most, np.int32)
-        asked = _nominate(batch, owners, ids)
-        if first_span:  # a prefix needs no softmax
-            read = LogProbabilities(
-                self._network.scores(states, owners[:asked], ids[:asked]), *_NO_BEST
-            )
+        features = np.empty((count * (capacity + 1), len(self.names)), np.float32)
+        if spans.size:  # a prefix needs no softmax
+            size = _list_words(batch, self._network.scores(*questions), NULL, NULL, 0, features)
         else:
-            read = self._network.read_out(states, owners[:asked], ids[:asked], widest)
-        size = _list_words(batch, *read, read.best.shape[1])
-        _describe(batch, self._totals, features := np.empty((size, len(self.names)), np.float32))
-        return Shortlists(indices, features, batch, records, words)
+            read = self._network.read_out(*questions, widest)
+            size = _list_words(batch, *read, read.best.shape[1], features)
+        found = [Candidates(records[i], i * capacity, (words, records)) for i in range(count)]
+        return Shortlists(indices, features[:size], batch, found)

@@ -54,7 +54,7 @@ class SlipSearch:
         self._prefixes, self._slips, self._is_roman = vocabulary.prefixes, slips, script == LATIN
         self._letters = [c for c in vocabulary.alphabet.characters if word_script(c) == script]
         self._guesses = lru_cache(_CACHED_PREFIXES)(self._search)
-        self._arcs = lru_cache(4 * _CACHED_PREFIXES)(self._meanings)
+        self._arcs = lru_cache(2 * _CACHED_PREFIXES)(self._meanings)
 
     def __call__(self, typed: str) -> dict[str, float]:
         """Return the prefixes that may have been meant, each with its typo's probability."""

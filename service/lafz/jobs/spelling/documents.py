@@ -117,4 +117,6 @@ def _in_prose(
 
 def _is_a_fragment(text: str, start: int, end: int) -> bool:
     """A part or a passage may end within a word, and then a model has seen only half of it."""
+    if text[start - 1] == text[end : end + 1] == " ":
+        return False
     return any(_WITHIN_A_WORD.match(text, edge, concurrent=False) for edge in (start, end))

@@ -19,7 +19,7 @@ def _load(components: Components) -> Checkers:
         checkers.append(Agreement(components))
     if model.language == BENGALI:
         checkers.append(BengaliGrammar(components))
-    return Checkers([*checkers, Speller(components)])
+    return Checkers(components, [*checkers, Speller(components)])
 
 
 SPELLCHECK: Job[SpellcheckRequest, SpellCheck] = Job(

@@ -65,7 +65,8 @@ class Rules:
 
     def _sound_count(self, key: str) -> int:
         """Return a word's count, or 0 if the word may itself be a typo."""
-        row = self._lexicon.row(key)
+        if (row := self._lexicon.words.row(key)) == ABSENT:
+            return 0
         count, marks = self._lexicon.counts.item(row), self._lexicon.marks.item(row)
         if marks & Mark.MISSPELT:
             return 0

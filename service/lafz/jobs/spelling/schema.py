@@ -18,9 +18,9 @@ from lafz.languages.language import SpellingRules
 
 Method = Literal["hybrid", "cosine"]
 
-WORD_RANKER = "spelling-ranker.onnx"
+WORD_RANKER = "spelling-ranker.npz"
 EDIT_RULES = "edit-rules.json.xz"
-CONTEXT_RANKER = "context-ranker.onnx"
+CONTEXT_RANKER = "context-ranker.npz"
 CONFUSIONS = "confusions.json.xz"
 SPELLING_RULES = "spelling-rules.json.xz"
 

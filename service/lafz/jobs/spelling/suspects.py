@@ -1,14 +1,11 @@
 """A span of text that may be wrong, and the probability of each hypothesis about it."""
 
-import math
+from collections.abc import Sequence
 from enum import Enum
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
-import numpy as np
-from numpy.typing import NDArray
-
-from lafz.common.arrays import Floats
+from lafz.kernels import Struct, array_of, kernel, listed, unpacked, written
 from lafz.text.tokens import Keys
 
 # A suspect's hypotheses, in the order of a ranker's rows.
@@ -16,9 +13,10 @@ AS_TYPED = 0
 NOT_FOUND = 1  # it is wrong, and the word that was meant is not among the candidates
 FIRST_CANDIDATE = 2
 
-IMPOSSIBLE = -12.0  # the logit of a hypothesis that a kind of suspect does not have
-
 WORTH_A_LOOK = 0.01  # a known word less likely than this to be wrong is not read in context
+
+_measure, _write = kernel("measure_hypotheses"), kernel("write_hypotheses")
+_bytes, _numbers = array_of("char"), array_of("double")
 
 
 class Suspicion(Enum):
@@ -33,7 +31,7 @@ class Candidates(NamedTuple):
 
     typed: str
     keys: list[str]
-    similarities: Floats  # NaN where none has been needed yet
+    similarities: list[float]  # NaN where none has been needed yet
 
     @property
     def hypotheses(self) -> list[str]:
@@ -46,9 +44,20 @@ class Candidates(NamedTuple):
 class Suspect(NamedTuple):
     position: int  # the index of its first token
     candidates: Candidates
-    log_probabilities: NDArray[np.float64]  # one for each hypothesis
+    probabilities: Sequence[float]  # one for each hypothesis
     suspicion: Suspicion = Suspicion.RARE_WORD
     always_flagged: bool = False
+
+    @classmethod
+    def read(cls, position: int, hypotheses: Struct, suspicion: Suspicion) -> Self:
+        """Copy a suspect out of the kernels' `Hypotheses`."""
+        count, size = hypotheses.size, _measure(hypotheses)
+        _write(
+            hypotheses, keys := _bytes(size), odds := _numbers(count), cosines := _numbers(count)
+        )
+        typed, _, *others = unpacked(written(keys, size))
+        candidates = Candidates(typed, others, listed(cosines, count)[FIRST_CANDIDATE:])
+        return cls(position, candidates, listed(odds, count), suspicion, hypotheses.always_flagged)
 
     def at(self, position: int) -> "Suspect":
         return Suspect(position, *self[1:])
@@ -59,23 +68,20 @@ class Suspect(NamedTuple):
 
     @property
     def error_probability(self) -> float:
-        return 1 - math.exp(self.log_probabilities.item(AS_TYPED))
-
-    @property
-    def candidate_probabilities(self) -> NDArray[np.float64]:
-        return np.exp(self.log_probabilities[FIRST_CANDIDATE:])
+        return 1 - self.probabilities[AS_TYPED]
 
     @property
     def best_probability(self) -> float:
-        return math.exp(max(self.log_probabilities.tolist()[FIRST_CANDIDATE:], default=-math.inf))
+        return max(self.probabilities[FIRST_CANDIDATE:], default=0.0)
 
     @property
     def best_candidate(self) -> str:
-        return self.candidates.keys[int(self.log_probabilities[FIRST_CANDIDATE:].argmax())]
+        offered = self.probabilities[FIRST_CANDIDATE:]
+        return self.candidates.keys[offered.index(max(offered))]
 
-    @property
-    def is_worth_a_look(self) -> bool:
-        return self.always_flagged or self.error_probability >= WORTH_A_LOOK
+
+def is_worth_a_look(hypotheses: Struct) -> bool:
+    return bool(hypotheses.always_flagged or hypotheses.error_probability >= WORTH_A_LOOK)
 
 
 def is_one_word(keys: Keys) -> bool:

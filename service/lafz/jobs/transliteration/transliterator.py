@@ -1,7 +1,7 @@
 """Convert texts, keeping all that is not a word of the source script."""
 
 from collections.abc import Sequence
-from itertools import islice
+from functools import lru_cache
 
 from lafz.common.slices import Steps, gather
 from lafz.jobs.job import Slices
@@ -14,17 +14,16 @@ from lafz.languages import ENGLISH
 from lafz.runtime.components import Components
 from lafz.runtime.transliteration.affixes import Converted
 from lafz.text.tokens import Token
-from lafz.text.withheld import Standing
 
 _MIN_SCORE = 1e-4  # a later spelling with a lower score is not offered
-_WORDS_PER_SLICE = 128
+_WORDS_PER_SLICE, _CACHED_WORDS = 128, 2**12
 
 
 class Transliterator:
     def __init__(self, components: Components) -> None:
         self._components, self._converter = components, components.converter
         self._lexicon = components.vocabulary.lexicon
-        self._standing = components.withheld.standing
+        self._is_offensive = lru_cache(_CACHED_WORDS)(components.withheld.has_offensive)
 
     def __call__(
         self, requests: Sequence[TransliterateRequest]
@@ -58,11 +57,14 @@ class Transliterator:
         The first spelling is always given; only later ones may be withheld.
         """
         start, end, (keys, probabilities, _) = converted
-        first, *others = zip(keys, probabilities, strict=True)
-        withheld = None if request.allow_offensive else Standing.OFFENSIVE
-        offered = ((k, s) for k, s in others if s > _MIN_SCORE and self._standing(k) != withheld)
-        suggestions = [
-            Spelling(" ".join(map(self._lexicon.display, key.split(" "))), score)
-            for key, score in [first, *islice(offered, request.top_k - 1)]
-        ]
+        suggestions: list[Spelling] = []
+        for key, score in zip(keys, probabilities, strict=True):
+            if suggestions and (score <= _MIN_SCORE or len(suggestions) == request.top_k):
+                break
+            if not suggestions or request.allow_offensive or not self._is_offensive(key):
+                suggestions.append(Spelling(self._shown(key), score))
         return TransliteratedWord(request.text[start:end], start, end, suggestions)
+
+    def _shown(self, key: str) -> str:
+        display = self._lexicon.display
+        return " ".join(map(display, key.split(" "))) if " " in key else display(key)

@@ -10,6 +10,7 @@ from lafz.bundles.bundle import Bundle
 from lafz.bundles.checks import check_array
 from lafz.common.arrays import Floats
 from lafz.kernels import kernel
+from lafz.runtime.networks.layers import Layer
 
 _pool_runs = kernel("pool_runs")
 
@@ -26,9 +27,11 @@ def pool_runs(states: Floats, runs: NDArray[np.int32]) -> Floats:
 class PoolingHead:
     def __init__(self, bundle: Bundle, name: str, outputs: int) -> None:
         with bundle.open(name) as file, np.load(file) as arrays:
-            self._weights, self._biases = arrays["weights"], arrays["biases"]
-            check_array("weights", self._weights, (len(self._weights), outputs))
-            check_array("biases", self._biases, (outputs,))
+            weights, biases = arrays["weights"], arrays["biases"]
+            check_array("weights", weights, (len(weights), outputs))
+            check_array("biases", biases, (outputs,))
+        # NumPy's product would wake threads that then spin on the other cores.
+        self._layer = Layer(weights, biases)
 
     def __call__(self, states: Floats, runs: NDArray[np.int32]) -> Floats:
-        return np.asarray(pool_runs(states, runs) @ self._weights + self._biases)
+        return self._layer(pool_runs(states, runs))

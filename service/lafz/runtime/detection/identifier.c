@@ -17,10 +17,6 @@ static double against_the_mean(double share, double mean) {
     return mean ? log((share + RARE_SHARE) / (mean + RARE_SHARE)) : 0;
 }
 
-static bool is_same(Key one, Key other) {
-    return one.size == other.size && !memcmp(one.bytes, other.bytes, one.size);
-}
-
 static void add_word(const WordCounts *table, Key before, Key word, LanguageFeatures *features) {
     int languages = table->languages, letters = count_letters(word);
     double shares[languages], by_letters[languages], whole[languages], pairs[languages];
@@ -81,7 +77,7 @@ static void describe_sentence(const WordCounts *table, const char **words, int s
     for (int i = 0; i < size; i++) {
         Key word = next_plain_key(words, bytes[i % 2]);
         // A word that is chanted over and over is one piece of evidence.
-        if (!is_same(before, word) || !i) add_word(table, before, word, &features->named);
+        if (!is_same_key(before, word) || !i) add_word(table, before, word, &features->named);
         before = word;
     }
     double damping = pow(features->named.words, DAMPING);

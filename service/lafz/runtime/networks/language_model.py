@@ -1,6 +1,5 @@
 """All that a job may ask of a language model."""
 
-from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -8,7 +7,6 @@ from numpy.typing import NDArray
 
 from lafz.common.arrays import Floats, Ids
 from lafz.common.slices import Steps
-from lafz.text.tokens import Keys
 
 TopIds = NDArray[np.int32]
 
@@ -22,8 +20,8 @@ class LogProbabilities(NamedTuple):
 class LanguageModel(Protocol):
     context_words: int  # how many of the last words a state depends on
 
-    def states(self, rows: Sequence[Keys]) -> Steps[Floats]:
-        """Return the state after each row.
+    def states(self, rows: bytes) -> Steps[Floats]:
+        """Return the state after each of the `packed_rows`.
 
         No row may be empty. Rows with a common prefix share work.
         """

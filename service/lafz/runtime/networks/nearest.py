@@ -1,32 +1,41 @@
-"""The top words whose CNNvecs are nearest to given ones, by cosine."""
+"""The top words whose CNNvecs are nearest to a given one, by cosine."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lafz.bundles.word_list import Arrays
-from lafz.common.arrays import Floats, quantised
-from lafz.runtime.networks.word_table import WordTable
+from lafz.common.arrays import Floats
+from lafz.kernels import array_of, kernel, listed, record, struct
 from lafz.runtime.storage.indexes import Indexes
-from lafz.runtime.words.vocabulary import Vocabulary
+from lafz.runtime.words.int8_rows import Int8Rows
 
-_SPARE = 4  # the search reads rounded vectors, which may swap words that are nearly level
+_find, _COMPARED = kernel("find_nearest"), record("Compared")
+
+
+def _nearest_arrays(cnnvecs: Int8Rows, is_word: NDArray[np.bool_]) -> Arrays:
+    lengths = np.maximum(np.linalg.norm(cnnvecs.steps.astype(np.float32), axis=1), 1)
+    ids = np.flatnonzero(is_word).astype(np.int32)
+    directions = cnnvecs.take(ids)
+    directions /= np.maximum(np.linalg.norm(directions, axis=1, keepdims=True), 1e-12)
+    centre = directions.sum(0) / max(1, len(ids))
+    is_above = np.pad(directions > centre, [(0, 0), (0, -cnnvecs.width % 64)])
+    sides = np.packbits(is_above, 1, bitorder="little").view("<u8")
+    return {"lengths": lengths, "centre": centre, "ids": ids, "sides": sides}
 
 
 class Nearest:
-    def __init__(self, vocabulary: Vocabulary, cnnvecs: Floats, indexes: Indexes) -> None:
-        def build() -> Arrays:
-            steps, scales = quantised(cnnvecs, axis=1)
-            lengths = np.linalg.norm(cnnvecs, axis=1)
-            return {"steps": steps, "scales": scales[:, 0] / lengths, "lengths": lengths}
+    def __init__(self, cnnvecs: Int8Rows, is_word: NDArray[np.bool_], indexes: Indexes) -> None:
+        """It finds only the top words that `is_word` marks."""
+        arrays = indexes("nearest", lambda: _nearest_arrays(cnnvecs, is_word))
+        self.size, blocks = arrays["sides"].shape
+        self.struct = struct(
+            "Nearest", cnnvecs=cnnvecs.struct, **arrays, size=self.size, blocks=blocks
+        )
 
-        arrays, self._rows = indexes("nearest", build), vocabulary.top_rows
-        self._cnnvecs, self._lengths = cnnvecs, arrays["lengths"]
-        biases = np.zeros(len(cnnvecs), np.float32)
-        self._table = WordTable(arrays["steps"], arrays["scales"], biases, vocabulary.word_mask)
+    def __call__(self, direction: Floats, count: int, compared: int) -> list[int]:
+        """Return the ids of the nearest words, among about `compared` that look near."""
+        ids = array_of("int32_t")(count)
+        return listed(ids, _find(self.struct, direction, compared, count, self.scratch(), ids))
 
-    def __call__(self, directions: Floats, count: int) -> NDArray[np.int32]:
-        """Return the lexicon rows of the nearest top words to each vector, the nearest first."""
-        _, ids = self._table.best(directions, count + _SPARE)
-        cosines = np.vecdot(self._cnnvecs[ids], directions[:, None]) / self._lengths[ids]
-        order = (-cosines).argsort(kind="stable")[:, :count]
-        return self._rows.take(np.take_along_axis(ids, order, 1))
+    def scratch(self) -> NDArray[np.void]:
+        return np.empty(self.size, _COMPARED)

@@ -2,11 +2,9 @@
 
 import math
 
-import numpy as np
-
 from lafz.bundles.stand_ins import OutputHead
 from lafz.common.arrays import Floats, Ids
-from lafz.runtime.networks.language_model import LogProbabilities, TopIds
+from lafz.runtime.networks.language_model import TopIds
 from lafz.runtime.networks.word_table import WordTable
 from lafz.runtime.sessions.bundle_graphs import BundleGraphs
 from lafz.runtime.words.vocabulary import Vocabulary
@@ -28,7 +26,7 @@ class _TableHead:
     def __init__(self, vocabulary: Vocabulary) -> None:
         assert vocabulary.word_vectors
         (steps, scales, biases), mask = vocabulary.word_vectors, vocabulary.word_mask
-        self.scores = WordTable(steps, scales, biases, mask).scores
+        self._table = WordTable(steps, scales, biases, mask)
         # The words that are not searched rise and fall with the unknown one.
         searched, counts = slice(_WORDS_SEARCHED), vocabulary.top_counts
         searched_biases = biases[searched].copy()
@@ -39,9 +37,10 @@ class _TableHead:
             steps[searched], scales[searched], searched_biases, mask[searched]
         )
 
-    def read_out(self, states: Floats, owners: Ids, ids: TopIds, count: int) -> LogProbabilities:
-        best, best_ids = self._commonest.best(states, count, log_sums := np.empty(len(states), "f"))
-        scores = self.scores(states, owners, ids)
-        (beyond,) = (ids >= _WORDS_SEARCHED).nonzero()
-        np.logaddexp.at(log_sums, owners[beyond], scores[beyond])
-        return LogProbabilities(scores - log_sums[owners], best - log_sums[:, None], best_ids)
+    def scores(self, states: Floats, owners: Ids, ids: TopIds) -> Floats:
+        return self._table.scores(states, owners, ids)
+
+    def read_out(
+        self, states: Floats, owners: Ids, ids: TopIds, count: int
+    ) -> tuple[Floats, Floats, TopIds]:
+        return self._table.read_out(self._commonest, states, owners, ids, count)

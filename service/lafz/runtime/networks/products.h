@@ -5,12 +5,26 @@
 #include <stdint.h>
 
 #include "kernels/numbers.h"
+#include "kernels/processor.h"
 
 enum { MAX_VECTORS = 3 };  // with four rows, their sums fill all of AVX2's registers
 
 // Each vector's products are written `stride` items after those of the vector before.
 typedef void Multiply(const int8_t *rows, int size, int width, const int16_t *vectors, int count,
                       int32_t *products, int stride);
+
+// Rounds a vector to integers, and returns its scale. Integer sums are exact, so a result does not
+// depend on the rest of its batch.
+INLINE float round_vector(const float *vector, int width, int16_t *steps) {
+    float sizes[width];
+    for (int i = 0; i < width; i++) sizes[i] = fabsf(vector[i]);
+    float most = (float)lesser(INT16_MAX, INT32_MAX / (128 * width));
+    float step = fmaxf(highest_of(sizes, width), 1e-12f) / most;
+    for (int i = 0; i < width; i++) {
+        steps[i] = (int16_t)(vector[i] / step + copysignf(0.5f, vector[i]));
+    }
+    return step;
+}
 
 INLINE int32_t product(const int8_t *row, const int16_t *vector, int width) {
     int32_t sum = 0;
@@ -28,20 +42,6 @@ static void multiply_plainly(const int8_t *rows, int size, int width, const int1
 }
 
 #ifdef __x86_64__
-#include <cpuid.h>
-#include <immintrin.h>
-
-#define WITH_AVX2 __attribute__((target("avx2")))
-
-static bool has_avx2;
-
-// AVX2 needs support from the operating system too, which must save its registers.
-__attribute__((constructor, target("xsave"))) static void look_for_avx2(void) {
-    unsigned a, b, c, d;
-    has_avx2 = __get_cpuid(1, &a, &b, &c, &d) && c & bit_OSXSAVE && (_xgetbv(0) & 6) == 6 &&
-               __get_cpuid_count(7, 0, &a, &b, &c, &d) && b & bit_AVX2;
-}
-
 WITH_AVX2 INLINE void multiply_four_rows(const int8_t *rows, int width, const int16_t *vectors,
                                          int count, int32_t *products, int stride) {
     __m256i sums[MAX_VECTORS][4] = {0};
@@ -83,7 +83,5 @@ WITH_AVX2 static void multiply_with_avx2(const int8_t *rows, int size, int width
     multiply_plainly(rows + row * width, size - row, width, vectors, count, products + row, stride);
 }
 #else
-#define WITH_AVX2
 #define multiply_with_avx2 multiply_plainly
-static const bool has_avx2 = false;
 #endif

@@ -1,13 +1,15 @@
-// Finds which nodes of a tree of tokens each stage of the sequence model must compute.
+// Lays rows of keys out for the sequence model, so that a shared beginning is computed only once.
 #pragma once
+#include "kernels/keys.h"
 
-#include <stdint.h>
+enum { SCRATCH_PER_KEY = 9 };
 
-// `parents` has each of `size` nodes' parent, or -1, and `words` has each node's word. A window has
-// `width` cells, and ends with its own node. A cell is 0 for no token. Otherwise it is one more
-// than a row of the stage before or, in the first stage, than a word. `indices` starts with the
-// `count` nodes whose states are wanted. It, `rows`, and each stage's part of `windows` have
-// `capacity` rows, which must be at least `size` and `count`.
-void trace_windows(const int32_t *parents, const int32_t *words, int size, int32_t *indices,
-                   int count, int stages, int width, int capacity, int32_t *rows, int32_t *windows,
-                   int32_t *sizes);
+// `rows` comes from `packed_rows`, and has `size` keys. Each stage gets `size` rows of `windows`,
+// of which it uses as many as `sizes` says. The last has a window for each row's last key, or for
+// `every` key.
+//
+// A window has `width` cells, and ends with its own token. A cell is 0 for no token. Otherwise it
+// is one more than a row of the stage before or, in the first stage, than the index of a key in
+// `distinct`. Returns the number of bytes in those packed keys. `scratch` must be zeros.
+int lay_out(const char *rows, int size, bool every, int stages, int width, int32_t *scratch,
+            int32_t *windows, int32_t *sizes, char *distinct);

@@ -2,47 +2,36 @@
 
 from typing import Literal
 
-import numpy as np
-
 from lafz.bundles.components import LEARNER
-from lafz.common.arrays import Floats
-from lafz.common.metrics import CNNVECS
-from lafz.runtime.networks.language_model import TopIds
-from lafz.runtime.networks.learner import Learner
+from lafz.runtime.networks.learner import Encoded, Learner
 from lafz.runtime.sessions.bundle_graphs import BundleGraphs
 from lafz.runtime.storage.cnnvec_cache import CnnvecCache
+from lafz.runtime.words.int8_rows import Int8Rows
 from lafz.runtime.words.vocabulary import Vocabulary
-from lafz.text.tokens import Keys
 
 CnnvecSource = Literal["computed", "cache"]
 
-_SAMPLE_STRIDE = 101
-_PRECOMPUTED, _COMPUTED = CNNVECS.labels("hit"), CNNVECS.labels("miss")
+_SAMPLE_SIZE = 200
 
 
 class WordEncoder:
     def __init__(self, graphs: BundleGraphs, vocabulary: Vocabulary, cache: CnnvecCache) -> None:
-        self._vocabulary, self._learner = vocabulary, Learner(graphs, LEARNER, vocabulary.alphabet)
-        digest, top_words = graphs.bundle.digest, list(vocabulary.top_words)
-        sample = self._learner.compute(top_words[::_SAMPLE_STRIDE])
-        cached = cache.read(digest, len(top_words), sample, _SAMPLE_STRIDE)
+        self._learner, self._cache = Learner(graphs, LEARNER, vocabulary), cache
+        digest, top_words = graphs.bundle.digest, vocabulary.top_words
+        stride = len(top_words) // _SAMPLE_SIZE + 1
+        cached = cache.read(
+            digest, len(top_words), lambda: self._learner.table(list(top_words)[::stride]), stride
+        )
         self.source: CnnvecSource = "computed" if cached is None else "cache"
         stored = graphs.indexes(
             "cnnvecs",
-            lambda: {"top": self._learner.compute(top_words) if cached is None else cached},
+            lambda: (cached or self._learner.table(list(top_words))).arrays(),
         )
-        self.top_cnnvecs: Floats = stored["top"]
+        self.top_cnnvecs = Int8Rows(**stored)
         cache.keep(digest, self.top_cnnvecs, is_stored=cached is not None)
 
-    def __call__(self, keys: Keys, ids: TopIds) -> Floats:
-        vectors, rare = self._learner(keys, ids, self.top_cnnvecs)
-        if rare:
-            _COMPUTED.inc(rare)
-        _PRECOMPUTED.inc(len(ids) - rare)
-        return vectors
-
-    def directions(self, keys: Keys) -> Floats:
-        """Return the CNNvecs at unit length, so that the dot product of two is their cosine."""
-        vectors = self(keys, self._vocabulary.top_ids(keys))
-        directions: Floats = vectors / np.sqrt(np.vecdot(vectors, vectors))[:, None]
-        return directions
+    def __call__(self, keys: bytes) -> Encoded:
+        """Encode packed keys."""
+        encoded = self._learner(keys, self.top_cnnvecs)
+        self._cache.count_lookups(len(encoded.ids) - encoded.missed, encoded.missed)
+        return encoded

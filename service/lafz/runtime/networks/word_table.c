@@ -1,34 +1,10 @@
 #include "runtime/networks/word_table.h"
 
-#include <string.h>
-
 #include "kernels/numbers.h"
 #include "kernels/top_k.h"
 #include "runtime/networks/products.h"
 
 enum { WORDS_PER_BLOCK = 128 };  // a block's rows fit in the processor's L1 cache
-
-// Rounds a vector to integers, and returns its scale. Integer sums are exact, so a score does not
-// depend on the rest of its batch.
-static float round_vector(const float *vector, int width, int16_t *steps) {
-    float largest = 1e-12f;
-    for (int i = 0; i < width; i++) largest = fmaxf(largest, fabsf(vector[i]));
-    float step = largest / (float)lesser(INT16_MAX, INT32_MAX / (128 * width));
-    for (int i = 0; i < width; i++) {
-        steps[i] = (int16_t)(vector[i] / step + copysignf(0.5f, vector[i]));
-    }
-    return step;
-}
-
-// Returns exp(value) for a value that is at most 0. Unlike expf, it can be vectorised.
-INLINE float exponential(float value) {
-    float power = (value > -80 ? value : -80) * 1.44269504f;
-    int32_t whole = (int32_t)(power - 0.5f), bits = (whole + 127) << 23;
-    float rest = (power - (float)whole) * 0.69314718f, factor;
-    memcpy(&factor, &bits, sizeof factor);
-    float high = 1.f / 6 + rest * (1.f / 24 + rest * (1.f / 120 + rest * (1.f / 720)));
-    return factor * (1 + rest * (1 + rest * (0.5f + rest * high)));
-}
 
 typedef struct {
     TopK top_k;
@@ -132,4 +108,18 @@ void score_words(const WordTable *table, const float *vectors, const int64_t *ow
     } else {
         score_each(table, vectors, owners, ids, count, scores);
     }
+}
+
+void read_out_words(const WordTable *table, const WordTable *commonest, const float *vectors,
+                    int count, const int64_t *owners, const int32_t *ids, int asked, float *scores,
+                    int wanted, float *best, int32_t *best_ids) {
+    float log_sums[count];
+    search_words(commonest, vectors, count, wanted, best, best_ids, log_sums);
+    score_words(table, vectors, owners, ids, asked, scores);
+    for (int i = 0; i < asked; i++) {
+        if (ids[i] >= commonest->size)
+            log_sums[owners[i]] = log_sum(log_sums[owners[i]], scores[i]);
+    }
+    for (int i = 0; i < asked; i++) scores[i] -= log_sums[owners[i]];
+    for (int i = 0; i < count * wanted; i++) best[i] -= log_sums[i / wanted];
 }

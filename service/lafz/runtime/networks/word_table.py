@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from lafz.common.arrays import Floats, Ids
 from lafz.kernels import kernel, struct
 
-_score, _search = kernel("score_words"), kernel("search_words")
+_score, _read_out = kernel("score_words"), kernel("read_out_words")
 
 
 class WordTable:
@@ -26,17 +26,20 @@ class WordTable:
         _score(self._struct, self._checked(vectors), owners, ids, len(ids), scores)
         return scores
 
-    def best(
-        self, vectors: Floats, count: int, log_sums: Floats | None = None
-    ) -> tuple[Floats, NDArray[np.int32]]:
-        """Return each vector's best scores in order, and their ids.
-
-        `log_sums` gets the normalisers.
-        """
-        shape = size, count = len(vectors), min(count, self._most)
-        best = np.empty(shape, np.float32), np.empty(shape, np.int32)
-        _search(self._struct, self._checked(vectors), size, count, *best, log_sums)
-        return best
+    def read_out(
+        self,
+        commonest: "WordTable",
+        vectors: Floats,
+        owners: Ids,
+        ids: NDArray[np.int32],
+        count: int,
+    ) -> tuple[Floats, Floats, NDArray[np.int32]]:
+        """Return the ids' log probabilities, and each vector's `count` best ones with their ids."""
+        shape = len(vectors), min(count, commonest._most)
+        asked, best = np.empty(len(ids), "f"), (np.empty(shape, "f"), np.empty(shape, np.int32))
+        given = self._checked(vectors), len(vectors), owners, ids, len(ids)
+        _read_out(self._struct, commonest._struct, *given, asked, shape[1], *best)
+        return asked, *best
 
     def _checked(self, vectors: Floats) -> Floats:
         """Raise if the vectors have the wrong width, so that the kernel never reads past them."""

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-import onnxruntime
 from numpy.typing import NDArray
 
 from lafz.bundles.bundle import Bundle
 from lafz.bundles.stand_ins import Run
-from lafz.runtime.sessions.graphs import Graph, GraphFiles, Runtime, prepare
+from lafz.runtime.sessions.graphs import Graph, GraphFiles, Runtime
 from lafz.runtime.storage.indexes import Indexes
 
 
@@ -25,13 +24,8 @@ class BundleGraphs:
         return stand_in(self, **resident) if stand_in else self.graph(name, **resident)
 
     def graph(self, name: str, **resident: NDArray[Any]) -> Graph:
-        path, index = self.bundle.path(name), f"{name}-{onnxruntime.__version__}"
-        read = partial(_graph_files, self.bundle, name)
-        prepared = None
-        if not self.runtime.is_gpu:
-            prepared = self.indexes.files(index, lambda folder: prepare(read(), folder / name))
-        options = self.bundle.stand_ins.cuda_options
-        return Graph(path, self.runtime, resident, prepared, options, read)
+        read, options = partial(_graph_files, self.bundle, name), self.bundle.stand_ins.cuda_options
+        return Graph(self.bundle.path(name), self.runtime, resident, options, read)
 
     def text(self, name: str) -> str:
         return self.bundle.text(name)

@@ -43,6 +43,11 @@ def choose_runtime(device: Device, threads: int = 1) -> Runtime:
     return Runtime(CPU, threads)
 
 
+def cuda_works() -> bool:
+    onnxruntime.set_default_logger_severity(FATAL_ONLY)
+    return _cuda_fault() is None
+
+
 def share_gpu_memory(limit_bytes: int) -> None:
     """Make all graphs that open from now on take their memory from one arena of this size."""
     memory = onnxruntime.OrtMemoryInfo(

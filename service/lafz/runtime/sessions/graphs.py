@@ -1,7 +1,6 @@
 """Graphs on ONNX Runtime."""
 
 import ctypes
-import errno
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -21,7 +20,6 @@ FATAL_ONLY = 4  # a failure reaches Lafz as an exception, so ONNX Runtime's log 
 
 Element = TypeVar("Element", bound=np.generic)
 
-_LEVELS = onnxruntime.GraphOptimizationLevel
 _GPU_RUN_FACTOR = 8
 _MIN_PADDED = 8
 _CUDA_OPTIONS = {"use_tf32": "0"}  # so that replicas with and without a GPU can share CNNvecs
@@ -94,17 +92,14 @@ class Graph:
         path: Path,
         runtime: Runtime = ON_THE_CPU,
         resident: Mapping[str, NDArray[Any]] | None = None,
-        prepared: Path | None = None,
         cuda_options: Mapping[str, str] | None = None,
         read: Callable[[], GraphFiles] | None = None,
     ) -> None:
         """`resident` inputs are the same in every run, so they go to the device once.
 
-        `prepared` is a folder that `prepare` has filled. `read` takes the place of the files at
-        `path`, where a user may replace those.
+        `read` takes the place of the files at `path`, where a user may replace those.
         """
         self._path, self._runtime, self._read = path.absolute(), runtime, read
-        self._prepared = prepared and prepared.absolute() / path.name
         self._cuda_options = {**_CUDA_OPTIONS, **(cuda_options or {})}
         self._session: onnxruntime.InferenceSession | None = None
         self.inputs = [argument.name for argument in self._open().get_inputs()]
@@ -145,9 +140,7 @@ class Graph:
             options.enable_profiling = True
             options.profile_file_prefix = str(runtime.profiles / self._path.stem)
         graph: Path | bytes = self._path
-        if self._prepared and self._prepared.exists():
-            graph, options.graph_optimization_level = self._prepared, _LEVELS.ORT_DISABLE_ALL
-        elif self._read:
+        if self._read:
             files = self._read()
             files.add_weights_to(options)
             graph = files.graph
@@ -155,29 +148,10 @@ class Graph:
         session = onnxruntime.InferenceSession(graph, options, providers, enable_fallback=False)
         if session.get_providers()[0] != runtime.provider:
             raise DeviceError(f"ONNX Runtime could not start its {runtime.provider}")
+        # It keeps the graph's bytes only to start again on another provider, which is switched off.
+        session._model_bytes = None
         self._session = session
         return session
-
-
-def prepare(files: GraphFiles, path: Path) -> None:
-    """Save the graph as a CPU runs it, so that every process maps one copy of its weights.
-
-    A processor that packs weights in another way finds no match there, and packs its own.
-    """
-    options = onnxruntime.SessionOptions()
-    options.log_severity_level, options.intra_op_num_threads = FATAL_ONLY, 1
-    options.graph_optimization_level = _LEVELS.ORT_ENABLE_EXTENDED  # the next is for one processor
-    options.optimized_model_filepath = str(path)
-    files.add_weights_to(options)
-    for key, value in {
-        "session.optimized_model_external_initializers_file_name": "weights.bin",
-        "session.save_external_prepacked_constant_initializers": "1",
-    }.items():
-        options.add_session_config_entry(key, value)
-    try:
-        onnxruntime.InferenceSession(files.graph, options, [CPU])
-    except Exception as error:  # a full disk too; a fault of the graph shows when it is opened
-        raise OSError(errno.EIO, "ONNX Runtime could not save a graph") from error
 
 
 _LOST_IN_A_FORK: WeakSet[Graph] = WeakSet()

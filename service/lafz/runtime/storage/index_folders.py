@@ -2,14 +2,15 @@
 
 import hashlib
 import shutil
-from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 from xxhash import xxh3_128
 
 from lafz.bundles.bundle import Bundle
+from lafz.bundles.word_list import Arrays
 from lafz.common.atomic import replacing_path
 
 _CHECKSUM = "checksum"
@@ -23,12 +24,12 @@ def folder_for(bundle: Bundle, cache_dir: Path) -> Path:
     return cache_dir / "indexes" / bundle.manifest.name / version
 
 
-def store(folder: Path, write: Callable[[Path], None]) -> None:
-    """Fill `folder` with what `write` puts into an empty one."""
+def store(folder: Path, arrays: Arrays) -> None:
     folder.parent.mkdir(parents=True, exist_ok=True)
     with replacing_path(folder) as draft:
         draft.mkdir()
-        write(draft)
+        for name, values in arrays.items():
+            np.save(draft / f"{name}.npy", values, allow_pickle=False)
         (draft / _CHECKSUM).write_bytes(_checksum(draft))
     versions = sorted(folder.parents[1].iterdir(), key=lambda path: path.stat().st_mtime)
     for old in versions[:-_VERSIONS_KEPT]:

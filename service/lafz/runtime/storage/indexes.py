@@ -25,32 +25,19 @@ class Indexes:
         self._folder = folder_for(bundle, cache_dir) if cache_dir else None
 
     def __call__(self, name: str, build: Callable[[], Arrays]) -> Arrays:
-        build = cache(build)
-
-        def write(folder: Path) -> None:
-            for array_name, values in build().items():
-                np.save(folder / f"{array_name}.npy", values, allow_pickle=False)
-
-        if folder := self.files(name, write):
-            with suppress(OSError, ValueError):
-                paths = [path for path in folder.iterdir() if path.suffix == ".npy"]
-                return {path.stem: np.asarray(np.load(path, "r")) for path in paths}
-        return build()
-
-    def files(self, name: str, write: Callable[[Path], None]) -> Path | None:
-        """Return the folder of an index, which `write` fills if needed.
-
-        None if it cannot be stored.
-        """
         if self._folder is None:
-            return None
-        if not is_whole(folder := self._folder / name):
-            try:
-                store(folder, write)
-            except OSError as error:
-                STORE_FAILURES.add(error.strerror or str(error))
-                return None
-        return folder
+            return build()
+        build = cache(build)
+        try:
+            if not is_whole(folder := self._folder / name):
+                store(folder, build())
+        except OSError as error:
+            STORE_FAILURES.add(error.strerror or str(error))
+            return build()
+        with suppress(OSError, ValueError):
+            paths = [path for path in folder.iterdir() if path.suffix == ".npy"]
+            return {path.stem: np.asarray(np.load(path, "r")) for path in paths}
+        return build()
 
     def json(self, name: str, build: Callable[[], Any]) -> Any:
         """Return an index of lists and dicts. Each process has a copy of it in memory."""

@@ -2,8 +2,9 @@
 
 import hashlib
 import logging
+import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -11,7 +12,6 @@ from functools import partial
 import numpy as np
 import redis
 
-from lafz.common.arrays import Floats
 from lafz.common.metrics import REDIS_READS
 from lafz.errors import SettingError
 from lafz.runtime.storage.cnnvec_cache import CacheState, CnnvecCache
@@ -23,6 +23,7 @@ from lafz.runtime.storage.redis_client import (
     in_background,
     open_client,
 )
+from lafz.runtime.words.int8_rows import Int8Rows
 
 _START_SECONDS = 1  # how long a start waits for one step
 _PING_SECONDS = 0.25  # how long a health check waits
@@ -32,21 +33,21 @@ _KEEP_SECONDS = 30 * 24 * 3600  # so that a retired model's entry goes away
 _CHECK_SECONDS = 5
 _STORED_FLOAT = np.dtype("<f4")
 _SEAL_BYTES = hashlib.sha256().digest_size
-_ROUNDING = 1e-3  # how far two processors' results may differ
 
 logger = logging.getLogger(__name__)
 
 
 class RedisCache(CnnvecCache):
     def __init__(self, url: str) -> None:
+        super().__init__()
         self._redis = open_client(url, _TIMEOUT_SECONDS)
         # A timeout covers all of a write, so an entry needs a longer one than a command.
         self._writer = open_client(url, _WRITE_SECONDS)
-        self._held: dict[str, Floats] = {}
+        self._held: dict[str, Int8Rows] = {}
         self._unstored: set[str] = set()
         self._writes: dict[str, Future[None]] = {}
         self._is_slow, self._is_checked, self._last_cause = False, False, ""
-        self._ping = in_background(self._connect)
+        self._ping, self._process = in_background(self._connect), os.getpid()
         try:
             self._wait_for(self._ping)
         except SettingError:
@@ -88,28 +89,30 @@ class RedisCache(CnnvecCache):
             logger.warning("%s (%s).", what, cause)
         self._last_cause = cause
 
-    def read(self, digest: str, words: int, sample: Floats, stride: int) -> Floats | None:
-        """Read a model's vectors.
-
-        They must agree with `sample`, which is every `stride`th vector computed anew.
-        """
-        size, cnnvecs = words * sample.shape[1] * _STORED_FLOAT.itemsize, None
+    def read(
+        self, digest: str, words: int, sample: Callable[[], Int8Rows], stride: int
+    ) -> Int8Rows | None:
+        """Read a model's vectors. Every `stride`th must agree with what `sample` computes."""
+        expected, cnnvecs = sample(), None
+        size = words * len(_payload(expected)) // expected.size
         # One byte more than is right, so that a value of any length costs no more to refuse.
         read = partial(self._redis.getrange, _key(digest), 0, _SEAL_BYTES + size)
         value = None if self._is_slow else self._wait_for(in_background(read))
         if isinstance(value, bytes) and value:
             seal, payload = value[:_SEAL_BYTES], value[_SEAL_BYTES:]
             if len(payload) == size and seal == _seal(digest, payload):
-                stored = np.frombuffer(payload, _STORED_FLOAT).reshape(words, -1)
-                agrees = np.allclose(stored[::stride], sample, _ROUNDING, _ROUNDING)
-                if agrees and np.isfinite(stored).all():
+                scales = np.frombuffer(payload, _STORED_FLOAT, words)
+                numbers = np.frombuffer(payload, np.int8, offset=scales.nbytes)
+                steps, *remainders = numbers.reshape(-1, words, expected.width)
+                stored = Int8Rows(steps, scales, *remainders)
+                if np.isfinite(scales).all() and _agrees(stored, stride, expected):
                     cnnvecs = stored
             if cnnvecs is None:
                 logger.warning("The CNNvecs under %s in Redis are damaged.", _key(digest))
         REDIS_READS.labels("miss" if cnnvecs is None else "hit").inc()
         return cnnvecs
 
-    def keep(self, digest: str, cnnvecs: Floats, is_stored: bool = False) -> None:
+    def keep(self, digest: str, cnnvecs: Int8Rows, is_stored: bool = False) -> None:
         self._held[digest] = cnnvecs
         if not is_stored:
             self._wait_for(self._begin_write(digest))
@@ -124,6 +127,8 @@ class RedisCache(CnnvecCache):
         """While this is open, a thread restores entries that Redis has lost, and keeps the rest
         from expiring.
         """
+        if os.getpid() != self._process:  # a fork, in which the parent's unfinished work never ends
+            self._writes, self._ping = {}, in_background(self._connect)
         stop = threading.Event()
         threading.Thread(target=self._refill, args=(stop,), daemon=True).start()
         try:
@@ -149,7 +154,7 @@ class RedisCache(CnnvecCache):
     def _store(self, digest: str) -> None:
         try:
             self._redis.ping()  # a hung server shows here, before the long timeout
-            payload = self._held[digest].astype(_STORED_FLOAT, copy=False).tobytes()
+            payload = _payload(self._held[digest])
             self._writer.set(_key(digest), _seal(digest, payload) + payload, ex=_KEEP_SECONDS)
             self._unstored.discard(digest)
         except redis.RedisError as error:
@@ -157,7 +162,19 @@ class RedisCache(CnnvecCache):
 
 
 def _key(digest: str) -> str:
-    return f"lafz:cnnvecs:{digest}"
+    return f"lafz:cnnvecs:int8:{digest}"
+
+
+def _payload(cnnvecs: Int8Rows) -> bytes:
+    remainders = b"" if cnnvecs.remainders is None else cnnvecs.remainders.tobytes()
+    return cnnvecs.scales.astype(_STORED_FLOAT).tobytes() + cnnvecs.steps.tobytes() + remainders
+
+
+def _agrees(stored: Int8Rows, stride: int, sample: Int8Rows) -> bool:
+    """Another processor may round a number to the next step, but no further."""
+    rows = np.arange(sample.size, dtype=np.int32)
+    gaps = np.abs(stored.take(rows * stride) - sample.take(rows)).max(1)
+    return bool((gaps < 1.5 * sample.scales).all())
 
 
 def _seal(digest: str, payload: bytes) -> bytes:

@@ -12,7 +12,6 @@ from lafz.text.tokens import Kind, Token, WordCount
 _NUMBER_WITH_AN_ENDING = re.compile(r"[\d.,:/-]++([A-Za-z]++)")
 _IZAFAT = "e", "i", "ए"
 _RAREST_JOINED = 0.004  # of the word's own count
-_CERTAIN = (1.0,)
 _JOINED = 0.85, 0.15  # the two words apart are offered too
 
 
@@ -51,7 +50,7 @@ class Affixes:
             text, token.start, token.end
         )
         if found and (ending := self._rules.number_endings.get(found[1])):
-            return Converted(*found.span(1), Spellings([ending], _CERTAIN))
+            return Converted(*found.span(1), Spellings([ending]))
         return None
 
     def _joined(

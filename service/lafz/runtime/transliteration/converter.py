@@ -14,20 +14,14 @@ from lafz.bundles.lexicon import Mark
 from lafz.common.lru_cache import LruCache
 from lafz.common.slices import Steps, gather, runs_of
 from lafz.languages import full_stop, romanisation_of, spelling_rules
+from lafz.runtime.networks.ranker import open_ranker
 from lafz.runtime.sessions.bundle_graphs import BundleGraphs
-from lafz.runtime.sessions.ranker import Ranker
 from lafz.runtime.transliteration.affixes import Affixes, Converted
 from lafz.runtime.transliteration.context import in_context
+from lafz.runtime.transliteration.proposals import FEATURES, NativeSpeller, Proposer
 from lafz.runtime.transliteration.sibling import SiblingSpeller
 from lafz.runtime.transliteration.source_words import SourceWords
-from lafz.runtime.transliteration.spellers import (
-    FEATURES,
-    NativeSpeller,
-    Proposer,
-    RomanSpeller,
-    Spellings,
-    Typed,
-)
+from lafz.runtime.transliteration.spellers import RomanSpeller, Spellings, Typed
 from lafz.runtime.transliteration.tables import Tables
 from lafz.runtime.transliteration.transducer import Transducer
 from lafz.runtime.words.ngrams import Ngrams
@@ -42,7 +36,6 @@ _TOKENS_PER_PASSAGE = 128
 _CACHED_WORDS = 2**12
 _COMMON_SHARE = 1e-4
 _STOPS = ".।۔"
-_CERTAIN = (1.0,)
 
 
 def _spelt(speller: _Speller, words: Sequence[Typed]) -> Steps[dict[Typed, Spellings]]:
@@ -79,8 +72,7 @@ class Converter:
 
     @cached_property
     def spell_native(self) -> _Speller:
-        graph, runtime = self._graphs.open(TRANSLITERATION_RANKER), self._graphs.runtime
-        ranker = Ranker(graph, self._config.features, FEATURES, runtime)
+        ranker = open_ranker(self._graphs, TRANSLITERATION_RANKER, self._config.features, FEATURES)
         return LruCache[Typed, Spellings](_CACHED_WORDS).memoize(
             NativeSpeller(self.proposer, ranker)
         )
@@ -161,7 +153,7 @@ class Converter:
                 yield None
             else:
                 key = self._stop if token.key in _STOPS else token.key
-                yield Converted(token.start, token.end, Spellings([key], _CERTAIN)), False
+                yield Converted(token.start, token.end, Spellings([key])), False
 
     def _with_neighbours(self, passage: Sequence[tuple[Converted, bool]]) -> Iterator[Converted]:
         changed = [index for index, changes in passage if changes]
@@ -170,7 +162,7 @@ class Converter:
         if not changed or (len(passage) == 1 and min(counts) < self._common):
             yield from changed
             return
-        line = [Spellings([LINE_START], _CERTAIN), *(index.spellings for index, _ in passage)]
+        line = [Spellings([LINE_START]), *(index.spellings for index, _ in passage)]
         _, *revised = in_context(line, self._ngrams, self._config.context_weight)
         for ((start, end, spellings), changes), weights in zip(passage, revised, strict=True):
             if changes:

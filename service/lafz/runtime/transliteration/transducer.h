@@ -1,9 +1,9 @@
 // The steps of a beam search for the spellings of several words at once.
 #pragma once
 
-#include <stdbool.h>
-
+#include "runtime/transliteration/step.h"
 #include "runtime/words/prefixes.h"
+#include "runtime/words/vocabulary.h"
 
 enum { BEAM = 10 };
 
@@ -19,22 +19,33 @@ typedef struct {
 typedef struct {
     const Prefixes *guide;  // null unless the spellings should be words of a lexicon
     const Chunk *labels;
+    const WordList *label_texts;
     int label_count, label_history;
-    const int32_t *letters;  // 0 after each word
     // A spelling is dropped when it falls this far behind its word's best. The second margin is for
     // one that begins no word of the lexicon.
     float margin, margin_if_unknown;
+    float rank_margin;  // the same, once each spelling has its bonus for beginning a common word
+} Speller;
+
+typedef struct {
+    const Speller *speller;
+    const int32_t *letters;  // 0 after each word
     const float *floors;  // for each word, the log probability below which a spelling is of no use
     Node *nodes;
-    int first, size;  // the nodes from `first` on are the beams of the last step
-    // The network's inputs, with a row for each of those nodes that is not finished.
+    // The network's inputs, with a row for each of the last nodes that is not finished.
     int64_t *indices;
     int32_t *before;
+    int first, size;  // the nodes from `first` on are the beams of the last step
 } BeamSearch;
 
-// Writes the network's inputs, and returns the number of rows.
-int ask_for_beams(const BeamSearch *search);
+// Searches for the spellings of `count` words. `states` has a row for each letter.
+void search_beams(BeamSearch *search, int count, const StepNetwork *network, const float *states);
 
-// Advances the beams, given the network's log probability of each label for each row. Then it
-// prepares the rows of the next step.
+// These two do the same for a step that is a graph. Each writes the network's next inputs, and
+// returns the number of rows.
+int start_beams(BeamSearch *search, int count);
 int advance_beams(BeamSearch *search, const float *log_probabilities);
+
+// Writes the whole spellings as packed keys, with each one's word and probability. Returns the
+// number of bytes.
+int write_spellings(const BeamSearch *search, char *keys, int32_t *owners, double *probabilities);

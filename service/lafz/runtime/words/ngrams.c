@@ -30,11 +30,6 @@ double ngram_lift(const Ngrams *ngrams, const int64_t *ngram, int length) {
     return log(ngram_probability(ngrams, ngram, length) / corpus_share(ngrams, last));
 }
 
-void ngram_probabilities(const Ngrams *ngrams, const int64_t *runs, int count, int length,
-                         double *found) {
-    for (int i = 0; i < count; i++) found[i] = ngram_probability(ngrams, runs + i * length, length);
-}
-
 void ngram_lifts(const Ngrams *ngrams, const int64_t *runs, int count, int length, double *found) {
     for (int i = 0; i < count; i++) found[i] = ngram_lift(ngrams, runs + i * length, length);
 }

@@ -18,7 +18,4 @@ double ngram_probability(const Ngrams *ngrams, const int64_t *ngram, int length)
 // Returns log(P(last token | context) / P(last token)), or 0 if the last token is UNKNOWN_ID.
 double ngram_lift(const Ngrams *ngrams, const int64_t *ngram, int length);
 
-void ngram_probabilities(const Ngrams *ngrams, const int64_t *runs, int count, int length,
-                         double *found);
-
 void ngram_lifts(const Ngrams *ngrams, const int64_t *runs, int count, int length, double *found);

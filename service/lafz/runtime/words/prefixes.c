@@ -3,5 +3,5 @@
 uint64_t extended(uint64_t hash, Chunk chunk) { return hash * chunk.factor + chunk.term; }
 
 float commonness(const Prefixes *prefixes, uint64_t hash) {
-    return (float)prefixes->table[hash >> prefixes->shift] / STEPS_PER_NAT;
+    return (float)prefixes->table[(hash >> 32) * prefixes->size >> 32] / STEPS_PER_NAT;
 }

@@ -7,7 +7,7 @@ enum { STEPS_PER_NAT = 8 };
 
 typedef struct {
     const uint8_t *table;
-    int shift;
+    uint64_t size;
 } Prefixes;
 
 // A string that a kernel appends to a prefix.

@@ -13,7 +13,7 @@ from lafz.common.arrays import Floats
 from lafz.kernels import Struct, constant, record, struct
 
 _MIXER = 0x9E3779B97F4A7C15
-_SLOTS_PER_WORD = 16  # a word adds about three prefixes, so few strings are taken for another
+_SLOTS_PER_WORD = 14  # a word adds about three prefixes, so few strings are taken for another
 _STEPS_PER_NAT = constant("STEPS_PER_NAT")
 
 
@@ -30,14 +30,13 @@ def chunks_of(strings: Iterable[str]) -> NDArray[np.void]:
 
 
 def prefix_arrays(words: Iterable[str], frequencies: Floats) -> Arrays:
-    bits = (_SLOTS_PER_WORD * len(frequencies)).bit_length()
-    shift, table = np.uint64(64 - bits), np.zeros(2**bits, np.uint8)
+    table = np.zeros(_SLOTS_PER_WORD * len(frequencies) + 1, np.uint8)
     levels = (_STEPS_PER_NAT * (1 + np.log1p(frequencies))).astype(np.uint8)
     letters = np.frombuffer("\n".join([*words, ""]).encode("utf-32-le"), "<u4")
     ends = np.flatnonzero(letters == ord("\n"))
     indices, hashes = np.append(0, ends[:-1] + 1), np.zeros(len(frequencies), np.uint64)
     while len(indices):
-        np.maximum.at(table, hashes >> shift, levels)
+        np.maximum.at(table, (hashes >> 32) * np.uint64(len(table)) >> 32, levels)
         goes_on = letters[indices] != ord("\n")
         indices, levels = indices[goes_on], levels[goes_on]
         hashes = (hashes[goes_on] + letters[indices]) * np.uint64(_MIXER)
@@ -46,4 +45,4 @@ def prefix_arrays(words: Iterable[str], frequencies: Floats) -> Arrays:
 
 
 def prefixes_of(arrays: Arrays) -> Struct:
-    return struct("Prefixes", table=arrays["table"], shift=65 - len(arrays["table"]).bit_length())
+    return struct("Prefixes", table=arrays["table"], size=len(arrays["table"]))

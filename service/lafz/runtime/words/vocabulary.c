@@ -10,12 +10,13 @@ Key word_at(const WordList *words, int32_t row) {
 }
 
 int32_t find_word(const WordList *words, Key key) {
-    uint32_t slot = continue_crc(0, key);
-    for (int64_t probes = 0; probes < words->slots; probes++, slot++) {
-        int32_t row = words->table[slot & (words->slots - 1)];
-        if (row == ABSENT) return row;
-        Key word = word_at(words, row);
-        if (word.size == key.size && !memcmp(word.bytes, key.bytes, key.size)) return row;
+    uint32_t hash = continue_crc(0, key);
+    int64_t slot = (uint64_t)hash * words->slots >> 32;
+    for (int32_t left = words->slots, entry; left-- && (entry = words->table[slot]) != ABSENT;) {
+        slot = (slot ? slot : words->slots) - 1;
+        if ((entry ^ hash) & ((1 << CHECK_BITS) - 1)) continue;
+        Key word = word_at(words, entry >> CHECK_BITS);
+        if (is_same_key(word, key)) return entry >> CHECK_BITS;
     }
     return ABSENT;
 }

@@ -3,7 +3,7 @@
 
 #include "kernels/keys.h"
 
-enum { ABSENT = -1, UNKNOWN_ID = 0 };
+enum { ABSENT = -1, UNKNOWN_ID = 0, CHECK_BITS = 6 };
 enum { LISTED = 1, VALIDATED = 2, NAME = 4, ENGLISH = 8, MISSPELT = 16 };
 
 // The arrays of a `WordList`.

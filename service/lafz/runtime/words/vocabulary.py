@@ -1,6 +1,6 @@
 """The words of a model that reads words by their characters."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property, partial
 from typing import Any
 
@@ -15,6 +15,7 @@ from lafz.bundles.word_vectors import WordVectors, word_vector_arrays
 from lafz.common.arrays import Ids
 from lafz.kernels import Struct, kernel, packed, struct
 from lafz.runtime.storage.indexes import Indexes
+from lafz.runtime.words.int8_rows import Int8Rows
 from lafz.runtime.words.prefixes import prefix_arrays, prefixes_of
 from lafz.text.alphabet import Alphabet
 from lafz.text.rows import classifier_inputs
@@ -29,6 +30,10 @@ _find_words, _token_ids = kernel("find_words"), kernel("token_ids")
 def word_list_struct(words: WordList) -> Struct:
     arrays = {name: words.arrays[name] for name in ("letters", "starts", "table")}
     return struct("WordList", **arrays, size=len(words), slots=len(arrays["table"]))
+
+
+def struct_of_words(words: Iterable[str]) -> Struct:
+    return word_list_struct(WordList(word_arrays(list(words))))
 
 
 def find_words(words: Struct, keys: Keys) -> Ids:
@@ -50,21 +55,21 @@ class Vocabulary:
         self.top_words = WordList(arrays)
         self.top_counts: NDArray[np.int32] = arrays["counts"]
         self.top_size, self.corpus_size = len(self.top_words), int(self.top_counts.sum())
-        self._billions = self.corpus_size / 1e9
+        self.billions = self.corpus_size / 1e9
         # ABSENT for signs, classes and other scripts.
         self.top_rows: NDArray[np.int32] = arrays["rows"]
         is_word = self.top_rows != ABSENT
         # Added to the top words' scores, it leaves only words among the best.
         self.word_mask = np.where(is_word, 0, -np.inf).astype(np.float32)
-        self.top_word_count = int(is_word.sum())
         self.word_vectors: WordVectors | None = None  # unless the graphs hold the table themselves
         if WORD_WEIGHTS in bundle.manifest.files:
             read = partial(word_vector_arrays, bundle, self.top_size)
-            self.word_vectors = WordVectors(**indexes("word-vectors", read))
-        self._top_words, self._words = map(word_list_struct, (self.top_words, lexicon.words))
+            self.word_vectors = table = WordVectors(**indexes("word-vectors", read))
+            self._vector_rows = Int8Rows(table.steps, table.scales)
+        self.top_struct, self._words = map(word_list_struct, (self.top_words, lexicon.words))
         self.struct = struct(
             "Vocabulary",
-            top_words=self._top_words,
+            top_words=self.top_struct,
             lexicon=self._words,
             top_rows=self.top_rows,
             top_counts=self.top_counts,
@@ -76,7 +81,7 @@ class Vocabulary:
     @cached_property
     def prefixes(self) -> Struct:
         def build() -> Arrays:
-            frequencies = self.lexicon.counts + self.lexicon.per_billion * self._billions
+            frequencies = self.lexicon.counts + self.lexicon.per_billion * self.billions
             return prefix_arrays(self.lexicon.words, frequencies[:-1].astype(np.float32))
 
         return prefixes_of(self._indexes("prefixes", build))
@@ -85,7 +90,7 @@ class Vocabulary:
         """Return a word's count in the corpus, plus its count in as much text of the frequency
         lists.
         """
-        return self.lexicon.counts.item(row) + self.lexicon.per_billion.item(row) * self._billions
+        return self.lexicon.counts.item(row) + self.lexicon.per_billion.item(row) * self.billions
 
     def count(self, key: str) -> int:
         return self.lexicon.count(key)
@@ -96,7 +101,7 @@ class Vocabulary:
 
     def top_ids(self, keys: Keys) -> NDArray[np.int32]:
         """Return each token's id, or `UNKNOWN_ID` for one that is not a top word."""
-        return np.maximum(find_words(self._top_words, keys), UNKNOWN_ID).astype(np.int32)
+        return np.maximum(find_words(self.top_struct, keys), UNKNOWN_ID).astype(np.int32)
 
     def ids(self, keys: Keys) -> Ids:
         _token_ids(self.struct, packed(keys), len(keys), ids := np.empty(len(keys), np.intp))
@@ -104,9 +109,9 @@ class Vocabulary:
 
     def word_inputs(self, ids: NDArray[np.int32]) -> dict[str, NDArray[Any]]:
         """Return a graph's input for top words: their vectors, or ids if it holds the table."""
-        if (table := self.word_vectors) is None:
+        if self.word_vectors is None:
             return {"word_ids": ids}
-        return {"word_vectors": table.steps.take(ids, 0) * table.scales.take(ids)[:, None]}
+        return {"word_vectors": self._vector_rows.take(ids)}
 
     def classifier_inputs(self, rows: Sequence[Keys]) -> tuple[dict[str, Any], Sequence[bool]]:
         return classifier_inputs(rows, self.alphabet, self.top_ids), [False] * len(rows)

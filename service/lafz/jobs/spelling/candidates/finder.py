@@ -1,134 +1,114 @@
-"""Gather the words that a suspect word may stand for: by phonetic key, and by CNNvec."""
+"""Gather the words that a rare word may stand for: by phonetic key, and by CNNvec."""
 
-import math
-from collections.abc import Sequence
-from itertools import pairwise
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-from lafz.bundles.lexicon import ABSENT, Mark
-from lafz.common.arrays import Floats, Ids
+from lafz.bundles.lexicon import Mark
+from lafz.common.arrays import Floats
 from lafz.jobs.spelling.candidates.known_words import KnownWords
 from lafz.jobs.spelling.candidates.phonetic import PhoneticEncoder
-from lafz.jobs.spelling.candidates.similar_words import SimilarWords
+from lafz.jobs.spelling.candidates.similar_words import similar_words_struct
+from lafz.jobs.spelling.rules import Rules
 from lafz.jobs.spelling.schema import Search
-from lafz.jobs.spelling.suspects import FIRST_CANDIDATE, Candidates
+from lafz.jobs.spelling.suspects import Candidates
+from lafz.kernels import (
+    NULL,
+    Struct,
+    address_of,
+    array_of,
+    constant,
+    kernel,
+    packed,
+    struct,
+    written,
+)
 from lafz.runtime.components import Components
 from lafz.text.tokens import Keys
 
-_BY_COSINE = 8
-_MIN_LOG_SHARE = -1.5  # of the typed word's count, for a word that is one edit from it
+_OTHER_HYPOTHESES = constant("OTHER_HYPOTHESES")
+_find_strongest, _find = kernel("find_strongest"), kernel("find_candidates")
+_list_unmeasured, _measure = kernel("list_unmeasured"), kernel("measure_candidates")
+_words, _batches, _hypotheses = array_of("RareWord"), array_of("RareWords"), array_of("Hypothesis")
+_rows, _bytes = array_of("int32_t"), array_of("char")
 
 
-class Hypotheses(NamedTuple):
-    """The hypotheses of several suspect words, end to end. Each word's first two are itself."""
+class RareWords:
+    """Some rare words and their hypotheses, in the kernels' arrays."""
 
-    keys: list[str]
-    rows: Ids  # indices into the lexicon
-    bounds: list[int]
-    similarities: Floats  # filled in by `CandidateFinder.measure`
-    directions: Floats | None  # each suspect word's CNNvec, at unit length
+    def __init__(self, keys: Keys, rules: Rules, known: KnownWords, capacity: int) -> None:
+        self.keys, self.packed = keys, packed(keys)
+        facts = []
+        for key in keys:
+            analysis, nearby = rules.analyse(key), known.near(key)
+            counts = analysis.lemma_count, analysis.compound_count
+            facts.append((*counts, analysis.is_regular, len(nearby), nearby))
+        self._words, size = _words(facts), len(keys) * capacity
+        self._held = _hypotheses(size), _rows(size), known.struct
+        self.struct = _batches([(self._words, len(keys), capacity, *self._held)])
+        self.size = 0  # of all their hypotheses, once those are found
+        self.directions: Floats | None = None  # each word's CNNvec at unit length, if it was needed
 
-    @property
-    def typed(self) -> list[str]:
-        return [self.keys[index] for index in self.bounds[:-1]]
-
-    @property
-    def sizes(self) -> list[int]:
-        return [end - start for start, end in pairwise(self.bounds)]
-
-    def spans(self) -> list[slice]:
-        return [slice(start, end) for start, end in pairwise(self.bounds)]
-
-    def candidates(self, span: slice) -> Candidates:
-        candidates = slice(span.start + FIRST_CANDIDATE, span.stop)
-        return Candidates(
-            self.keys[span.start], self.keys[candidates], self.similarities[candidates]
-        )
+    def items(self) -> Iterator[tuple[str, Struct]]:
+        """Yield each key with its `Hypotheses`, which last only as long as this does."""
+        for key, word in zip(self.keys, self._words, strict=True):
+            yield key, address_of(word, "hypotheses")
 
 
 class CandidateFinder:
-    def __init__(self, components: Components, encoder: PhoneticEncoder, search: Search) -> None:
-        vocabulary = components.vocabulary
-        self._directions, self._nearest = components.word_encoder.directions, components.nearest
-        self._lexicon = vocabulary.lexicon
-        self._is_top = np.zeros(len(self._lexicon.marks), bool)
-        self._is_top[vocabulary.top_rows], self._is_top[ABSENT] = True, False
-        self._similar_words = SimilarWords(self._lexicon, encoder, components.indexes, search)
-        self._least_promise = _MIN_LOG_SHARE - search.edit_cost
+    def __init__(
+        self, components: Components, encoder: PhoneticEncoder, search: Search, rules: Rules
+    ) -> None:
+        self._vocabulary, self._rules = components.vocabulary, rules
+        self._encode, self._nearest = components.word_encoder, components.nearest
+        self._capacity = search.kept + _OTHER_HYPOTHESES
+        lexicon = self._vocabulary.lexicon
+        self._struct = struct(
+            "Finder",
+            vocabulary=self._vocabulary.struct,
+            similar=similar_words_struct(lexicon, encoder, components.indexes, search),
+            nearest=self._nearest.struct,
+        )
 
-    def find(self, typed: Keys, known: KnownWords) -> Hypotheses:
-        """Find each word's candidates.
+    def find(self, typed: Keys, known: KnownWords) -> RareWords:
+        """Find each word's candidates. Those that are top words get their cosines."""
+        words = RareWords(typed, self._rules, known, self._capacity)
+        words.directions = self._encode(words.packed).cnnvecs
+        scratch = self._nearest.scratch()
+        words.size = _find(self._struct, words.struct, words.packed, words.directions, scratch)
+        return words
 
-        Cosines are filled in for top words, which have stored CNNvecs.
-        """
-        directions = self._directions(typed)
-        rows = list(map(self._lexicon.row, typed))
-        by_sound = self._similar_words(typed, [-math.inf] * len(typed))
-        by_cosine = self._nearest(directions, _BY_COSINE).tolist()
-        alike = [
-            found + [other for other in self._sound(more) if other != row and other not in found]
-            for row, found, more in zip(rows, by_sound, by_cosine, strict=True)
-        ]
-        hypotheses = self._hypotheses(typed, rows, alike, known, directions)
-        self.measure(hypotheses, self._is_top[hypotheses.rows])
-        return hypotheses
-
-    def find_strongest(self, typed: Keys, known: KnownWords) -> Hypotheses:
+    def find_strongest(self, typed: Keys, known: KnownWords) -> RareWords:
         """Find only the candidates that are common and near enough to outweigh the typed word."""
-        rows, counts = list(map(self._lexicon.row, typed)), self._lexicon.counts
-        floors = [math.log1p(counts.item(row)) + self._least_promise for row in rows]
-        return self._hypotheses(typed, rows, self._similar_words(typed, floors), known, None)
+        words = RareWords(typed, self._rules, known, self._capacity)
+        words.size = _find_strongest(self._struct, words.struct, words.packed)
+        return words
 
-    def _hypotheses(
-        self,
-        typed: Keys,
-        typed_rows: list[int],
-        alike: list[list[int]],
-        known: KnownWords,
-        directions: Floats | None,
-    ) -> Hypotheses:
-        lexicon = self._lexicon
-        keys: list[str] = []
-        rows: list[int] = []
-        bounds, similarities = [0], list[float]()
-        for key, row, others in zip(typed, typed_rows, alike, strict=True):
-            words = [key] * FIRST_CANDIDATE + [lexicon.words[other] for other in others]
-            known_nearby = [word for word in known.near(key) if word not in words]
-            keys += words + known_nearby
-            rows += [row] * FIRST_CANDIDATE + others + [lexicon.row(word) for word in known_nearby]
-            similarities += [1] * FIRST_CANDIDATE + [math.nan] * (len(others) + len(known_nearby))
-            bounds.append(len(keys))
-        return Hypotheses(keys, np.array(rows), bounds, np.array(similarities, "f"), directions)
-
-    def _sound(self, rows: list[int]) -> list[int]:
-        return [row for row in rows if not self._lexicon.marks.item(row) & Mark.MISSPELT]
-
-    def measure(self, hypotheses: Hypotheses, wanted: NDArray[np.bool_] | bool = True) -> None:
-        assert hypotheses.directions is not None
-        (indices,) = (np.isnan(hypotheses.similarities) & wanted).nonzero()
-        if not len(indices):
-            return
-        others = self._directions([hypotheses.keys[index] for index in indices.tolist()])
-        typed_directions = hypotheses.directions[
-            np.searchsorted(hypotheses.bounds, indices, "right") - 1
-        ]
-        hypotheses.similarities[indices] = (typed_directions * others).sum(1).clip(-1, 1)
+    def measure(self, words: RareWords, wanted: Struct) -> None:
+        """Compute the missing cosines. `wanted` is a C array with a flag for each hypothesis."""
+        if size := _list_unmeasured(words.struct, wanted, NULL):
+            _list_unmeasured(words.struct, wanted, keys := _bytes(size))
+            cnnvecs = self._encode(written(keys, size)).cnnvecs
+            _measure(words.struct, wanted, words.directions, cnnvecs, cnnvecs.shape[1])
 
     def similarities(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
         """Return the cosine of each pair's CNNvecs."""
         if not pairs:
             return []
-        directions = self._directions([key for pair in pairs for key in pair])
-        return list((directions[::2] * directions[1::2]).sum(1).clip(-1, 1).tolist())
+        cnnvecs = self._encode(packed([key for pair in pairs for key in pair])).cnnvecs
+        squares = np.vecdot(cnnvecs, cnnvecs).tolist()
+        products = enumerate(np.vecdot(cnnvecs[::2], cnnvecs[1::2]).tolist())
+        cosines = (dot / (squares[2 * i] * squares[2 * i + 1]) ** 0.5 for i, dot in products)
+        return [max(-1.0, min(1.0, cosine)) for cosine in cosines]
 
     def nearest(self, typed: str, known: KnownWords, count: int) -> Candidates:
         """Rank the top words and the known words by cosine alone, as the paper's corrector does."""
-        (rows,) = self._nearest(self._directions([typed]), count + 1).tolist()
-        words = [*map(self._lexicon.words.__getitem__, self._sound(rows)), *known.near(typed)]
+        (cnnvec,), vocabulary = self._encode(packed([typed])).cnnvecs, self._vocabulary
+        ids = self._nearest(cnnvec / np.linalg.norm(cnnvec), count + 1, self._nearest.size)
+        top_words = map(vocabulary.top_words.__getitem__, ids)
+        words = [word for word in top_words if not vocabulary.lexicon.has(word, Mark.MISSPELT)]
+        words += map(known.keys.__getitem__, known.near(typed))
         found = dict(zip(words, self.similarities([(typed, key) for key in words]), strict=True))
         found.pop(typed, None)
         keys = sorted(found, key=lambda key: -found[key])[:count]
-        return Candidates(typed, keys, np.array([found[key] for key in keys], np.float32))
+        return Candidates(typed, keys, [found[key] for key in keys])

@@ -8,10 +8,12 @@ from rapidfuzz.process import cdist
 
 from lafz.common.arrays import best_first
 from lafz.jobs.spelling.candidates.phonetic import PhoneticEncoder, PhoneticIndex, phonetic_arrays
+from lafz.kernels import constant
 from lafz.languages.language import SpellingRules
+from lafz.runtime.words.vocabulary import struct_of_words
 from lafz.text.morphology import Morphology
 
-_MAX_CANDIDATES = 4
+_MAX_CANDIDATES = constant("MAX_KNOWN")
 
 
 class KnownWords:
@@ -19,10 +21,9 @@ class KnownWords:
         self, forms: Mapping[str, str], encoder: PhoneticEncoder, morphology: Morphology
     ) -> None:
         """`forms` maps each key to the spelling in which to suggest it."""
-        self.forms, self._keys, self._morphology = forms, list(forms), morphology
-        self._index = (
-            PhoneticIndex(phonetic_arrays(self._keys, encoder), encoder) if forms else None
-        )
+        self.forms, self.keys, self._morphology = forms, list(forms), morphology
+        self.struct = struct_of_words(self.keys)
+        self._index = PhoneticIndex(phonetic_arrays(self.keys, encoder), encoder) if forms else None
 
     def covers(self, key: str) -> bool:
         """Whether the key is one of the words, with or without an ending."""
@@ -30,12 +31,15 @@ class KnownWords:
             return False
         return key in self.forms or any(w in self.forms for _, w in self._morphology.lemmas(key))
 
-    def near(self, typed: str) -> list[str]:
+    def near(self, typed: str) -> list[int]:
+        """Return the indices of the few keys that are most like the typed word."""
         if self._index is None:
             return []
-        keys = [self._keys[index] for index in self._index.near(typed)]
-        distances = cdist([typed], keys, scorer=OSA.distance, dtype=np.int32)[0]
-        return [keys[i] for i in best_first(-distances, _MAX_CANDIDATES)]
+        alike = self._index.near(typed)
+        distances = cdist(
+            [typed], [self.keys[i] for i in alike], scorer=OSA.distance, dtype=np.int32
+        )
+        return [alike[i] for i in best_first(-distances[0], _MAX_CANDIDATES)]
 
 
 NO_KNOWN_WORDS = KnownWords({}, PhoneticEncoder({}), Morphology(SpellingRules()))

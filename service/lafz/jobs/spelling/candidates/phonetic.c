@@ -25,7 +25,7 @@ static uint32_t hash_of(const Letters *sounds, int left_out) {
     for (int i = 0; i < sounds->size; i++) {
         if (i != left_out) hash = (hash + sounds->items[i]) * MIXER;
     }
-    return hash >> 32;
+    return hash >> (64 - HASH_BITS) << (32 - HASH_BITS);
 }
 
 int phonetic_keys(const PhoneticEncoder *encoder, const char *keys, int count, uint32_t *sounds) {
@@ -52,13 +52,9 @@ int phonetic_hashes(const PhoneticEncoder *encoder, const char *keys, int count,
     return size;
 }
 
-static Bucket bucket_of(const HashedRanks *table, uint32_t hash, int most) {
-    const int32_t *bounds = bounds_of(table->directory, hash);
-    int64_t first =
-        bounds[0] + search_hashes(table->hashes + bounds[0], bounds[1] - bounds[0], hash);
-    int size = 0;
-    while (size < most && first + size < table->size && table->hashes[first + size] == hash) size++;
-    return (Bucket){table->indices + first, size};
+static Bucket bucket_of(const HashedIds *table, uint32_t hash, int most) {
+    IdRun run = ids_of(table, hash);
+    return (Bucket){{run.entries, lesser(run.size, most)}, table->id_mask};
 }
 
 int find_buckets(const PhoneticIndex *index, const Letters *word, Bucket *buckets) {
@@ -79,7 +75,9 @@ int near_ranks(const PhoneticIndex *index, const char *key, int32_t *indices) {
     decode_key(next_key(&key), &word);
     int count = find_buckets(index, &word, buckets), size = 0;
     for (const Bucket *bucket = buckets; bucket < buckets + count; bucket++) {
-        for (int i = 0; i < bucket->size; i++) indices[size++] = bucket->indices[i];
+        for (int i = 0; i < bucket->run.size; i++) {
+            indices[size++] = bucket->run.entries[i] & bucket->rank_mask;
+        }
     }
     return size;
 }

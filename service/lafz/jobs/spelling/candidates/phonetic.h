@@ -1,13 +1,14 @@
 // Find the words whose phonetic keys are about one edit from a given word's.
 #pragma once
 
-#include "kernels/directory.h"
+#include "kernels/hashed_ids.h"
 #include "kernels/keys.h"
 
 enum {
     // Short keys are shared by thousands of words, of which only the commonest can win.
     MAX_WITH_SAME_KEY = 400,
     MAX_FOR_EACH_EDIT = 60,
+    HASH_BITS = 30,
     MAX_BUCKETS = 2 * (1 + MAX_LETTERS),
     MAX_NEAR = MAX_WITH_SAME_KEY + MAX_BUCKETS * MAX_FOR_EACH_EDIT,
 };
@@ -19,23 +20,15 @@ typedef struct {
     uint32_t size;
 } PhoneticEncoder;
 
-// Pairs of a hash and a word's frequency rank, sorted by hash and then by rank.
-typedef struct {
-    const uint32_t *hashes;
-    const int32_t *indices;
-    int32_t size;
-    const Directory *directory;
-} HashedRanks;
-
 typedef struct {
     const PhoneticEncoder *encoder;
-    // The index of whole phonetic keys, and of keys less one letter.
-    const HashedRanks *whole, *shortened;
+    // The words' frequency ranks, by their whole phonetic keys, and by their keys less one letter.
+    const HashedIds *whole, *shortened;
 } PhoneticIndex;
 
 typedef struct {
-    const int32_t *indices;
-    int size;
+    IdRun run;
+    uint32_t rank_mask;
 } Bucket;
 
 void encode_sounds(const PhoneticEncoder *encoder, const Letters *word, Letters *sounds);

@@ -10,11 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lafz.bundles.word_list import Arrays
-from lafz.kernels import Struct, constant, kernel, packed, struct
-from lafz.kernels.directory import directory_of, directory_struct
+from lafz.kernels import constant, kernel, packed, struct
+from lafz.kernels.hashed_ids import hashed_id_arrays, hashed_ids_struct
 
 _Numbers = NDArray[np.uint32]
 
+_PER_PART = 16
 _LEFT_OUT, _MAX_NEAR = 0, constant("MAX_NEAR")
 _keys, _hashes, _near = kernel("phonetic_keys"), kernel("phonetic_hashes"), kernel("near_ranks")
 
@@ -37,35 +38,27 @@ def phonetic_arrays(keys: Sequence[str], encoder: PhoneticEncoder) -> Arrays:
     whole, shortened = np.empty(len(keys), np.uint32), np.empty(sum(map(len, keys)), np.uint32)
     owners = np.empty(len(shortened), np.int32)
     size = _hashes(encoder.struct, packed(keys), len(keys), whole, shortened, owners)
-    tables = {
-        "whole": _sorted(whole, np.arange(len(keys))),
-        "shortened": _sorted(shortened[:size], owners[:size]),
+    return {
+        **_table("whole_", whole, np.arange(len(keys)), constant("MAX_WITH_SAME_KEY")),
+        **_table("shortened_", shortened[:size], owners[:size], constant("MAX_FOR_EACH_EDIT")),
     }
-    return {**tables, **{f"{name}_directory": directory_of(t[0], 16) for name, t in tables.items()}}
 
 
-def _sorted(hashes: _Numbers, indices: NDArray[np.integer]) -> _Numbers:
-    pairs = np.sort(hashes.astype(np.uint64) << 32 | indices.astype(np.uint64))
-    return np.stack([(pairs >> 32).astype(np.uint32), pairs.astype(np.uint32)])
+def _table(prefix: str, hashes: _Numbers, ranks: NDArray[np.integer], most: int) -> Arrays:
+    """A search reads only the `most` commonest words of each hash, so only those are kept."""
+    pairs = np.sort(hashes.astype(np.uint64) << 32 | ranks.astype(np.uint64))
+    hashes, ranks = (pairs >> 32).astype(np.uint32), pairs.astype(np.uint32)
+    is_kept = np.arange(len(hashes)) - hashes.searchsorted(hashes) < most
+    arrays = hashed_id_arrays(hashes[is_kept], ranks[is_kept], constant("HASH_BITS"), _PER_PART)
+    return {prefix + name: values for name, values in arrays.items()}
 
 
 class PhoneticIndex:
     def __init__(self, arrays: Arrays, encoder: PhoneticEncoder) -> None:
-        tables = {name: _hashed_ranks(arrays, name) for name in ("whole", "shortened")}
+        tables = {name: hashed_ids_struct(arrays, f"{name}_") for name in ("whole", "shortened")}
         self.struct = struct("PhoneticIndex", encoder=encoder.struct, **tables)
 
     def near(self, typed: str) -> list[int]:
         """Return the ranks of the words that sound about one edit from the typed one, in order."""
         indices = np.empty(_MAX_NEAR, np.int32)
         return sorted(set(indices[: _near(self.struct, packed([typed]), indices)].tolist()))
-
-
-def _hashed_ranks(arrays: Arrays, name: str) -> Struct:
-    hashes, indices = arrays[name]
-    return struct(
-        "HashedRanks",
-        hashes=hashes,
-        indices=indices.view(np.int32),
-        size=len(hashes),
-        directory=directory_struct(arrays[f"{name}_directory"]),
-    )

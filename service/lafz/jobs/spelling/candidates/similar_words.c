@@ -6,17 +6,20 @@
 #include "kernels/numbers.h"
 #include "kernels/top_k.h"
 
+enum { LENGTH_BITS = 8, LENGTH_MASK = (1 << LENGTH_BITS) - 1 };
+
 static uint64_t letter_bits(const Letters *word) {
     uint64_t bits = 0;
-    for (int i = 0; i < word->size; i++) bits |= 1ull << word->items[i] % 61;
+    for (int i = 0; i < word->size; i++) bits |= 1ull << (LENGTH_BITS + word->items[i] % 53);
     return bits;
 }
 
-void measure_words(const char *keys, const int32_t *counts, int size, Shape *shapes) {
+void measure_words(const char *keys, const int32_t *rows, const int32_t *counts, int size,
+                   Shape *shapes) {
     for (int i = 0; i < size; i++) {
         Letters word;
         decode_key(next_key(&keys), &word);
-        shapes[i] = (Shape){letter_bits(&word), log_count(counts[i]), word.size};
+        shapes[i] = (Shape){letter_bits(&word) | word.size, log_count(counts[rows[i]]), rows[i]};
     }
 }
 
@@ -45,15 +48,18 @@ static void choose_to_compare(const SimilarWords *words, const Letters *typed, d
     int count = find_buckets(words->index, typed, buckets);
     uint64_t typed_bits = letter_bits(typed);
     for (const Bucket *bucket = buckets; bucket < buckets + count; bucket++) {
-        for (int i = 0; i < bucket->size; i++) {
-            int32_t index = bucket->indices[i];
-            __builtin_prefetch(words->shapes + bucket->indices[lesser(i + 8, bucket->size - 1)]);
+        const uint32_t *entries = bucket->run.entries;
+        for (int i = 0; i < bucket->run.size; i++) {
+            int32_t index = entries[i] & bucket->rank_mask;
+            int32_t ahead = entries[lesser(i + 8, bucket->run.size - 1)] & bucket->rank_mask;
+            __builtin_prefetch(words->shapes + ahead);
             float at_best = promise_of(words, index, 1);
             if (at_best <= floor || !would_lead(top_k, score_of(at_best, index))) break;
-            uint64_t other = words->shapes[index].letters;
+            int length = words->shapes[index].letters & LENGTH_MASK;
+            uint64_t other = words->shapes[index].letters ^ length;
             int fewest = greater(greater(__builtin_popcountll(typed_bits & ~other),
                                          __builtin_popcountll(other & ~typed_bits)),
-                                 greater(abs(typed->size - words->shapes[index].length), 1));
+                                 greater(abs(typed->size - length), 1));
             float promise = promise_of(words, index, fewest);
             if (promise > floor) offer_once(top_k, score_of(promise, index), index);
         }
@@ -66,7 +72,7 @@ static void choose_to_keep(const SimilarWords *words, const Letters *typed, doub
     // Fetching all the words in a separate loop lets the processor wait for their memory together.
     Key keys[compared->size + 1];
     for (int i = 0; i < compared->size; i++) {
-        keys[i] = word_at(words->lexicon, words->rows[compared->items[i].item]);
+        keys[i] = word_at(words->lexicon, words->shapes[compared->items[i].item].row);
         __builtin_prefetch(keys[i].bytes);
     }
     for (int i = 0; i < compared->size; i++) {
@@ -85,17 +91,13 @@ static void choose_to_keep(const SimilarWords *words, const Letters *typed, doub
     }
 }
 
-void find_similar(const SimilarWords *words, const char *typed, int count, const double *floors,
-                  int32_t *rows) {
+int find_similar(const SimilarWords *words, Key typed, double floor, int32_t *rows) {
     Scored first[words->compared], second[words->kept];
-    for (int owner = 0; owner < count; owner++) {
-        Letters word;
-        decode_key(next_key(&typed), &word);
-        TopK compared = {first, words->compared, 0}, kept = {second, words->kept, 0};
-        choose_to_compare(words, &word, floors[owner], &compared);
-        choose_to_keep(words, &word, floors[owner], &compared, &kept);
-        for (int i = 0; i < words->kept; i++) {
-            *rows++ = i < kept.size ? words->rows[second[i].item] : ABSENT;
-        }
-    }
+    TopK compared = {first, words->compared, 0}, kept = {second, words->kept, 0};
+    Letters word;
+    decode_key(typed, &word);
+    choose_to_compare(words, &word, floor, &compared);
+    choose_to_keep(words, &word, floor, &compared, &kept);
+    for (int i = 0; i < kept.size; i++) rows[i] = words->shapes[second[i].item].row;
+    return kept.size;
 }

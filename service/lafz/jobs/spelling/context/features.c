@@ -4,79 +4,61 @@
 #include "kernels/top_k.h"
 
 enum { NEARBY = 50 };  // tokens on either side
-enum { CHOICE_FEATURES = sizeof(ChoiceFeatures) / sizeof(float) };
 
-typedef union {
-    ChoiceFeatures named;
-    float all[CHOICE_FEATURES];
-} Choice;
-
-typedef struct {
-    SuspectFeatures suspect;
-    Choice typed, gain;
-} Row;
-
-// A hypothesis is one word, or two with a space between them.
+// A hypothesis as the n-grams see it.
 typedef struct {
     int64_t first, last;
     int shortest;  // the number of letters in its shorter word
     bool is_two;
     double prior;
     Lifts lifts;
-} Hypothesis;
+} Choice;
 
-static double score_of(const Hypothesis *scored) {
-    return scored->prior + scored->lifts.before + scored->lifts.after;
+static double score_of(const Choice *choice) {
+    return choice->prior + choice->lifts.before + choice->lifts.after;
 }
 
-static Hypothesis read_hypothesis(const Ngrams *ngrams, Neighbours around, Key key, double prior) {
-    Hypothesis scored = {.shortest = key.size, .prior = prior};
-    for (int start = 0, end = 0; end <= key.size; end++) {
-        if (end < key.size && key.bytes[end] != ' ') continue;
-        Key word = {key.bytes + start, end - start};
-        scored.last = token_id(ngrams->vocabulary, word);
-        scored.is_two = start > 0;
-        scored.first = scored.is_two ? scored.first : scored.last;
-        scored.shortest = lesser(scored.shortest, count_letters(word));
-        start = end + 1;
+static Choice read_choice(const Ngrams *ngrams, Neighbours around, const Hypothesis *one) {
+    int64_t id = token_id(ngrams->vocabulary, one->word);
+    Choice choice = {id, id, count_letters(one->word), .prior = one->log_probability};
+    if (one->second.size) {
+        choice.is_two = true;
+        choice.last = token_id(ngrams->vocabulary, one->second);
+        choice.shortest = lesser(choice.shortest, count_letters(one->second));
     }
-    scored.lifts = lifts_between(ngrams, around, scored.first, scored.last);
-    return scored;
+    choice.lifts = lifts_between(ngrams, around, choice.first, choice.last);
+    return choice;
 }
 
-static double log_sum(double a, double b) { return fmax(a, b) + log1p(exp(-fabs(a - b))); }
-
-// Chooses the hypotheses that get a row of features, and returns the number of rows.
-static int shortlist(Hypothesis *all, int count, ListedRow *listed) {
+// Chooses the hypotheses that get a row of features.
+static void shortlist(Suspect *suspect, Choice *all) {
     Scored best[CANDIDATES_LISTED];
     TopK top_k = {best, CANDIDATES_LISTED, 0};
+    int count = suspect->hypotheses.size;
     for (int i = FIRST_CANDIDATE; i < count; i++) offer(&top_k, score_of(all + i), i);
     for (int i = FIRST_CANDIDATE; i < count; i++) {
         bool is_left = true;
         for (int index = 0; index < top_k.size; index++) is_left &= best[index].item != i;
         if (is_left) all[NOT_FOUND].prior = log_sum(all[NOT_FOUND].prior, all[i].prior);
     }
-    int size = 0;
-    listed[size++] = (ListedRow){AS_TYPED, false};
-    listed[size++] = (ListedRow){NOT_FOUND, false};
-    for (int i = 0; i < top_k.size; i++) listed[size++] = (ListedRow){best[i].item, false};
-    listed[size++] = (ListedRow){NOT_FOUND, false};
-    return size;
+    suspect->listed[suspect->rows++] = AS_TYPED;
+    suspect->listed[suspect->rows++] = NOT_FOUND;
+    for (int i = 0; i < top_k.size; i++) suspect->listed[suspect->rows++] = best[i].item;
+    suspect->listed[suspect->rows++] = NOT_FOUND;
 }
 
 // Marks the rows that the network should score. It scores none unless the n-grams rank the best
 // candidate close to another hypothesis. Then it scores the typed word and the close candidates.
-static void leave_open(const Hypothesis *all, ListedRow *listed, int size, double margin) {
+static void leave_open(Suspect *suspect, const Choice *all, double margin) {
     double best = -INFINITY, rival = -INFINITY;
-    for (int i = 0; i < size - 1; i++) {
-        double score = score_of(all + listed[i].hypothesis);
-        *(i == FIRST_CANDIDATE ? &best : &rival) =
-            i == FIRST_CANDIDATE ? score : fmax(rival, score);
+    for (int i = 0; i < suspect->rows - 1; i++) {
+        double *highest = i == FIRST_CANDIDATE ? &best : &rival;
+        *highest = fmax(*highest, score_of(all + suspect->listed[i]));
     }
     if (!(fabs(best - rival) < margin)) return;
-    listed[AS_TYPED].is_open = true;
-    for (int i = FIRST_CANDIDATE; i < size - 1; i++) {
-        listed[i].is_open = score_of(all + listed[i].hypothesis) > fmax(best, rival) - margin;
+    suspect->is_open[AS_TYPED] = true;
+    for (int i = FIRST_CANDIDATE; i < suspect->rows - 1; i++) {
+        suspect->is_open[i] = score_of(all + suspect->listed[i]) > fmax(best, rival) - margin;
     }
 }
 
@@ -85,92 +67,132 @@ static float log_pair_count(const Ngrams *ngrams, int64_t first, int64_t last) {
 }
 
 static ChoiceFeatures describe_choice(const Ngrams *ngrams, Neighbours around,
-                                      const Hypothesis *scored) {
-    double first = count_of_id(ngrams->vocabulary, scored->first);
-    double last = count_of_id(ngrams->vocabulary, scored->last);
+                                      const Choice *choice) {
+    double first = count_of_id(ngrams->vocabulary, choice->first);
+    double last = count_of_id(ngrams->vocabulary, choice->last);
     return (ChoiceFeatures){
-        .odds = scored->prior,
+        .odds = choice->prior,
         .count = log_count(fmin(first, last)),
         .greater_count = log_count(fmax(first, last)),
-        .length = log(greater(scored->shortest, 1)),
-        .pair_within = scored->is_two ? log_pair_count(ngrams, scored->first, scored->last) : 0,
-        .pair_before = log_pair_count(ngrams, around.near, scored->first),
-        .pair_after = log_pair_count(ngrams, scored->last, around.following),
-        .counts_before = scored->lifts.before,
-        .counts_after = scored->lifts.after,
+        .length = log(greater(choice->shortest, 1)),
+        .pair_within = choice->is_two ? log_pair_count(ngrams, choice->first, choice->last) : 0,
+        .pair_before = log_pair_count(ngrams, around.near, choice->first),
+        .pair_after = log_pair_count(ngrams, choice->last, around.following),
+        .counts_before = choice->lifts.before,
+        .counts_after = choice->lifts.after,
     };
 }
 
-static Passage nearby_of(const Passage *passage, SuspectSpan suspect) {
-    int start = greater(0, suspect.start - NEARBY);
-    return (Passage){passage->ngrams, passage->ids + start,
-                     lesser(passage->length, suspect.end + NEARBY) - start};
+static ChoiceFeatures gain_over(ChoiceFeatures typed, ChoiceFeatures other) {
+    for (size_t i = 0; i < sizeof typed / sizeof(float); i++) {
+        ((float *)&other)[i] -= ((float *)&typed)[i];
+    }
+    return other;
 }
 
-static bool is_used(Passage nearby, int64_t id) {
-    for (int i = 0; i < nearby.length; i++) {
-        if (nearby.ids[i] == id) return true;
+static int32_t first_nearby(const Suspect *suspect) {
+    return greater(0, suspect->position - NEARBY);
+}
+
+static int32_t end_nearby(const Suspect *suspect) {
+    return lesser(suspect->passage->length, end_of(suspect) + NEARBY);
+}
+
+static bool is_used_nearby(const Suspect *suspect, int64_t id) {
+    for (int32_t i = first_nearby(suspect), end = end_nearby(suspect); i < end; i++) {
+        if (suspect->passage->ids[i] == id) return true;
     }
     return false;
 }
 
-static SuspectFeatures describe_suspect(const Passage *passage, SuspectSpan suspect) {
-    Passage nearby = nearby_of(passage, suspect);
+static bool is_confused(const Context *context, Key typed, const Hypothesis *other) {
+    char bytes[MAX_BYTES];
+    Key pair = {bytes, typed.size + 1 + other->word.size};
+    if (other->second.size || pair.size >= MAX_BYTES) return false;
+    write_key(other->word, write_key(typed, bytes));
+    bytes[typed.size] = ' ';
+    return find_word(context->confused, pair) != ABSENT;
+}
+
+static SuspectFeatures describe_suspect(const Context *context, const Suspect *suspect) {
+    const Passage *passage = suspect->passage;
+    int32_t first = first_nearby(suspect), last = end_nearby(suspect), end = end_of(suspect);
     // Many unknown words nearby are a sign of a careless writer.
     double unseen = 0;
-    for (const int64_t *id = nearby.ids; id < nearby.ids + nearby.length; id++) {
-        bool is_other = id < passage->ids + suspect.start || id >= passage->ids + suspect.end;
-        unseen += is_other && !count_of_id(passage->ngrams->vocabulary, *id);
+    for (int32_t i = first; i < last; i++) {
+        bool is_other = i < suspect->position || i >= end;
+        unseen += is_other && !count_of_id(passage->ngrams->vocabulary, passage->ids[i]);
     }
+    Key typed = passage->keys[suspect->position];
     return (SuspectFeatures){
-        .unseen_nearby = sqrt(unseen / nearby.length),
-        .tokens_nearby = log(nearby.length),
-        .alone = suspect.is_alone,
-        .real_word = suspect.is_real_word,
-        .split = suspect.end - suspect.start > 1,
-        .typed_misspelt = suspect.is_misspelt,
+        .unseen_nearby = sqrt(unseen / (last - first)),
+        .tokens_nearby = log(last - first),
+        .alone = passage->is_one_word,
+        .real_word = suspect->kind == REAL_WORD,
+        .split = suspect->kind == SPLIT,
+        .network_read = suspect->is_open[AS_TYPED],
+        .typed_misspelt = suspect->kind != SPLIT && is_misspelt(context->spaces, typed),
     };
 }
 
-static void describe_rows(const Passage *passage, SuspectSpan suspect, const Hypothesis *all,
-                          const ListedRow *listed, int size, Row *rows) {
-    Neighbours around = neighbours_of(passage, suspect.start, suspect.end);
-    Row shared = {.suspect = describe_suspect(passage, suspect),
-                  .typed.named = describe_choice(passage->ngrams, around, all + AS_TYPED)};
-    shared.suspect.network_read = listed[AS_TYPED].is_open;
-    for (int i = 0; i < size; i++) {
-        int hypothesis = listed[i].hypothesis;
-        const Hypothesis *scored = all + hypothesis;
-        Row row = shared;
-        row.suspect.prior = scored->prior;
+static void describe_rows(const Context *context, const Suspect *suspect, Neighbours around,
+                          const Choice *all, ContextRow *rows) {
+    const Ngrams *ngrams = suspect->passage->ngrams;
+    const Hypothesis *items = suspect->hypotheses.items;
+    ContextRow shared = {.suspect = describe_suspect(context, suspect),
+                         .typed = describe_choice(ngrams, around, all + AS_TYPED)};
+    for (int i = 0; i < suspect->rows; i++) {
+        int hypothesis = suspect->listed[i];
+        const Choice *choice = all + hypothesis;
+        bool is_other_word = hypothesis >= FIRST_CANDIDATE && !choice->is_two;
+        ContextRow row = shared;
+        row.suspect.prior = choice->prior;
         row.suspect.as_typed = hypothesis == AS_TYPED;
         row.suspect.not_found = hypothesis == NOT_FOUND;
-        row.suspect.rest = i == size - 1;
-        row.suspect.two_words = scored->is_two;
-        row.suspect.nearby = hypothesis >= FIRST_CANDIDATE && !scored->is_two &&
-                             is_used(nearby_of(passage, suspect), scored->first);
-        row.gain.named = describe_choice(passage->ngrams, around, scored);
-        for (int index = 0; index < CHOICE_FEATURES; index++)
-            row.gain.all[index] -= row.typed.all[index];
+        row.suspect.rest = i == suspect->rows - 1;
+        row.suspect.two_words = choice->is_two;
+        row.suspect.nearby = is_other_word && is_used_nearby(suspect, choice->first);
+        row.suspect.confused = is_other_word && suspect->kind != SPLIT &&
+                               is_confused(context, items[AS_TYPED].word, items + hypothesis);
+        row.gain = gain_over(shared.typed, describe_choice(ngrams, around, choice));
         rows[i] = row;
     }
 }
 
-void describe_suspects(const Passage *passage, const SuspectSpan *suspects, int count,
-                       const char *keys, const double *log_probabilities, double margin,
-                       int32_t *bounds, ListedRow *listed, float *features) {
-    bounds[0] = 0;
-    for (int owner = 0; owner < count; owner++) {
-        SuspectSpan suspect = suspects[owner];
-        Neighbours around = neighbours_of(passage, suspect.start, suspect.end);
-        Hypothesis all[suspect.hypotheses];
-        for (int i = 0; i < suspect.hypotheses; i++) {
-            all[i] =
-                read_hypothesis(passage->ngrams, around, next_key(&keys), *log_probabilities++);
+int describe_suspects(const Context *context, Suspect *suspects, int count, Hypothesis *hypotheses,
+                      float *features) {
+    int rows = 0;
+    for (Suspect *suspect = suspects; suspect < suspects + count; suspect++) {
+        open_suspect(context, suspect, hypotheses);
+        Neighbours around = neighbours_of(suspect->passage, suspect->position, end_of(suspect));
+        Choice all[suspect->hypotheses.size];
+        for (int i = 0; i < suspect->hypotheses.size; i++) {
+            all[i] = read_choice(suspect->passage->ngrams, around, hypotheses++);
         }
-        int first = bounds[owner], size = shortlist(all, suspect.hypotheses, listed + first);
-        leave_open(all, listed + first, size, margin);
-        describe_rows(passage, suspect, all, listed + first, size, (Row *)features + first);
-        bounds[owner + 1] = first + size;
+        shortlist(suspect, all);
+        leave_open(suspect, all, context->margin);
+        describe_rows(context, suspect, around, all, (ContextRow *)features + rows);
+        rows += suspect->rows;
+    }
+    return rows;
+}
+
+void revise_suspects(Suspect *suspects, int count, const float *features, const float *logits,
+                     const double *calibration) {
+    const ContextRow *rows = (const ContextRow *)features;
+    for (Suspect *suspect = suspects; suspect < suspects + count; suspect++) {
+        Hypothesis *items = suspect->hypotheses.items;
+        int rest = suspect->rows - 1;
+        // To add the same to every hypothesis changes nothing, so the unlisted ones stay.
+        double of_rest = logits[rest] - rows[rest].suspect.prior;
+        for (int i = 0; i < rest; i++) {
+            items[suspect->listed[i]].log_probability +=
+                logits[i] - rows[i].suspect.prior - of_rest;
+        }
+        if (!suspect->passage->is_one_word) {
+            items[AS_TYPED].log_probability -= calibration[suspect->kind];
+        }
+        normalise_hypotheses(&suspect->hypotheses);
+        rows += suspect->rows, logits += suspect->rows;
     }
 }

@@ -1,133 +1,132 @@
-"""Shortlist each suspect's hypotheses, and describe how each fits the text around it."""
+"""Find a text's suspects, and describe how each of their hypotheses fits the text around it."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain, pairwise
-from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lafz.common.arrays import Floats
-from lafz.common.slices import Steps, select
+from lafz.common.slices import Steps, finish, gather
 from lafz.jobs.spelling.candidates.known_words import KnownWords
-from lafz.jobs.spelling.context.network_fit import Gap, NetworkFit
-from lafz.jobs.spelling.context.real_words import RealWordErrors
-from lafz.jobs.spelling.context.splits_and_joins import SplitsAndJoins
-from lafz.jobs.spelling.context.token_ids import Passage
+from lafz.jobs.spelling.context.real_words import open_confusions
+from lafz.jobs.spelling.passage import Passage
+from lafz.jobs.spelling.ranking.word_ranker import Ranked
 from lafz.jobs.spelling.rules import Rules
 from lafz.jobs.spelling.schema import SpellingConfig
-from lafz.jobs.spelling.suspects import Suspect, Suspicion
-from lafz.kernels import constant, field_names, kernel, packed, record
+from lafz.jobs.spelling.suspects import FIRST_CANDIDATE, Suspect, Suspicion
+from lafz.kernels import (
+    NULL,
+    Struct,
+    address_of,
+    array_of,
+    constant,
+    field_names,
+    kernel,
+    listed,
+    pointer_to,
+    struct,
+    written,
+)
 from lafz.runtime.components import Components
+from lafz.runtime.words.vocabulary import struct_of_words
 
 NAMES = [
     *field_names("SuspectFeatures"),
     *(f"typed_{name}" for name in field_names("ChoiceFeatures")),
     *(f"{name}_gain" for name in field_names("ChoiceFeatures")),
 ]
+KINDS = Suspicion.RARE_WORD, Suspicion.REAL_WORD, Suspicion.SPLIT  # as the kernels number them
 
-_CONFUSED = NAMES.index("confused")
-_TYPED_FIT = [NAMES.index(f"typed_network_{side}") for side in ("before", "after")]
-_FIT_GAIN = [NAMES.index(f"network_{side}_gain") for side in ("before", "after")]
-_MAX_ROWS, _LISTED_ROW = constant("MAX_ROWS"), record("ListedRow")
-_describe = kernel("describe_suspects")
+_RARE_WORD, _SPLIT, _MAX_ROWS = map(constant, ("RARE_WORD", "SPLIT", "MAX_ROWS"))
+_TOKENS_PER_SLICE = 512
+_add_cuts, _find, _describe = map(kernel, ("add_cuts", "find_suspects", "describe_suspects"))
+_ask, _add_fits = kernel("ask_network"), kernel("add_fits")
+_suspects, _hypotheses = array_of("Suspect"), array_of("Hypothesis")
+_questions, _numbers, _bytes = array_of("Questions"), array_of("int32_t"), array_of("char")
 
 
-class Shortlists(NamedTuple):
-    """Rows of features. A suspect has AS_TYPED, NOT_FOUND, its best candidates, and the `rest`."""
+class Lead(NamedTuple):
+    """A suspect that has yet to be read. These are the first fields of the kernels' `Suspect`."""
 
-    spans: list[slice]
-    hypotheses: list[int]  # for each row, which of its suspect's it is
-    features: Floats
+    passage: Struct
+    position: int
+    kind: int
+    ranked: Struct = NULL
 
-    def listed(self) -> Iterator[list[int]]:
-        """Return, for each suspect, the hypotheses that have a row."""
-        return (self.hypotheses[span][:-1] for span in self.spans)
+
+class Described(NamedTuple):
+    suspects: Struct  # a C array
+    features: Floats  # each suspect's rows, in order
+    held: Struct  # their hypotheses
+
+    def suspect(self, index: int) -> Suspect:
+        one = self.suspects[index]
+        return Suspect.read(one.position, address_of(one, "hypotheses"), KINDS[one.kind])
 
 
 class ContextFeatures:
     def __init__(self, components: Components, rules: Rules) -> None:
-        config = components.bundle.config(SpellingConfig)
-        self._spaces = SplitsAndJoins(components, rules, config.space_error_chance)
-        self._real_words = RealWordErrors(components)
-        self._fit = NetworkFit(components, config.words_before)
-        self._rules, self._margin = rules, config.network_margin
+        config, self._network = components.bundle.config(SpellingConfig), components.language_model
+        counts = components.vocabulary.top_counts + 1
+        self._log_frequencies = pointer_to(np.log(counts / counts.sum()))
+        confusions, most_rivals = open_confusions(components)
+        self._capacity = max(
+            FIRST_CANDIDATE + most_rivals, config.search.kept + constant("OTHER_HYPOTHESES")
+        )
+        self._spaces = struct(
+            "Spaces",
+            ngrams=components.ngrams.struct,
+            corrections=struct_of_words(rules.corrections),
+            error_probability=config.space_error_chance,
+        )
+        self._struct = struct(
+            "Context",
+            spaces=self._spaces,
+            confusions=confusions,
+            confused=struct_of_words(map(" ".join, rules.confused)),
+            words_before=config.words_before,
+            margin=config.network_margin,
+        )
 
-    def suspects(
-        self, passage: Passage, rare: Sequence[Suspect], known: KnownWords
-    ) -> Steps[list[Suspect]]:
-        """Return the rare words that are worth reading in context, and the suspects that context
-        adds.
-        """
-        rare = [suspect for suspect in rare if suspect.suspicion is not Suspicion.LISTED]
-        spaced = yield from self._spaces.suspects(passage.keys, passage.ids, rare, known)
-        suspects = yield from select(spaced, attrgetter("is_worth_a_look"))
-        if not passage.is_one_word:
-            suspects += yield from self._real_words.suspects(passage, known)
-        return suspects
+    def add_cuts(self, ranked: Ranked) -> Steps[None]:
+        """Let each rare word be read as two words too."""
+        for words in ranked.batches:
+            _add_cuts(self._spaces, words.struct)
+            yield
 
-    def __call__(self, groups: Sequence[tuple[Passage, Sequence[Suspect]]]) -> Shortlists:
-        """Describe the suspects of several texts, with one run of the network."""
-        capacity = _MAX_ROWS * sum(len(suspects) for _, suspects in groups)
-        listed = np.empty(capacity, _LISTED_ROW)
-        features, edges = np.empty((capacity, len(NAMES)), np.float32), [0]
-        for passage, suspects in groups:
-            first = edges[-1]
-            ends = self._describe(passage, suspects, listed[first:], features[first:])
-            edges += [first + end for end in ends]
+    def leads(self, passage: Passage, ranked: Ranked, known: KnownWords) -> Steps[list[Lead]]:
+        """Return the rare words that are worth a look, and the suspects that context adds."""
+        rare = ranked.worth_a_look(passage)
+        leads = yield from gather(Lead(passage.struct, i, _RARE_WORD, one) for i, one in rare)
+        for first in range(0, len(passage.keys), _TOKENS_PER_SLICE):
+            leads += self._other_leads(passage, first, known)
+            yield
+        return leads
 
-        spans, size = [slice(*pair) for pair in pairwise(edges)], edges[-1]
-        hypotheses, are_open = (listed[name][:size].tolist() for name in ("hypothesis", "is_open"))
-        each = ((passage.keys, suspect) for passage, suspects in groups for suspect in suspects)
-        confused, gaps, opened = [], [], []
-        for (keys, suspect), span in zip(each, spans, strict=True):
-            words = suspect.candidates.hypotheses
-            confused += [
-                (words[0], words[index]) in self._rules.confused for index in hypotheses[span]
-            ]
-            if rows := [row for row in range(span.start, span.stop) if are_open[row]]:
-                choices = [words[hypotheses[row]] for row in rows]
-                gaps.append(Gap(keys, suspect.position, suspect.end, choices))
-                opened.append((span, rows))
-        features[:size, _CONFUSED] = confused
-        if gaps:
-            _add_fits(features, opened, self._fit(gaps))
-        return Shortlists(spans, hypotheses, features[:size])
+    def _other_leads(self, passage: Passage, first: int, known: KnownWords) -> Iterator[Lead]:
+        end = min(first + _TOKENS_PER_SLICE, len(passage.keys))
+        found = _numbers(4 * (end - first))
+        numbers = listed(found, _find(self._struct, passage.struct, first, end, found))
+        for position, kind in zip(numbers[::2], numbers[1::2], strict=True):
+            if not any(map(known.covers, passage.keys[position : position + 1 + (kind == _SPLIT)])):
+                yield Lead(passage.struct, position, kind)
 
-    def _describe(
-        self,
-        passage: Passage,
-        suspects: Sequence[Suspect],
-        listed: NDArray[np.void],
-        features: Floats,
-    ) -> list[int]:
-        """Fill in the first rows of the two arrays, and return where each suspect's rows end."""
-        choices = packed(chain(*(suspect.candidates.hypotheses for suspect in suspects)))
-        described = [self._span(passage, suspect) for suspect in suspects]
-        log_probabilities = np.concatenate([suspect.log_probabilities for suspect in suspects])
-        given = described, len(described), choices, log_probabilities, self._margin
-        bounds = np.empty(len(suspects) + 1, np.int32)
-        _describe(passage.struct, *given, bounds, listed, features)
-        ends: list[int] = bounds[1:].tolist()
-        return ends
+    def __call__(self, leads: Sequence[Lead]) -> Described:
+        """Describe suspects of any texts, with one run of the network."""
+        suspects, hypotheses = _suspects(leads), _hypotheses(len(leads) * self._capacity)
+        features = np.empty((_MAX_ROWS * len(leads), len(NAMES)), np.float32)
+        features = features[: _describe(self._struct, suspects, len(leads), hypotheses, features)]
+        self._read_by_network(suspects, features)
+        return Described(suspects, features, hypotheses)
 
-    def _span(self, passage: Passage, suspect: Suspect) -> tuple[int, ...]:
-        """Return the fields of the kernel's `SuspectSpan` for a suspect."""
-        index = suspect.position, suspect.end, len(suspect.log_probabilities)
-        is_misspelt = self._rules.is_misspelt(suspect.candidates.typed)
-        return *index, passage.is_one_word, suspect.suspicion is Suspicion.REAL_WORD, is_misspelt
-
-
-def _add_fits(features: Floats, opened: Sequence[tuple[slice, list[int]]], fits: Floats) -> None:
-    """Write the network's scores into the features.
-
-    `fits` has one for each open row. Any other row gets a gain of 0.
-    """
-    read: list[int] = []
-    typed: list[int] = []
-    for span, rows in opened:
-        features[span, _TYPED_FIT] = fits[len(read)]
-        typed += [len(read)] * len(rows)
-        read += rows
-    features[np.array(read)[:, None], _FIT_GAIN] = fits - fits[typed]
+    def _read_by_network(self, suspects: Struct, features: Floats) -> None:
+        _ask(self._struct, suspects, len(suspects), counted := _questions(1))
+        if not (count := counted[0].count):
+            return
+        rows, cells = _bytes(counted[0].bytes), _numbers(count)
+        owners, ids = np.empty(count, np.intp), np.empty(count, np.int32)
+        questions = _questions([(rows, pointer_to(owners), pointer_to(ids), cells)])
+        _ask(self._struct, suspects, len(suspects), questions)
+        states = finish(self._network.states(written(rows, len(rows))))
+        scores = self._network.scores(states, owners, ids)
+        _add_fits(suspects, len(suspects), questions, scores, self._log_frequencies, features)

@@ -9,7 +9,9 @@ static double fit_of(const Passage *passage, Neighbours around, int64_t id) {
     return lifts.before + lifts.after;
 }
 
-static bool is_misfit(const Confusions *confusions, const Passage *passage, int i, int32_t row) {
+bool is_misfit(const Confusions *confusions, const Passage *passage, int32_t i) {
+    int32_t row = find_word(confusions->typed, passage->keys[i]);
+    if (row == ABSENT || passage->is_one_word) return false;
     Neighbours around = neighbours_of(passage, i, i + 1);
     // Take the text to begin a sentence, as nearly all do. Then a postposition is never suggested
     // as its first word.
@@ -22,12 +24,12 @@ static bool is_misfit(const Confusions *confusions, const Passage *passage, int 
     return false;
 }
 
-int find_misfits(const Confusions *confusions, const Passage *passage, const char *keys, int first,
-                 int count, int32_t *misfits) {
-    int size = 0;
-    for (int i = first; i < first + count; i++) {
-        int32_t row = find_word(confusions->typed, next_key(&keys));
-        if (row != ABSENT && is_misfit(confusions, passage, i, row)) misfits[size++] = i;
+Hypotheses rivals_of(const Confusions *confusions, Key typed, Hypothesis *items) {
+    Hypotheses list = hypotheses_about(typed, (Key){0}, items);
+    const int64_t *bounds = confusions->bounds + find_word(confusions->typed, typed);
+    for (int32_t rival = (int32_t)bounds[0]; rival < bounds[1]; rival++) {
+        add_hypothesis(&list, word_at(confusions->rivals, rival), NAN, confusions->log_odds[rival]);
     }
-    return size;
+    normalise_hypotheses(&list);
+    return list;
 }

@@ -2,13 +2,10 @@
 
 import math
 from collections import Counter
+from collections.abc import Sequence
 from functools import cached_property
 
-import numpy as np
-from numpy.typing import NDArray
-
 from lafz.bundles.lexicon import Lexicon
-from lafz.common.arrays import log_softmax
 from lafz.jobs.spelling.rules import Rules
 from lafz.jobs.spelling.suspects import AS_TYPED, FIRST_CANDIDATE, Candidates, Suspect, Suspicion
 from lafz.jobs.spelling.variants import Style
@@ -17,7 +14,6 @@ from lafz.text.tokens import Keys
 # A variant below this share of the likeliest one is too rare to offer.
 _MIN_SHARE_OF_A_VARIANT = 0.02
 _SELDOM = 0.07  # a spelling is seldom used if its count is below this share of the usual spelling's
-_NO_PROBABILITY = 1e-300
 
 
 class Adjuster:
@@ -36,10 +32,7 @@ class Adjuster:
 
         Variants of the typed word count as correct.
         """
-        (typed, keys, similarities), probabilities = (
-            suspect.candidates,
-            np.exp(suspect.log_probabilities),
-        )
+        (typed, keys, similarities), probabilities = suspect.candidates, [*suspect.probabilities]
         typed_plain, *plains = self._rules.variants.plain([typed, *keys])
         may_vary, count = not self._rules.is_misspelt(typed), self._lexicon.count
         if self._is_one_word:  # a spelling that hardly anyone uses is what the caller asks about
@@ -63,11 +56,9 @@ class Adjuster:
         offered = probabilities[FIRST_CANDIDATE:]
         kept = [self._in_style(group, suspect.candidates, offered) for group in groups.values()]
         sums = [sum(offered[index] for index in group) for group in groups.values()]
+        candidates = Candidates(typed, [keys[i] for i in kept], [similarities[i] for i in kept])
         return suspect._replace(
-            candidates=Candidates(typed, [keys[index] for index in kept], similarities[kept]),
-            log_probabilities=np.log(
-                np.maximum([*probabilities[:FIRST_CANDIDATE], *sums], _NO_PROBABILITY)
-            ),
+            candidates=candidates, probabilities=probabilities[:FIRST_CANDIDATE] + sums
         )
 
     def given_repeats(self, suspect: Suspect) -> Suspect:
@@ -85,11 +76,12 @@ class Adjuster:
         return shifted(suspect, -math.log(uses))
 
     def _in_style(
-        self, group: list[int], candidates: Candidates, probabilities: NDArray[np.float64]
+        self, group: list[int], candidates: Candidates, probabilities: Sequence[float]
     ) -> int:
         if len(group) == 1:
             return group[0]
-        least, fit = _MIN_SHARE_OF_A_VARIANT * probabilities[group].max(), self._rules.variants.fit
+        least = _MIN_SHARE_OF_A_VARIANT * max(map(probabilities.__getitem__, group))
+        fit = self._rules.variants.fit
         typed, keys, _ = candidates
         usual = (index for index in group if probabilities[index] >= least)
         return max(
@@ -99,6 +91,7 @@ class Adjuster:
 
 def shifted(suspect: Suspect, log_odds: float) -> Suspect:
     """Return the suspect with `log_odds` added to the log-odds that it is wrong."""
-    log_probabilities = suspect.log_probabilities.copy()
-    log_probabilities[AS_TYPED] -= log_odds
-    return suspect._replace(log_probabilities=log_softmax(log_probabilities))
+    odds = [*suspect.probabilities]
+    odds[AS_TYPED] *= math.exp(-log_odds)
+    total = sum(odds)
+    return suspect._replace(probabilities=[one / total for one in odds])

@@ -15,6 +15,15 @@ _CUT_ABOVE = 0.3  # nearly any name can be cut into two words
 _SUGGEST_ABOVE_ALONE = 0.03
 
 
+def least_doubts(config: SpellingConfig) -> dict[Suspicion, float]:
+    """Return the probability of error that each kind of suspect must pass to be flagged."""
+    return {
+        Suspicion.RARE_WORD: config.flag_above,
+        Suspicion.REAL_WORD: min(config.confused_above, config.common_above),
+        Suspicion.SPLIT: _LIKELIER_THAN_NOT,
+    }
+
+
 class Limits(NamedTuple):
     flag_above: float
     suggest_above: float
@@ -54,6 +63,8 @@ class Limits(NamedTuple):
 def flagged(suspects: Sequence[Suspect], limits: Limits) -> Steps[list[Suspect]]:
     """Choose the suspects to flag, in order. Where two overlap, a join wins over a single word."""
     suspects = yield from select(suspects, limits.is_flagged)
+    if len(suspects) < 2:
+        return suspects
     ranked = yield from gather(
         (suspect.position - suspect.end, -suspect.error_probability, index)
         for index, suspect in enumerate(suspects)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from operator import itemgetter
 
 from lafz.jobs.spelling.candidates.finder import CandidateFinder
 from lafz.jobs.spelling.candidates.known_words import KnownWords
@@ -16,7 +17,7 @@ from lafz.jobs.spelling.findings import (
     Suggestion,
 )
 from lafz.jobs.spelling.schema import SpellcheckRequest
-from lafz.jobs.spelling.suspects import Suspect, Suspicion
+from lafz.jobs.spelling.suspects import FIRST_CANDIDATE, Suspect, Suspicion
 from lafz.runtime.components import Components
 from lafz.text.forms import match_capitals
 from lafz.text.tokens import Kind, Token
@@ -70,10 +71,8 @@ class Suggester:
     def _offer(self, suspect: Suspect) -> tuple[_Ranked, bool]:
         """Return the suggestions, and whether to apply the first."""
         request, (typed, keys, similarities) = self.request, suspect.candidates
-        rows = zip(
-            keys, suspect.candidate_probabilities.tolist(), similarities.tolist(), strict=True
-        )
-        ranked = sorted(rows, key=lambda row: -row[1])
+        rows = zip(keys, suspect.probabilities[FIRST_CANDIDATE:], similarities, strict=True)
+        ranked = sorted(rows, key=itemgetter(1), reverse=True)
         # Decide this before offensive words are withheld, so that a runner-up is never applied
         # instead.
         certain = [key for key, _, _ in ranked[:1] if self._is_safe(suspect)]
@@ -115,7 +114,7 @@ class Suggester:
         nearest = self.finder.nearest(typed, self.known, self.request.top_k + _SPARE_NEIGHBOURS)
         return [
             (key, max(0.0, similarity), similarity)
-            for key, similarity in zip(nearest.keys, nearest.similarities.tolist(), strict=True)
+            for key, similarity in zip(nearest.keys, nearest.similarities, strict=True)
         ]
 
     def _as_written(self, key: str, typed: str) -> str:

@@ -1,7 +1,7 @@
 """Find words that do not agree with their sentence, with the tagger."""
 
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, chain, pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from lafz.bundles.grammar import CHANGES, GrammarConfig
 from lafz.common.arrays import sigmoid
-from lafz.common.slices import Steps
+from lafz.common.slices import Steps, gather
 from lafz.jobs.job import Slices
+from lafz.jobs.spelling.checkers import Text
 from lafz.jobs.spelling.findings import CheckedText, Finding, finding_of
 from lafz.jobs.spelling.grammar.tagger import Tagger
 from lafz.jobs.spelling.schema import SpellcheckRequest
@@ -21,7 +22,7 @@ from lafz.text.rows import runs_of_like_length
 from lafz.text.sentences import SENTENCE_ENDS, sentence_lengths
 from lafz.text.tokens import Keys, Token
 
-_TOKENS_PER_RUN = 512
+_TOKENS_PER_RUN, _FINDINGS_PER_SLICE = 512, 32
 _LONGEST_SENTENCE = 256  # tokens; a longer one is read in parts
 _FEWEST_TOKENS = 3
 _ROUNDS = 3
@@ -43,28 +44,35 @@ class Agreement:
         self._components, self._tagger = components, Tagger(components)
         self._language = components.manifest.language
         self._rules = rules_of(self._language)
+        self._own_rules = [
+            (name, rule)
+            for name, rule in self._rules.items()
+            if rule.kind == "grammar" and not rule.patterns
+        ]
         self._postpositions, self._ergative = set(config.postpositions), set(config.ergative)
         self._conjunctions = set(config.conjunctions)
-        self._is_end = np.zeros(len(self._tagger.table.forms), bool)
+        self._is_end = np.zeros(len(self._tagger.forms), bool)
         self._is_end[self._tagger.rows(list(SENTENCE_ENDS))] = True
         self._is_end[0] = False
 
-    def __call__(self, requests: Sequence[SpellcheckRequest]) -> Slices[CheckedText]:
+    def __call__(self, texts: Sequence[Text]) -> Slices[CheckedText]:
         size = self._components.runtime.run_size(_CHARACTERS_TOGETHER)
-        for group in runs_of_like_length([len(one.text) for one in requests], size, size):
-            texts = []
-            for request in (requests[index] for index in group):
-                is_wanted = request.context and "grammar" not in request.disabled_rules
-                texts.append((yield from self._components.keys(request.text)) if is_wanted else [])
-            edges = list(accumulate(map(len, texts), initial=0))
-            fixes, checked = (yield from self._fixes(list(chain(*texts)), edges[1:])), {}
+        for group in runs_of_like_length([len(text.request.text) for text in texts], size, size):
+            rows = [texts[index].keys if self._is_wanted(texts[index]) else () for index in group]
+            edges = list(accumulate(map(len, rows), initial=0))
+            fixes, checked = (yield from self._fixes(list(chain(*rows)), edges[1:])), {}
             in_order = sorted(fixes.items())
-            for index, keys, (start, end) in zip(group, texts, pairwise(edges), strict=True):
-                own = {i - start: fix for i, fix in in_order if start <= i < end}
-                tokens = (yield from self._components.tokens(requests[index].text)) if own else []
-                findings = self._findings(requests[index], tokens, keys, own) if own else ()
-                checked[index] = CheckedText(list(findings), [])
+            for index, (start, end) in zip(group, pairwise(edges), strict=True):
+                text, findings = texts[index], []
+                if own := {i - start: fix for i, fix in in_order if start <= i < end}:
+                    tokens = yield from text.tokens()
+                    found = self._findings(text.request, tokens, text.keys, own)
+                    findings = yield from gather(found, _FINDINGS_PER_SLICE)
+                checked[index] = CheckedText(findings, [])
             yield checked
+
+    def _is_wanted(self, text: Text) -> bool:
+        return any(starmap(text.wants, self._own_rules))
 
     def _fixes(self, keys: Keys, text_ends: Sequence[int]) -> Steps[dict[int, _Fix]]:
         """Mend each sentence's surest error, and read it again.
@@ -93,10 +101,10 @@ class Agreement:
     def _surest(
         self, rows: NDArray[np.int32], sentences: Sequence[range]
     ) -> Iterator[tuple[range, int, _Fix]]:
-        table, lengths = self._tagger.table, list(map(len, sentences))
+        tagger, lengths = self._tagger, list(map(len, sentences))
         typed = np.concatenate([rows[one.start : one.stop] for one in sentences])
-        asked, gains = self._tagger(typed, lengths)
-        odds = gains + table.biases.take(typed.take(asked), 0)
+        asked, gains = tagger(typed, lengths)
+        odds = gains + tagger.biases.take(typed.take(asked), 0)
         if odds.max(initial=-np.inf) <= -_LARGEST_BONUS:
             return
         ends = np.cumsum(lengths)
@@ -111,8 +119,8 @@ class Agreement:
             surest[numbers[place]] = place, column
         for number, (place, column) in surest.items():
             row, sentence = typed[asked[place]], sentences[number]
-            change = CHANGES[table.changes[row, column]]
-            fix = _Fix(int(table.forms[row, column]), change, odds.item(place, column))
+            change = CHANGES[tagger.changes[row, column]]
+            fix = _Fix(int(tagger.forms[row, column]), change, odds.item(place, column))
             yield sentence, int(sentence.stop - ends[number] + asked[place]), fix
 
     def _findings(
@@ -180,9 +188,7 @@ class Agreement:
         rows = self._tagger.rows([*keys[index + 1 : index + 1 + _VERB_WITHIN], "."])
         rest = rows[: self._is_end[rows].argmax()]
         is_last = len(rest) == 0 or (
-            len(rest) == 1
-            and self._tagger.table.forms[rest[0], 1] > 0
-            and len(keys[index + 1]) <= 3
+            len(rest) == 1 and self._tagger.forms[rest[0], 1] > 0 and len(keys[index + 1]) <= 3
         )
         return bool(is_last) and not self._ergative.isdisjoint(clause)
 

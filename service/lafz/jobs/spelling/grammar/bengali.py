@@ -7,10 +7,9 @@ from itertools import chain, groupby
 
 from lafz.common.slices import gather
 from lafz.jobs.job import Slices
-from lafz.jobs.spelling.checkers import without_overlaps
+from lafz.jobs.spelling.checkers import Text, without_overlaps
 from lafz.jobs.spelling.findings import CheckedText, Finding, finding_of
 from lafz.jobs.spelling.grammar.bengali_verbs import FIRST, HONORIFIC, THIRD, Verbs
-from lafz.jobs.spelling.schema import SpellcheckRequest
 from lafz.languages import language_file, read_table
 from lafz.languages.language import BengaliForms
 from lafz.languages.rules import rules_of
@@ -22,6 +21,8 @@ BENGALI = "bn"
 
 _Fix = tuple[str, int, str]  # a rule, the index of a token, and the word that should stand there
 
+_RULES = "bn.pronoun-verb", "bn.double-plural", "bn.mixed-register"
+_PRONOUN_VERB, _DOUBLE_PLURAL, _MIXED_REGISTER = _RULES
 _LONGEST_CLAUSE, _FARTHEST_THIRD_PERSON = 14, 4  # tokens
 _NEGATIONS = {"না", "নি", "কি", "তো", "কেন"}  # and other particles that may follow the verb
 _CONDITIONAL, _INFINITIVE = "লে", "তে"
@@ -48,12 +49,15 @@ class BengaliGrammar:
         ]
         self._in_cholito = lru_cache(_CACHED_WORDS)(self._cholito_form)
 
-    def __call__(self, requests: Sequence[SpellcheckRequest]) -> Slices[CheckedText]:
+    def __call__(self, texts: Sequence[Text]) -> Slices[CheckedText]:
         checked = {}
-        for index, request in enumerate(requests):
-            keys = (yield from self._components.keys(request.text)) if request.context else []
-            fixes = list(filter(None, (yield from gather(self._fixes(keys), 64))))
-            tokens = (yield from self._components.tokens(request.text)) if fixes else []
+        for index, text in enumerate(texts):
+            request, keys = text.request, text.keys
+            is_wanted = any(text.wants(name, self._rules[name]) for name in _RULES)
+            fixes = (
+                list(filter(None, (yield from gather(self._fixes(keys), 64)))) if is_wanted else []
+            )
+            tokens = (yield from text.tokens()) if fixes else []
             known = set(
                 map(self._components.tokeniser.normalise, request.known_words if fixes else ())
             )
@@ -124,7 +128,7 @@ class BengaliGrammar:
             previous.endswith((_INFINITIVE, "া", "ো")) or not forms.owners.isdisjoint(between)
         ):
             return
-        yield "bn.pronoun-verb", last, verb.forms[person]
+        yield _PRONOUN_VERB, last, verb.forms[person]
 
     def _starts_a_clause(self, key: str, person: int) -> bool:
         if not key[0].isalpha() or key in self._forms.clause_starts:
@@ -151,7 +155,7 @@ class BengaliGrammar:
                 if is_noun and count(stem) > max(
                     _FEWEST_SIGHTINGS, _COMMONER_THAN_ITS_PLURAL * count(key)
                 ):
-                    yield "bn.double-plural", index, stem
+                    yield _DOUBLE_PLURAL, index, stem
                     break
 
     def _register_fixes(self, keys: Keys) -> Iterator[_Fix]:
@@ -163,7 +167,7 @@ class BengaliGrammar:
         cholito = [i for i, key in enumerate(keys) if not forms[i] and self._is_cholito(key)]
         if len(sadhu) > _PLAINLY_SADHU * len(cholito):
             sadhu = [(i, form) for i in cholito if (form := self._sadhu_form(keys[i]))]
-        yield from (("bn.mixed-register", index, form) for index, form in sadhu if cholito)
+        yield from ((_MIXED_REGISTER, index, form) for index, form in sadhu if cholito)
 
     def _sadhu_form(self, key: str) -> str | None:
         endings = key.replace("েছ", "িয়াছ"), key.replace("চ্ছ", "ইতেছ"), key.replace("ছ", "িতেছ")

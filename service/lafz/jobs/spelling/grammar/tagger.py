@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lafz.bundles.grammar import TAGGER, WordForms, word_form_arrays
+from lafz.bundles.grammar import TAGGER, word_form_arrays
 from lafz.bundles.word_list import WordList
 from lafz.common.arrays import Floats, Ids
 from lafz.runtime.components import Components
@@ -26,24 +26,28 @@ class Scored(NamedTuple):
 class Tagger:
     def __init__(self, components: Components) -> None:
         arrays = components.indexes("grammar", lambda: word_form_arrays(components.bundle))
-        self.table = WordForms(**{name: arrays[name] for name in WordForms._fields})
+        self.forms, self.changes, self.biases = arrays["forms"], arrays["changes"], arrays["biases"]
+        self._rows, self._descriptions = arrays["rows"], (arrays["ids"], arrays["numbers"])
         self.spellings = WordList(arrays)
         self._struct = word_list_struct(self.spellings)
         self._graph, self._runtime = components.graphs.open(TAGGER), components.runtime
 
     def rows(self, keys: Keys) -> NDArray[np.int32]:
         """Return each key's row in the table. That of an unknown word is 0."""
-        return self.table.rows.take(np.maximum(find_words(self._struct, keys), 0))
+        return self._rows.take(np.maximum(find_words(self._struct, keys), 0))
 
     def __call__(self, rows: NDArray[np.int32], lengths: Sequence[int]) -> Scored:
         """`rows` has the tokens of sentences of these lengths, end to end."""
-        (asked,) = self.table.forms[rows, 1].nonzero()
+        (asked,) = self.forms[rows, 1].nonzero()
         if not len(asked):
-            return Scored(asked, np.empty((0, self.table.forms.shape[1]), np.float32))
-        forms = self.table.forms.take(rows.take(asked), 0)
+            return Scored(asked, np.empty((0, self.forms.shape[1]), np.float32))
+        forms = self.forms.take(rows.take(asked), 0)
         distinct, indices = index_distinct(rows.tolist() + forms.ravel().tolist())
+        distinct_rows = np.array(distinct)
         inputs: dict[str, NDArray[Any]] = {
-            "descriptions": self.table.descriptions.take(distinct, 0).astype(np.int32),
+            "descriptions": np.concatenate(
+                [part.take(distinct_rows, 0) for part in self._descriptions], 1, dtype=np.int32
+            ),
             "tokens": indices[: len(rows)],
             "edges": distances_to_edges(lengths),
             "asked": asked.astype(np.int32),

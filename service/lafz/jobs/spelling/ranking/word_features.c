@@ -3,12 +3,6 @@
 #include "kernels/numbers.h"
 
 typedef struct {
-    PairFeatures pair;
-    LexiconFeatures described, typed;
-    float costs[];
-} Row;
-
-typedef struct {
     Letters letters, sounds;
     LexiconFeatures features;
     bool is_misspelt;
@@ -35,7 +29,7 @@ static void read_word(const WordDescriber *describer, Key key, int64_t row, bool
 }
 
 static void describe_pair(const EditCosts *edit_costs, const Word *described, const Word *typed,
-                          Row *row) {
+                          WordFeatures *row) {
     double costs[edit_costs->models + 1];
     float longest = greater(described->letters.size, typed->letters.size);
     row->pair.typed_misspelt = typed->is_misspelt;
@@ -46,25 +40,26 @@ static void describe_pair(const EditCosts *edit_costs, const Word *described, co
     row->pair.same_end = common_end(&described->letters, &typed->letters) / longest;
     row->described = described->features;
     row->typed = typed->features;
-    for (int i = 0; i < edit_costs->models; i++) row->costs[i] = costs[i];
+    for (int i = 0; i < edit_costs->models; i++) ((float *)(row + 1))[i] = costs[i];
 }
 
-void describe_hypotheses(const WordDescriber *describer, const char *keys, const int64_t *rows,
-                         const bool *are_known, const int64_t *bounds, const double *analyses,
-                         int words, float *features) {
-    int width = sizeof(Row) / sizeof(float) + describer->edit_costs->models;
-    for (int owner = 0; owner < words; owner++) {
+void describe_hypotheses(const WordDescriber *describer, const RareWords *batch, float assumed,
+                         float *features) {
+    int width = sizeof(WordFeatures) / sizeof(float) + describer->edit_costs->models;
+    for (const RareWord *word = batch->words; word < batch->words + batch->count; word++) {
         Word typed, other;
-        for (int64_t i = bounds[owner]; i < bounds[owner + 1]; i++) {
-            int64_t hypothesis = i - bounds[owner];
-            Word *described = hypothesis == AS_TYPED ? &typed : &other;
-            read_word(describer, next_key(&keys), rows[i], are_known[i], described);
-            Row *row = (Row *)(features + i * width);
+        for (int i = 0; i < word->hypotheses.size; i++, features += width) {
+            const Hypothesis *one = word->hypotheses.items + i;
+            bool is_known = batch->known->size && find_word(batch->known, one->word) != ABSENT;
+            Word *described = i == AS_TYPED ? &typed : &other;
+            read_word(describer, one->word, word->rows[i], is_known, described);
+            WordFeatures *row = (WordFeatures *)features;
             row->pair = (PairFeatures){
-                .as_typed = hypothesis == AS_TYPED,
-                .not_found = hypothesis == NOT_FOUND,
-                .typed_lemma_count = log_count(analyses[2 * owner]),
-                .typed_compound_count = log_count(analyses[2 * owner + 1]),
+                .as_typed = i == AS_TYPED,
+                .not_found = i == NOT_FOUND,
+                .typed_lemma_count = log_count(word->lemma_count),
+                .typed_compound_count = log_count(word->compound_count),
+                .similarity = isnan(one->similarity) ? assumed : one->similarity,
             };
             describe_pair(describer->edit_costs, described, &typed, row);
         }

@@ -3,12 +3,10 @@
 import numpy as np
 
 from lafz.common.arrays import Floats
-from lafz.jobs.spelling.candidates.finder import Hypotheses
-from lafz.jobs.spelling.candidates.known_words import KnownWords
+from lafz.jobs.spelling.candidates.finder import RareWords
 from lafz.jobs.spelling.candidates.phonetic import PhoneticEncoder
 from lafz.jobs.spelling.ranking.edit_costs import EditCosts
-from lafz.jobs.spelling.rules import Rules
-from lafz.kernels import field_names, kernel, packed, struct
+from lafz.kernels import field_names, kernel, struct
 from lafz.runtime.words.vocabulary import Vocabulary
 
 _describe = kernel("describe_hypotheses")
@@ -21,15 +19,12 @@ class WordFeatures:
         encoder: PhoneticEncoder,
         edit_costs: EditCosts,
         trusted_count: int,
-        rules: Rules,
     ) -> None:
-        self._analyse = rules.analyse
         self.names = [
             *field_names("PairFeatures"),
             *(whose + name for whose in ("", "typed_") for name in field_names("LexiconFeatures")),
             *(f"{model}_cost" for model in edit_costs.models),
         ]
-        self.columns = {name: index for index, name in enumerate(self.names)}
         self._struct = struct(
             "WordDescriber",
             vocabulary=vocabulary.struct,
@@ -38,14 +33,8 @@ class WordFeatures:
             trusted_count=trusted_count,
         )
 
-    def __call__(self, hypotheses: Hypotheses, known: KnownWords) -> Floats:
+    def __call__(self, words: RareWords, assumed_cosine: float) -> Floats:
         """Return a row of features for each hypothesis."""
-        keys, rows, bounds, similarities, _ = hypotheses
-        are_known, typed = list(map(known.forms.__contains__, keys)), hypotheses.typed
-        analyses = [count for key in typed for count in self._analyse(key)[1:]]
-        features = np.empty((len(keys), len(self.names)), np.float32)
-        _describe(
-            self._struct, packed(keys), rows, are_known, bounds, analyses, len(typed), features
-        )
-        features[:, self.columns["similarity"]] = similarities
+        features = np.empty((words.size, len(self.names)), np.float32)
+        _describe(self._struct, words.struct, assumed_cosine, features)
         return features

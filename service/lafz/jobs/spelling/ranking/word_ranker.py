@@ -1,19 +1,18 @@
 """Weigh keeping a rare word against each of its candidates. No context is read."""
 
-from collections.abc import Callable, Iterable
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import chain
 
-import numpy as np
-from numpy.typing import NDArray
-
-from lafz.bundles.lexicon import ABSENT, Lexicon, Mark
-from lafz.common.arrays import Floats
-from lafz.common.slices import Steps, gather, runs_of, select
+from lafz.bundles.lexicon import ABSENT, Mark
+from lafz.common.slices import Steps, runs_of
 from lafz.jobs.spelling.budget import Budget
-from lafz.jobs.spelling.candidates.finder import CandidateFinder, Hypotheses
+from lafz.jobs.spelling.candidates.finder import CandidateFinder, RareWords
 from lafz.jobs.spelling.candidates.known_words import KnownWords
 from lafz.jobs.spelling.candidates.phonetic import PhoneticEncoder
+from lafz.jobs.spelling.passage import Passage
 from lafz.jobs.spelling.ranking.edit_costs import EditCosts, edit_rule_arrays
-from lafz.jobs.spelling.ranking.rare_spellings import is_rare_variant, make_unseen
 from lafz.jobs.spelling.ranking.word_features import WordFeatures
 from lafz.jobs.spelling.rules import Rules
 from lafz.jobs.spelling.schema import (
@@ -23,15 +22,45 @@ from lafz.jobs.spelling.schema import (
     SpellingConfig,
     StoredRules,
 )
-from lafz.jobs.spelling.suspects import Candidates, Suspect, Suspicion
+from lafz.jobs.spelling.suspects import Candidates, Suspect, Suspicion, is_worth_a_look
+from lafz.kernels import Struct, array_of, kernel
 from lafz.runtime.components import Components
 from lafz.text.scripts import is_word_in
-from lafz.text.tokens import Keys
 
-_WORDS_PER_RUN, _LOOKUPS_PER_SLICE = 32, 1024
+_WORDS_PER_RUN, _LOOKUPS_PER_SLICE = 32, 128
 _HIGH_COSINE, _MIDDLING_COSINE = 0.95, 0.75
-_MIN_LOG_ODDS = -3
-_UNRANKED = np.log([0.5, 0.5])
+_flag_unseen, _choose_to_measure = kernel("flag_unseen"), kernel("choose_to_measure")
+_update_cosines, _weigh = kernel("update_cosines"), kernel("weigh_hypotheses")
+_flags = array_of("bool")
+
+
+@dataclass
+class Ranked:
+    """The rare words of some texts, by their keys."""
+
+    hypotheses: dict[str, Struct] = field(default_factory=dict)  # of the words that were ranked
+    settled: dict[str, Suspect] = field(default_factory=dict)  # those that context does not revise
+    batches: list[RareWords] = field(default_factory=list)  # which hold the hypotheses
+
+    def add(self, words: RareWords) -> None:
+        self.batches.append(words)
+        self.hypotheses.update(words.items())
+
+    def settled_in(self, passage: Passage) -> Iterator[Suspect]:
+        for position in passage.doubted if self.settled else ():
+            if suspect := self.settled.get(passage.keys[position]):
+                yield suspect.at(position)
+
+    def worth_a_look(self, passage: Passage) -> Iterator[tuple[int, Struct]]:
+        """Yield the position and the hypotheses of each ranked word that may be wrong."""
+        for position in passage.doubted:
+            if (found := self.hypotheses.get(passage.keys[position])) and is_worth_a_look(found):
+                yield position, found
+
+    def alone(self, passage: Passage) -> Iterator[Suspect]:
+        """Yield those words as suspects, with no regard to their context."""
+        for position, found in self.worth_a_look(passage):
+            yield Suspect.read(position, found, Suspicion.RARE_WORD)
 
 
 class WordRanker:
@@ -40,53 +69,49 @@ class WordRanker:
         self._script, self._lexicon = components.manifest.script, lexicon
         stored = StoredRules.model_validate_json(components.bundle.text(SPELLING_RULES))
         self.rules = Rules(stored, lexicon, components.indexes)
-        self._is_doubted = ~is_trusted(lexicon, config.trusted_count)
-        self._rows = components.vocabulary.rows
         self.phonetic_encoder = encoder = PhoneticEncoder(config.sounds)
-        self.candidates = CandidateFinder(components, encoder, config.search)
+        self.candidates = CandidateFinder(components, encoder, config.search, self.rules)
         edit_rules = components.indexes(
             "edit-rules", lambda: edit_rule_arrays(components.bundle.json(EDIT_RULES))
         )
         self._features = WordFeatures(
-            components.vocabulary, encoder, EditCosts(edit_rules), config.trusted_count, self.rules
+            components.vocabulary, encoder, EditCosts(edit_rules), config.trusted_count
         )
         self._ranker = components.ranker(WORD_RANKER, config.features, self._features.names)
         self._run_size = components.runtime.run_size(_WORDS_PER_RUN)
 
     def __call__(
-        self, keys: Iterable[str], known: KnownWords, budget: Budget
-    ) -> Steps[dict[str, Suspect]]:
-        """Rank the candidates of each different rare word among `keys`."""
-        rare: list[str] = []
-        for run in runs_of(list(dict.fromkeys(keys)), _LOOKUPS_PER_SLICE):
-            (indices,) = self._is_doubted[self._rows(run)].nonzero()
-            doubted = map(run.__getitem__, indices.tolist())
-            rare += [
-                key for key in doubted if is_word_in(key, self._script) and not known.covers(key)
-            ]
-            yield
-        if not rare:
-            return {}
-        fixes = yield from gather((key, self.rules.correction(key)) for key in rare)
-        corrected = {key: self._listed(key, *fix) for key, fix in fixes if fix}
-        rare = [key for key in rare if key not in corrected]
+        self, passages: Iterable[Passage], known: KnownWords, budget: Budget
+    ) -> Steps[Ranked]:
+        """Rank the candidates of each different rare word."""
+        ranked, rare = Ranked(), []
+        doubted = dict.fromkeys(chain(*(map(p.keys.__getitem__, p.doubted) for p in passages)))
+        for count, key in enumerate(doubted, 1):
+            if is_word_in(key, self._script) and not known.covers(key):
+                if fix := self.rules.correction(key):
+                    ranked.settled[key] = self._listed(key, *fix)
+                else:
+                    rare.append(key)
+            if not count % _LOOKUPS_PER_SLICE:
+                yield
         within = budget.to_rank(rare)
-        beyond = yield from gather(
-            (
-                key,
-                Suspect(
-                    0, Candidates(key, [], np.empty(0, np.float32)), _UNRANKED, always_flagged=True
-                ),
-            )
-            for key in rare[len(within) :]
-            if self._lexicon.row(key) == ABSENT
-        )
-        seen = yield from select(within, self._is_seen)
-        screened = yield from self._weigh(seen, known, self.candidates.find_strongest)
-        cleared = {key: found for key, found in screened.items() if not found.is_worth_a_look}
-        others = [key for key in within if key not in cleared]
-        ranked = yield from self._weigh(others, known, self.candidates.find)
-        return corrected | dict(beyond) | cleared | ranked
+        for run in runs_of(rare[len(within) :], _LOOKUPS_PER_SLICE):
+            absent = (key for key in run if self._lexicon.row(key) == ABSENT)
+            ranked.settled.update((key, _unranked(key)) for key in absent)
+            yield
+        # Most words that the corpus has are cleared by their strongest rivals, which cost little.
+        for run in runs_of(within, self._run_size):
+            if seen := list(filter(self._is_seen, run)):
+                ranked.add(self._weighed(self.candidates.find_strongest(seen, known)))
+            yield
+        screened = ranked.hypotheses
+        unclear = [key for key in within if key not in screened or is_worth_a_look(screened[key])]
+        for run in runs_of(unclear, self._run_size):
+            words = self.candidates.find(run, known)
+            yield
+            ranked.add(self._weighed(words))
+            yield
+        return ranked
 
     def _listed(self, typed: str, right: str, probability: float) -> Suspect:
         """Build the suspect for a listed misspelling.
@@ -94,64 +119,27 @@ class WordRanker:
         The listed spelling ranks above its variants, so it wins unless the text prefers another.
         """
         keys = [right, *self.rules.variants.of(right)]
-        shares = np.array([2] + [1] * (len(keys) - 1)) / (len(keys) + 1)
-        candidates = Candidates(typed, keys, np.full(len(keys), np.nan, np.float32))
-        log_probabilities = np.log(
-            [(1 - probability) / 2, (1 - probability) / 2, *probability * shares]
-        )
-        return Suspect(0, candidates, log_probabilities, Suspicion.LISTED, always_flagged=True)
+        share, doubt = probability / (len(keys) + 1), (1 - probability) / 2
+        probabilities = [doubt, doubt, 2 * share] + [share] * (len(keys) - 1)
+        candidates = Candidates(typed, keys, [math.nan] * len(keys))
+        return Suspect(0, candidates, probabilities, Suspicion.LISTED, always_flagged=True)
 
     def _is_seen(self, key: str) -> bool:
         row = self._lexicon.row(key)
         return row != ABSENT and not self._lexicon.marks.item(row) & Mark.MISSPELT
 
-    def _weigh(
-        self, words: Keys, known: KnownWords, find: Callable[[Keys, KnownWords], Hypotheses]
-    ) -> Steps[dict[str, Suspect]]:
-        suspects = {}
-        for run in runs_of(words, self._run_size):
-            hypotheses = find(run, known)
-            features, spans = self._features(hypotheses, known), hypotheses.spans()
-            sure = []
-            for key, span in zip(run, spans, strict=True):
-                if is_variant := is_rare_variant(features[span], self._features.columns):
-                    make_unseen(features[span], self._features.columns)
-                sure.append(is_variant or not self._is_seen(key))
-            logits, bounds = self._rank(hypotheses, features).astype(float), hypotheses.bounds
-            logits -= np.logaddexp.reduceat(logits, bounds[:-1]).repeat(hypotheses.sizes)
-            for key, span, is_sure in zip(run, spans, sure, strict=True):
-                candidates = hypotheses.candidates(span)
-                suspects[key] = Suspect(0, candidates, logits[span], always_flagged=is_sure)
-            yield
-        return suspects
-
-    def _rank(self, hypotheses: Hypotheses, features: Floats) -> Floats:
-        """Score the hypotheses.
-
-        A rare word's CNNvec is costly, so it is computed only if it can matter.
-        """
-
-        def assuming(cosine: float) -> Floats:
-            measured = hypotheses.similarities
-            features[:, self._features.columns["similarity"]] = np.where(
-                np.isnan(measured), cosine, measured
-            )
-            return self._ranker(features)
-
-        at_best, bounds = assuming(_HIGH_COSINE), hypotheses.bounds
-        if hypotheses.directions is None or not np.isnan(hypotheses.similarities).any():
-            return at_best
-        best = np.maximum.reduceat(at_best, bounds[:-1]).repeat(hypotheses.sizes)
-        self.candidates.measure(hypotheses, at_best > best + _MIN_LOG_ODDS)
-        return assuming(_MIDDLING_COSINE)
+    def _weighed(self, words: RareWords) -> RareWords:
+        """A rare candidate's CNNvec is costly, so it is computed only if it can matter."""
+        features = self._features(words, _HIGH_COSINE)
+        _flag_unseen(words.struct, features, width := features.shape[1])
+        logits, wanted = self._ranker(features), _flags(words.size)
+        if words.directions is not None and _choose_to_measure(words.struct, logits, wanted):
+            self.candidates.measure(words, wanted)
+            _update_cosines(words.struct, _MIDDLING_COSINE, features, width)
+            logits = self._ranker(features)
+        _weigh(words.struct, logits)
+        return words
 
 
-def is_trusted(lexicon: Lexicon, trusted_count: int) -> NDArray[np.bool_]:
-    """Return a mask of the lexicon's rows whose words are not suspected without context."""
-    is_known = (lexicon.counts >= trusted_count) | lexicon.marked(Mark.NAME | Mark.ENGLISH)
-    return is_known & ~lexicon.marked(Mark.MISSPELT)
-
-
-def in_text(keys: Keys, ranked: dict[str, Suspect]) -> Steps[list[Suspect]]:
-    """Return a suspect for each position at which the text has a ranked word."""
-    return gather(ranked[key].at(index) for index, key in enumerate(keys) if key in ranked)
+def _unranked(key: str) -> Suspect:
+    return Suspect(0, Candidates(key, [], []), [0.5, 0.5], always_flagged=True)
