@@ -30,7 +30,9 @@ def predict(server):
 
 def test_a_replacement_that_cannot_start_is_tried_again_and_stops_nobody(tmp_path):
     bundle = shutil.copytree(FIRST_FORMAT_BUNDLE, tmp_path / "tiny")
-    with serving(tmp_path, **TINY | {"LAFZ_MODELS": str(bundle)}, LAFZ_WORKERS="2") as server:
+    # With threads of its own, each worker loads the models itself.
+    variables = TINY | {"LAFZ_MODELS": str(bundle), "LAFZ_THREADS": "2"}
+    with serving(tmp_path, **variables, LAFZ_WORKERS="2") as server:
         eventually(lambda: len(started(tmp_path)) == 2)
         bundle.rename(tmp_path / "away")
         os.kill(started(tmp_path)[0], signal.SIGKILL)
@@ -39,6 +41,21 @@ def test_a_replacement_that_cannot_start_is_tried_again_and_stops_nobody(tmp_pat
         (tmp_path / "away").rename(bundle)
         eventually(lambda: len(started(tmp_path)) == 3)
         assert (predict(server), server.process.poll()) == (200, None)
+
+
+def test_workers_share_the_models_that_loaded_once_and_fill_a_late_redis(tmp_path, redis_server):
+    bundle = shutil.copytree(FIRST_FORMAT_BUNDLE, tmp_path / "tiny")
+    variables = TINY | {"LAFZ_MODELS": str(bundle), "LAFZ_REDIS_URL": redis_server.url}
+    redis_server.client.client_pause(600_000, all=False)
+    with serving(tmp_path, **variables, LAFZ_WORKERS="2", LAFZ_DEVICE="cpu") as server:
+        eventually(lambda: len(started(tmp_path)) == 2)
+        shutil.rmtree(bundle)
+        for worker in started(tmp_path):
+            os.kill(worker, signal.SIGKILL)
+        eventually(lambda: len(started(tmp_path)) == 4)
+        assert (predict(server), len(workers_that_logged(tmp_path, "Loaded tiny"))) == (200, 1)
+        redis_server.client.client_unpause()
+        eventually(lambda: server.get("/health/ready").json()["cache_filled"])
 
 
 def test_the_metrics_return_after_their_folder_is_deleted(tmp_path):

@@ -6,7 +6,7 @@ import tempfile
 
 import pytest
 
-from lafz.api.server.supervisor import supervise
+from lafz.common.metrics_folder import shared_by
 from lafz.engine.settings import read_settings
 from lafz.errors import SettingError
 from tests.processes import LAFZ, free_port, serving
@@ -74,8 +74,8 @@ def test_a_busy_port_stops_the_start_before_any_model_loads(workers):
 
 def test_workers_with_no_temporary_folder_say_so(monkeypatch, tmp_path):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "absent"))
-    with pytest.raises(SettingError, match="Set TMPDIR"):
-        supervise(None)
+    with pytest.raises(SettingError, match="Set TMPDIR"), shared_by(workers=2):
+        pass
 
 
 @pytest.mark.parametrize("workers", ["1", "2"])

@@ -17,6 +17,7 @@ from lafz.cli.moderating import moderate
 from lafz.cli.options import FAILED, AsJson, Folders, complain, failing_plainly, open_engine
 from lafz.cli.spelling.command import spellcheck
 from lafz.cli.transliterating import transliterate
+from lafz.common import metrics_folder
 from lafz.engine.engine import Engine
 from lafz.engine.jobs import JOBS
 from lafz.engine.listing import ModelEntry
@@ -77,14 +78,14 @@ def serve(
     device: Annotated[str | None, Option(help="auto, cpu or cuda.", show_default="auto")] = None,
 ) -> None:
     """Serve the models over HTTP. Each option is also a LAFZ_* variable."""
-    from lafz.api.server import run as server  # the other commands start sooner without it
-
     try:
-        server.serve(
-            read_settings(
-                host=host, port=port, workers=workers, models=models, exclude=exclude, device=device
-            )
+        settings = read_settings(
+            host=host, port=port, workers=workers, models=models, exclude=exclude, device=device
         )
+        with metrics_folder.shared_by(settings.workers):
+            from lafz.api.server import run as server  # the other commands start sooner without it
+
+            server.serve(settings)
     except LafzError as error:
         raise SystemExit(f"lafz: {error}") from None
 

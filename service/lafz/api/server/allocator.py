@@ -4,12 +4,14 @@ import ctypes
 import platform
 import threading
 import time
+from functools import cache
 
 _TRIM_THRESHOLD, _MMAP_THRESHOLD, _ARENA_MAX = -1, -3, -8  # from malloc.h
 _LARGE_BLOCK = 2**22
 _SECONDS_BETWEEN_RELEASES = 2
 
 
+@cache
 def _glibc() -> ctypes.CDLL | None:
     return ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 
@@ -25,13 +27,16 @@ def use_one_heap() -> None:
         glibc.mallopt(_TRIM_THRESHOLD, 2 * _LARGE_BLOCK)
 
 
-def keep_releasing_freed_memory() -> None:
-    """Return freed memory to the system now and then. glibc alone trims only the heap's end."""
-
-    def release(glibc: ctypes.CDLL) -> None:
-        while True:
-            glibc.malloc_trim(0)
-            time.sleep(_SECONDS_BETWEEN_RELEASES)
-
+def release_freed_memory() -> None:
+    """Return freed memory to the system. glibc alone trims only the heap's end."""
     if glibc := _glibc():
-        threading.Thread(target=release, args=[glibc], daemon=True).start()
+        glibc.malloc_trim(0)
+
+
+def keep_releasing_freed_memory() -> None:
+    def release() -> None:
+        while True:
+            time.sleep(_SECONDS_BETWEEN_RELEASES)
+            release_freed_memory()
+
+    threading.Thread(target=release, daemon=True).start()

@@ -1,6 +1,7 @@
 """Run the application in one process, or in several that share a port."""
 
 import gc
+import multiprocessing
 import os
 import signal
 import socket
@@ -14,14 +15,20 @@ from uvicorn.config import STARTUP_FAILURE
 
 from lafz.api.app import create_app
 from lafz.api.logs import log_as_json
-from lafz.api.server.allocator import keep_releasing_freed_memory, use_one_heap
+from lafz.api.server.allocator import (
+    keep_releasing_freed_memory,
+    release_freed_memory,
+    use_one_heap,
+)
 from lafz.api.server.protocol import MemoryBudget, Protocol
 from lafz.api.server.supervisor import supervise
+from lafz.common import metrics
 from lafz.common.parent import when_parent_ends
 from lafz.common.signals import end_at_once_on_signals
 from lafz.engine.engine import Engine
 from lafz.engine.settings import Settings
 from lafz.errors import LafzError, SettingError
+from lafz.runtime.sessions.devices import cuda_works
 
 _SWITCH_SECONDS = 0.0005  # how long a thread waits for the interpreter's lock; the default is 0.005
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000  # with the default, each walks the requests under way
@@ -50,9 +57,10 @@ def serve(settings: Settings) -> None:
     try:
         if settings.workers == 1:
             with suppress(KeyboardInterrupt):  # uvicorn raises it again once it has shut down
-                uvicorn.Server(configure(_open_app(settings))).run()
+                uvicorn.Server(configure(_ready_to_serve(_open_app(settings)))).run()
         else:
-            supervise(configure(partial(_open_worker, settings), factory=True))
+            app = _open_app(settings) if _may_share_models(settings) else None
+            supervise(configure(partial(_open_worker, settings, app), factory=True), bool(app))
     except SystemExit as end:
         if end.code != STARTUP_FAILURE:
             raise
@@ -69,13 +77,29 @@ def _check_address(host: str, port: int) -> None:
         raise SettingError(f"Cannot listen on {host} port {port}: {cause}.") from None
 
 
-def _open_worker(settings: Settings) -> FastAPI:
+def _may_share_models(settings: Settings) -> bool:
+    """Whether the models can load once, here, so that forked workers share their memory.
+
+    ONNX Runtime's threads and CUDA do not survive a fork. Only Linux forks a Python process safely.
+    """
+    if sys.platform != "linux" or settings.threads > 1:
+        return False
+    if settings.device != "auto":
+        return settings.device == "cpu"
+    # A child looks, or this process would hold some of the GPU's memory for nothing.
+    probe = multiprocessing.get_context("fork").Process(target=lambda: sys.exit(cuda_works()))
+    probe.start()
+    probe.join()
+    return probe.exitcode == 0
+
+
+def _open_worker(settings: Settings, shared_app: FastAPI | None) -> FastAPI:
     log_as_json()
     while_serving = signal.signal(signal.SIGTERM, signal.SIG_DFL)
     # A worker that outlived a killed supervisor would keep the port from the next one.
     when_parent_ends(lambda: signal.raise_signal(signal.SIGTERM))
     try:
-        return _open_app(settings)
+        return _ready_to_serve(shared_app or _open_app(settings))
     except LafzError as error:
         print(f"lafz: {error}", file=sys.stderr)
         raise SystemExit(STARTUP_FAILURE) from None
@@ -90,5 +114,12 @@ def _open_app(settings: Settings) -> FastAPI:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     gc.collect()
     gc.freeze()  # or each full collection would walk the lexicons, with every request waiting
+    release_freed_memory()
+    return app
+
+
+def _ready_to_serve(app: FastAPI) -> FastAPI:
+    """Start what a fork does not copy."""
+    metrics.open_own_files()
     keep_releasing_freed_memory()
     return app

@@ -1,39 +1,42 @@
 """Keep several workers running on one port."""
 
 import logging
+import multiprocessing
 import os
+import signal
 import socket
-import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
 
 import uvicorn
+from uvicorn import _subprocess
 from uvicorn.config import STARTUP_FAILURE
-from uvicorn.supervisors.multiprocess import Multiprocess, Process
+from uvicorn.supervisors.multiprocess import SIGNALS, Multiprocess, Process
 
-from lafz.common import metrics
-from lafz.errors import SettingError
+from lafz.common import metrics, metrics_folder
 
 _MAX_PAUSE_SECONDS = 30  # between two tries to start a worker
 
 logger = logging.getLogger(__name__)
 
 
-def supervise(config: uvicorn.Config) -> None:
-    try:
-        scratch = tempfile.TemporaryDirectory(prefix="lafz-metrics-", ignore_cleanup_errors=True)
-    except OSError:
-        raise SettingError(
-            "Several workers need a temporary folder for their metrics, and none can be written. "
-            "Set TMPDIR to one, or run one worker."
-        ) from None
-    with scratch as folder:
-        os.environ[metrics.SHARED_FOLDER] = folder
-        supervisor = _Supervisor(config, [config.bind_socket()], Path(folder))
-        supervisor.run()
+def supervise(config: uvicorn.Config, forks: bool) -> None:
+    """Run the workers. With `forks`, each begins as a copy of this process."""
+    if forks:
+        # uvicorn has no option for this.
+        vars(_subprocess)["spawn"] = multiprocessing.get_context("fork")
+        os.register_at_fork(after_in_child=_forget_signal_handlers)
+    folder = Path(os.environ[metrics_folder.SHARED_FOLDER])
+    supervisor = _Supervisor(config, [config.bind_socket()], folder)
+    supervisor.run()
     if supervisor.has_failed:
         raise SystemExit(STARTUP_FAILURE)
+
+
+def _forget_signal_handlers() -> None:
+    for number in SIGNALS:
+        signal.signal(number, signal.SIG_DFL)
 
 
 class _Supervisor(Multiprocess):
@@ -53,7 +56,7 @@ class _Supervisor(Multiprocess):
         self._pause, self._next_start = 0.0, 0.0
 
     def keep_subprocess_alive(self) -> None:
-        metrics.restore_folder(self._folder)
+        metrics_folder.restore_folder(self._folder)
         dead = [worker for worker in self.processes if not self._is_alive(worker)]
         for worker in self._known.intersection(dead):
             self._bury(worker, is_last=len(dead) == len(self.processes))
@@ -65,7 +68,7 @@ class _Supervisor(Multiprocess):
             replacement = Process(self.config, self.sockets)
             replacement.start()
             self.processes[self.processes.index(worker)] = replacement
-        if not all(metrics.has_files(worker.pid, self._folder) for worker in self._serving):
+        if not all(metrics_folder.has_files(worker.pid, self._folder) for worker in self._serving):
             # A worker cannot reopen its files. Each is replaced while the others serve.
             logger.warning("The metrics' files were deleted, so the workers start again.")
             self.restart_all()
