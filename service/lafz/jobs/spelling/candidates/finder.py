@@ -95,16 +95,19 @@ class CandidateFinder:
         """Return the cosine of each pair's CNNvecs."""
         if not pairs:
             return []
-        cnnvecs = self._encode(packed([key for pair in pairs for key in pair])).cnnvecs
-        squares = np.vecdot(cnnvecs, cnnvecs).tolist()
-        products = enumerate(np.vecdot(cnnvecs[::2], cnnvecs[1::2]).tolist())
-        cosines = (dot / (squares[2 * i] * squares[2 * i + 1]) ** 0.5 for i, dot in products)
+        directions = self._directions([key for pair in pairs for key in pair])
+        cosines = np.vecdot(directions[::2], directions[1::2]).tolist()
         return [max(-1.0, min(1.0, cosine)) for cosine in cosines]
+
+    def _directions(self, keys: Keys) -> Floats:
+        cnnvecs = self._encode(packed(keys)).cnnvecs
+        directions: Floats = cnnvecs / (np.sqrt(np.vecdot(cnnvecs, cnnvecs))[:, None] + 1e-12)
+        return directions
 
     def nearest(self, typed: str, known: KnownWords, count: int) -> Candidates:
         """Rank the top words and the known words by cosine alone, as the paper's corrector does."""
-        (cnnvec,), vocabulary = self._encode(packed([typed])).cnnvecs, self._vocabulary
-        ids = self._nearest(cnnvec / np.linalg.norm(cnnvec), count + 1, self._nearest.size)
+        (direction,), vocabulary = self._directions([typed]), self._vocabulary
+        ids = self._nearest(direction, count + 1, self._nearest.size)
         top_words = map(vocabulary.top_words.__getitem__, ids)
         words = [word for word in top_words if not vocabulary.lexicon.has(word, Mark.MISSPELT)]
         words += map(known.keys.__getitem__, known.near(typed))
