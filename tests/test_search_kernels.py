@@ -17,10 +17,11 @@ from lafz.jobs.spelling.candidates.phonetic import PhoneticEncoder
 from lafz.jobs.spelling.candidates.similar_words import offered_rows, similar_words_struct
 from lafz.jobs.spelling.schema import Search
 from lafz.kernels import array_of, constant, kernel, record, struct
+from lafz.kernels.hashed_ids import hashed_ids_struct
 from lafz.runtime.components import Components
 from lafz.runtime.transliteration.step import step_struct
 from lafz.runtime.transliteration.transducer import Transducer
-from lafz.runtime.words.prefixes import chunks_of, prefix_arrays, prefixes_of
+from lafz.runtime.words.prefixes import chunks_of, prefix_arrays
 from tests.samples import THIRD_FORMAT_BUNDLES
 
 seeds = st.integers(0, 2**32 - 1)
@@ -58,18 +59,18 @@ def test_similar_words_are_the_commonest_for_their_edits(lexicon, data):
 @given(st.lists(st.text("abc", min_size=1, max_size=4), min_size=1, max_size=20), seeds)
 def test_two_steps_of_the_typo_search_keep_the_likeliest_prefixes(words, seed):
     rng, chunks = np.random.default_rng(seed), ["a", "b", "c", "", "ab", "ba", "cc"]
-    arrays = prefix_arrays(words, rng.uniform(1, 999, len(words)))
+    arrays = prefix_arrays(words, counts := rng.uniform(1, 999, len(words)))
     logs = -np.sort(rng.uniform(0, 5, len(chunks))).astype(np.float32)
     arcs = struct("Arcs", chunks=chunks_of(chunks), log_probabilities=logs, count=7, typed=1)
 
     def commonness(prefix):
-        code = int(chunks_of([prefix])["term"][0]) >> 32
-        return arrays["table"][code * len(arrays["table"]) >> 32] / 8
+        begun = counts[[word.startswith(prefix) for word in words]]
+        return int(8 * (1 + np.log1p(begun.max()))) / 8 if len(begun) else 0
 
     guesses, meant, expected = np.zeros(1, record("Guess")), [""], {"": 0.0}
     for _ in range(2):
         found = np.empty(constant("MAX_GUESSES"), record("Guess"))
-        given = prefixes_of(arrays), guesses, len(guesses), arcs, -7.0
+        given = hashed_ids_struct(arrays), guesses, len(guesses), arcs, -7.0
         guesses = found[: kernel("extend_guesses")(*given, found, 0)]
         meant = [meant[guess["stem"]] + chunks[guess["arc"]] for guess in guesses]
         paths = [

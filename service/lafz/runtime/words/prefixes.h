@@ -1,14 +1,11 @@
 // Whether words begin with a string, which is given as its rolling hash.
 #pragma once
 
-#include <stdint.h>
+#include "kernels/hashed_ids.h"
 
 enum { STEPS_PER_NAT = 8 };
 
-typedef struct {
-    const uint8_t *table;
-    uint64_t size;
-} Prefixes;
+typedef HashedIds Prefixes;  // a prefix's id is its commonness, in steps
 
 // A string that a kernel appends to a prefix.
 typedef struct {

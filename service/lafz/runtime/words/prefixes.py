@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 
 from lafz.bundles.word_list import Arrays
 from lafz.common.arrays import Floats
-from lafz.kernels import Struct, constant, record, struct
+from lafz.kernels import constant, record
+from lafz.kernels.hashed_ids import hashed_id_arrays
 
 _MIXER = 0x9E3779B97F4A7C15
-_SLOTS_PER_WORD = 14  # a word adds about three prefixes, so few strings are taken for another
+_HASH_BITS, _PER_PART = 32, 8
 _STEPS_PER_NAT = constant("STEPS_PER_NAT")
 
 
@@ -30,19 +31,18 @@ def chunks_of(strings: Iterable[str]) -> NDArray[np.void]:
 
 
 def prefix_arrays(words: Iterable[str], frequencies: Floats) -> Arrays:
-    table = np.zeros(_SLOTS_PER_WORD * len(frequencies) + 1, np.uint8)
+    """Pair each prefix's hash with the level of the commonest word that begins with it."""
     levels = (_STEPS_PER_NAT * (1 + np.log1p(frequencies))).astype(np.uint8)
     letters = np.frombuffer("\n".join([*words, ""]).encode("utf-32-le"), "<u4")
     ends = np.flatnonzero(letters == ord("\n"))
     indices, hashes = np.append(0, ends[:-1] + 1), np.zeros(len(frequencies), np.uint64)
+    found = []
     while len(indices):
-        np.maximum.at(table, (hashes >> 32) * np.uint64(len(table)) >> 32, levels)
+        found.append(hashes >> 32 << 32 | levels)
         goes_on = letters[indices] != ord("\n")
         indices, levels = indices[goes_on], levels[goes_on]
         hashes = (hashes[goes_on] + letters[indices]) * np.uint64(_MIXER)
         indices = indices + 1
-    return {"table": table}
-
-
-def prefixes_of(arrays: Arrays) -> Struct:
-    return struct("Prefixes", table=arrays["table"], size=len(arrays["table"]))
+    pairs = np.sort(np.concatenate(found))
+    kept = pairs[np.append(np.diff(pairs >> 32) > 0, True)]
+    return hashed_id_arrays((kept >> 32).astype(np.uint32), kept & 255, _HASH_BITS, _PER_PART)

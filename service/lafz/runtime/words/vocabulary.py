@@ -14,9 +14,10 @@ from lafz.bundles.word_list import Arrays, WordList, word_arrays
 from lafz.bundles.word_vectors import WordVectors, word_vector_arrays
 from lafz.common.arrays import Ids
 from lafz.kernels import Struct, kernel, packed, struct
+from lafz.kernels.hashed_ids import hashed_ids_struct
 from lafz.runtime.storage.indexes import Indexes
 from lafz.runtime.words.int8_rows import Int8Rows
-from lafz.runtime.words.prefixes import prefix_arrays, prefixes_of
+from lafz.runtime.words.prefixes import prefix_arrays
 from lafz.text.alphabet import Alphabet
 from lafz.text.rows import classifier_inputs
 from lafz.text.tokens import UNKNOWN_ID, Keys
@@ -84,7 +85,7 @@ class Vocabulary:
             frequencies = self.lexicon.counts + self.lexicon.per_billion * self.billions
             return prefix_arrays(self.lexicon.words, frequencies[:-1].astype(np.float32))
 
-        return prefixes_of(self._indexes("prefixes", build))
+        return hashed_ids_struct(self._indexes("prefixes", build))
 
     def frequency(self, row: int) -> float:
         """Return a word's count in the corpus, plus its count in as much text of the frequency
