@@ -27,7 +27,7 @@ _WITH_THUMBS = 5  # times as many slips as a table expects, which is from typing
 _TRUST_BY_LENGTH = {2: 0.02, 3: 0.1, 4: 0.5}
 # Roman letters have no standard spelling, so there a long prefix is often one of many ways to type.
 _TRUST_IN_ROMAN, _LONG = 6.0, 4
-_MARGIN = 7.0  # a beginning is dropped if its log probability is this far below the best
+_MARGIN = 5.0  # a beginning is dropped if its log probability is this far below the best
 _COST_ALLOWED, _COST_PER_LETTER, _MAX_COST = 3.0, 2.5, 22.0
 _CACHED_PREFIXES = 256
 _MAX_GUESSES, _GUESS = constant("MAX_GUESSES"), record("Guess")
