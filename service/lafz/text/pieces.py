@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
 
 from lafz.text.rows import padded_rows
 from lafz.text.tokens import HANDLE, LINE_START, LINK, NUMBER, UNKNOWN, Keys
@@ -36,6 +35,8 @@ def piece_text(key: str) -> str:
 class Pieces:
     def __init__(self, definition: str, controls: Controls) -> None:
         """`definition` is the content of a tokenizer.json."""
+        from tokenizers import Tokenizer  # commands that need no pieces start sooner without it
+
         self.controls = controls
         self._tokenizer = Tokenizer.from_str(definition)
         self._tokenizer.encode_special_tokens = True  # this reads a typed "[SEP]" as ordinary text
