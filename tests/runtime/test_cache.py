@@ -32,7 +32,7 @@ def test_a_second_replica_reads_the_cnnvecs_and_answers_alike(redis_server, tmp_
         assert first.get("/health/ready").json()["cnnvecs"] == {"ur-Latn-cocnn": "computed"}
         assert second.get("/health/ready").json()["cnnvecs"] == {"ur-Latn-cocnn": "cache"}
         digest = shipped["ur-Latn-cocnn"].digest
-        assert redis_server.client.keys() == [f"lafz:cnnvecs:int8:{digest}".encode()]
+        assert redis_server.client.keys() == [f"lafz:cnnvecs:{digest}".encode()]
         for state in ("connected", "unreachable"):
             assert second.get("/health/ready").json()["cache"] == state
             for route, body in requests.items():
@@ -70,7 +70,7 @@ def test_a_wrong_value_with_a_right_checksum_is_not_used(tiny, redis_server, spo
 
 
 def test_a_key_of_another_type_is_replaced(tiny, redis_server):
-    redis_server.client.lpush(f"lafz:cnnvecs:int8:{read_bundle(tiny.bundle).digest}", "x")
+    redis_server.client.lpush(f"lafz:cnnvecs:{read_bundle(tiny.bundle).digest}", "x")
     assert [encoder(tiny, redis_server.url).source for _ in "12"] == ["computed", "cache"]
 
 
@@ -129,7 +129,7 @@ def test_an_entry_is_stored_over_a_slow_link(redis_server):
         cache.keep("digest", cnnvecs)
         assert not cache.is_filled  # the start did not wait for it
         eventually(lambda: cache.is_filled)
-    assert redis_server.client.strlen("lafz:cnnvecs:int8:digest") > cnnvecs.steps.nbytes
+    assert redis_server.client.strlen("lafz:cnnvecs:digest") > cnnvecs.steps.nbytes
 
 
 def test_a_redis_that_answers_but_will_not_store_is_not_called_filled(redis_server):

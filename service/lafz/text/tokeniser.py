@@ -37,7 +37,7 @@ _THRICE = re.compile(r"(.)\1\1")
 _DIGIT = regex.compile(r"\p{Nd}")
 _PLAIN_SIGNS = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014\u2026", "''\"\"--.")
 _CLASS_OF = {"link": LINK, "handle": HANDLE, "line_break": LINE_START}
-_CACHED_CHUNKS = 2**14
+_CACHED_CHUNKS = 2**13
 _WORD = Kind.WORD  # to look up a member of an enum is slow
 _new_token = partial(tuple.__new__, Token)  # this is twice as fast as calling Token()
 

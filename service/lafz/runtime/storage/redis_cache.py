@@ -108,7 +108,8 @@ class RedisCache(CnnvecCache):
                 if np.isfinite(scales).all() and _agrees(stored, stride, expected):
                     cnnvecs = stored
             if cnnvecs is None:
-                logger.warning("The CNNvecs under %s in Redis are damaged.", _key(digest))
+                cause = "are damaged, or from another release"
+                logger.warning("The CNNvecs under %s in Redis %s.", _key(digest), cause)
         REDIS_READS.labels("miss" if cnnvecs is None else "hit").inc()
         return cnnvecs
 
@@ -162,7 +163,7 @@ class RedisCache(CnnvecCache):
 
 
 def _key(digest: str) -> str:
-    return f"lafz:cnnvecs:int8:{digest}"
+    return f"lafz:cnnvecs:{digest}"
 
 
 def _payload(cnnvecs: Int8Rows) -> bytes:
