@@ -5,6 +5,7 @@ import random
 import re
 import time
 from asyncio import CancelledError
+from functools import cache
 
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -25,6 +26,11 @@ logger = logging.getLogger(__name__)
 class Observer:
     def __init__(self, app: ASGIApp, access_log: bool) -> None:
         self._app, self._access_log = app, access_log
+        # `labels` takes a lock and converts its arguments, which is too slow for each request.
+        self._counter, self._histogram = (
+            cache(metrics.REQUESTS.labels),
+            cache(metrics.LATENCY.labels),
+        )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -60,8 +66,8 @@ class Observer:
             route = next(p + route for p in LANGUAGETOOL if scope["path"].startswith(p))
         if key := scope.get(KEY_NAME):
             metrics.KEY_REQUESTS.labels(key, status).inc()
-        metrics.REQUESTS.labels(route, status).inc()
-        metrics.LATENCY.labels(route).observe(seconds)
+        self._counter(route, status).inc()
+        self._histogram(route).observe(seconds)
         if self._access_log and not route.startswith("/health/"):
             fields = {"route": route, "status": status, "milliseconds": round(1000 * seconds, 1)}
             logger.info("request", extra={"fields": fields | ({"key": key} if key else {})})

@@ -11,9 +11,11 @@ from lafz.jobs.spelling.listing import list_rules
 
 
 def add_status_routes(app: FastAPI, engine: Engine) -> None:
-    @app.get("/health/live")
-    async def live() -> Live:
-        return Live()
+    alive = Live().model_dump_json().encode()
+
+    @app.get("/health/live", response_model=Live)
+    async def live() -> Response:
+        return Response(alive, media_type="application/json")
 
     @app.get("/health/ready")
     def ready() -> Ready:
