@@ -11,7 +11,7 @@ from rapidfuzz.distance import OSA
 
 from lafz.bundles.bundle import SHIPPED, read_bundle
 from lafz.bundles.components import TRANSLITERATION_TABLES, Symbols
-from lafz.bundles.small_networks import StepWeights
+from lafz.bundles.small_networks import EncoderWeights, StepWeights
 from lafz.common.arrays import log_softmax
 from lafz.jobs.spelling.candidates.phonetic import PhoneticEncoder
 from lafz.jobs.spelling.candidates.similar_words import offered_rows, similar_words_struct
@@ -19,6 +19,7 @@ from lafz.jobs.spelling.schema import Search
 from lafz.kernels import array_of, constant, kernel, record, struct
 from lafz.kernels.hashed_ids import hashed_ids_struct
 from lafz.runtime.components import Components
+from lafz.runtime.transliteration.encoder import LetterEncoder
 from lafz.runtime.transliteration.step import step_struct
 from lafz.runtime.transliteration.transducer import Transducer
 from lafz.runtime.words.prefixes import chunks_of, prefix_arrays
@@ -126,11 +127,12 @@ def test_the_search_in_one_kernel_finds_what_the_search_by_steps_does():
     symbols = Symbols(**components.bundle.json(TRANSLITERATION_TABLES)["symbols"]["to-native"])
     with np.load(components.bundle.path("to-native-step.npz")) as stored:
         weights = StepWeights(**stored)
-    network, encoder = step_struct(weights), components.graphs.open("to-native-encoder.onnx")
+    with np.load(components.bundle.path("to-native-encoder.npz")) as stored:
+        network, encoder = step_struct(weights), LetterEncoder(EncoderWeights(**stored))
 
     def encode(letters):
         """Each state carries its letter, which the step needs."""
-        return [np.dstack([encoder(letters=letters)[0], letters.astype("f")])]
+        return [np.dstack([encoder(letters[0])[None], letters.astype("f")])]
 
     def step(states, before):
         table = np.full((len(states), len(symbols.labels)), -np.inf, "f")

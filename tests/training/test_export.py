@@ -5,9 +5,10 @@ import onnx
 import pytest
 
 from lafz.bundles.bundle import read_bundle, verify
-from lafz.bundles.small_networks import StepWeights
+from lafz.bundles.small_networks import EncoderWeights, StepWeights
 from lafz.kernels import kernel
 from lafz.runtime.sessions.graphs import Graph
+from lafz.runtime.transliteration.encoder import LetterEncoder
 from lafz.runtime.transliteration.step import step_struct
 from lafz.text.letter_stream import LABEL_HISTORY
 from lafz_training.data.batches import EncodedCorpus, TrainingBatches
@@ -15,7 +16,7 @@ from lafz_training.dataset import read_dataset
 from lafz_training.export.draft import drafting
 from lafz_training.export.graphs import ExportError, check_agreement
 from lafz_training.export.networks import export_language_model
-from lafz_training.export.small_networks import export_step
+from lafz_training.export.small_networks import export_encoder, export_step
 from lafz_training.networks.language_model import LanguageModel
 from lafz_training.networks.transducer import Transducer
 from lafz_training.recipe import CoordinatorRecipe, TransducerRecipe
@@ -105,9 +106,9 @@ def test_an_export_replaces_a_bundle_but_no_other_file(tiny, tmp_path):
     assert read_bundle(old.folder).manifest.licence == "new"
 
 
-def test_a_transducers_exported_step_is_the_trained_one(tmp_path):
+def test_a_transducers_exported_encoder_and_step_are_the_trained_ones(tmp_path):
     rng, labels = np.random.default_rng(0), 9
-    model = Transducer(TransducerRecipe(width=8, blocks=1, step_width=16), 3, labels)
+    model = Transducer(TransducerRecipe(width=8, blocks=3, step_width=16), 3, labels)
     model.set_weights([rng.normal(0, 0.2, weight.shape) for weight in model.get_weights()])
     export_step(model, np.ones((3, labels), bool), path := tmp_path / "step.npz")
     with path.open("rb") as file:
@@ -116,3 +117,10 @@ def test_a_transducers_exported_step_is_the_trained_one(tmp_path):
     before = rng.integers(0, labels + 1, (5, LABEL_HISTORY), np.int32)
     kernel("take_step")(network, 1, state, before, 5, served := np.empty((5, labels), "f"))
     np.testing.assert_allclose(served, model.step(state, before), atol=0.03)
+
+    export_encoder(model, path)
+    with path.open("rb") as file:
+        encode = LetterEncoder(EncoderWeights.read(file, 3, 16))
+    letters = np.array([1, 2, 2, 1, 0, 0, 2, 0], np.int32)
+    trained = np.asarray(model.encode(letters[None]))[0]
+    np.testing.assert_allclose(encode(letters)[letters > 0], trained[letters > 0], atol=0.01)
