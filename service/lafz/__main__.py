@@ -18,6 +18,8 @@ def main() -> None:
         run()
     except KeyboardInterrupt:
         sys.exit(KILLED_BY + signal.SIGINT)
+    finally:
+        gc.freeze()  # or Python would search all that was loaded, several times, before it exits
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA, Postfix, Prefix
 from lafz.bundles.bundle import SHIPPED, read_bundle
 from lafz.jobs.spelling.ranking.edit_costs import EditCosts, edit_rule_arrays
 from lafz.runtime.components import Components
-from lafz.text.edits import find_edits
+from lafz_training.data.errors.alignment import find_edits
 from lafz_training.toolkit.spelling import StoredRules, WordDescriber
 
 words = st.text("abñক😀", max_size=7)

@@ -2,8 +2,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lafz.text.alphabet import Alphabet
-from lafz.text.edits import Edit, find_edits
 from lafz.text.tokens import NUMBER
+from lafz_training.data.errors.alignment import Edit, find_edits
 
 
 def test_a_long_word_loses_its_middle_and_keeps_its_ending():

@@ -18,7 +18,7 @@ Scores = dict[str, float]
 
 
 class _Record(BaseModel):
-    model_config = ConfigDict(frozen=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)  # a command uses few of them
 
 
 class Source(_Record):

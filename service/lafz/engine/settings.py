@@ -2,24 +2,33 @@
 
 import os
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 from platformdirs import user_cache_path
-from pydantic import Field, PositiveInt, SecretStr, ValidationError, ValidationInfo, field_validator
-from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from lafz.engine.api_keys import DEFAULT_NAME, ApiKey, parse_api_keys
 from lafz.errors import SettingError, describe_faults
 from lafz.runtime.sessions.devices import GPU_MEGABYTES, Device
 
 
-class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="LAFZ_", env_ignore_empty=True, frozen=True)
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, validate_default=True)
 
     host: str = "127.0.0.1"
     port: int = Field(8000, ge=0, le=65535)
-    models: Annotated[list[Path], NoDecode] = []
-    exclude: Annotated[list[str], NoDecode] = []
+    models: list[Path] = []
+    exclude: list[str] = []
     device: Device = "auto"
     threads: PositiveInt = 1
     workers: PositiveInt = 1
@@ -34,10 +43,18 @@ class Settings(BaseSettings):
     max_batch: PositiveInt = 256
     max_queue: PositiveInt = 1024
     api_key: SecretStr | None = None
-    api_keys: Annotated[list[ApiKey], NoDecode] = []
+    api_keys: list[ApiKey] = []
     require_key: bool = False
-    cors_origins: Annotated[list[str], NoDecode] = []
+    cors_origins: list[str] = []
     access_log: bool = True
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_variables(cls, given: dict[str, Any]) -> dict[str, Any]:
+        """pydantic-settings would do this, but its import takes a twentieth of a command's time."""
+        variables = {name.lower(): value for name, value in os.environ.items()}
+        found = {name: variables.get(f"lafz_{name}") for name in cls.model_fields}
+        return {name: value for name, value in found.items() if value} | given
 
     @field_validator("models", mode="before")
     @classmethod

@@ -1,24 +1,13 @@
 """One reader for each kind of document: its source in, the spans of its prose out."""
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import Path
-from typing import Literal
+from pkgutil import resolve_name
+from typing import Literal, cast
 
 from lafz.common.slices import Steps, gather
-from lafz.formats import (
-    android,
-    apple,
-    gettext,
-    html,
-    json,
-    markdown,
-    mdx,
-    properties,
-    subtitles,
-    xliff,
-    yaml,
-)
-from lafz.formats.prose import Prose, Span, whole
+from lafz.formats.prose import Prose, Span
 
 Format = Literal[
     "text",
@@ -39,20 +28,21 @@ Format = Literal[
 # These are written for people. In the others, a program looks each string up.
 ARTICLES = "text", "markdown", "mdx", "html"
 
-_READERS: dict[Format, Callable[[str], Iterator[Span]]] = {
-    "text": whole,
-    "markdown": markdown.read,
-    "html": html.read,
-    "po": gettext.read,
-    "json": json.read,
-    "properties": properties.read,
-    "srt": subtitles.read_srt,
-    "vtt": subtitles.read_vtt,
-    "android": android.read,
-    "xliff": xliff.read,
-    "yaml": yaml.read,
-    "strings": apple.read,
-    "mdx": mdx.read,
+# By name, so that a command imports only the readers that it needs.
+_READERS: dict[Format, str] = {
+    "text": "prose:whole",
+    "markdown": "markdown:read",
+    "html": "html:read",
+    "po": "gettext:read",
+    "json": "json:read",
+    "properties": "properties:read",
+    "srt": "subtitles:read_srt",
+    "vtt": "subtitles:read_vtt",
+    "android": "android:read",
+    "xliff": "xliff:read",
+    "yaml": "yaml:read",
+    "strings": "apple:read",
+    "mdx": "mdx:read",
 }
 _EXTENSIONS: dict[Format, str] = {
     "text": ".txt",
@@ -71,8 +61,13 @@ _EXTENSIONS: dict[Format, str] = {
 
 
 def read_prose(source: str, kind: Format) -> Steps[Prose]:
-    spans = yield from gather(_READERS[kind](source))
+    spans = yield from gather(_reader(kind)(source))
     return Prose(source, spans)
+
+
+@cache
+def _reader(kind: Format) -> Callable[[str], Iterator[Span]]:
+    return cast(Callable[[str], Iterator[Span]], resolve_name(f"{__name__}.{_READERS[kind]}"))
 
 
 def format_of(path: Path) -> Format | None:

@@ -27,7 +27,9 @@ class Job(Generic[Asked, Answer]):
     is_offered_by: Callable[[Manifest], bool]
     # It divides a request among the models of its passages, and merges what they answer.
     plan: Callable[[Asked, Assignment], Plan | Steps[Plan]] = for_one_model
-    load: Callable[[Components], Answerer[Asked, Any]]  # it answers the parts of plans
+    # What it returns answers the parts of plans. It imports the job's code, so that a command
+    # does not wait for that of the other jobs.
+    load: Callable[[Components], Answerer[Asked, Any]]
     # Requests that run each of its graphs, so that a bad bundle fails at load and not for a caller.
     warm_up: Callable[[Components], Sequence[Asked]] = lambda _: ()
     # Where the first model that offers the job will not do. It gets the models, the task, and

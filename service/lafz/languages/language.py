@@ -6,7 +6,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, PositiveInt
 
 
 class _Data(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
 
 class NormalFormRules(_Data):

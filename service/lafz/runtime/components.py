@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, Protocol, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
 
 from lafz.bundles.bundle import Bundle
 from lafz.bundles.components import NGRAMS, SubwordsConfig
@@ -25,13 +25,15 @@ from lafz.runtime.sessions.bundle_graphs import BundleGraphs
 from lafz.runtime.sessions.graphs import ON_THE_CPU, Runtime
 from lafz.runtime.storage.cnnvec_cache import CnnvecCache
 from lafz.runtime.storage.indexes import Indexes
-from lafz.runtime.transliteration.converter import Converter
 from lafz.runtime.words.ngrams import Ngrams
 from lafz.runtime.words.subwords import Subwords
 from lafz.runtime.words.vocabulary import Vocabulary
 from lafz.text.tokeniser import SHORT_TEXT, needs_resolving
 from lafz.text.tokens import Keys, Token, keys_of
 from lafz.text.withheld import Withheld
+
+if TYPE_CHECKING:
+    from lafz.runtime.transliteration.converter import Converter
 
 Shared = TypeVar("Shared")
 
@@ -105,7 +107,9 @@ class Components:
         return Ngrams(self.bundle, self.ngram_table(NGRAMS), self.vocabulary)
 
     @cached_property
-    def converter(self) -> Converter:
+    def converter(self) -> "Converter":
+        from lafz.runtime.transliteration.converter import Converter  # few commands need it
+
         # Its search makes many small runs, each waiting for the last, which suits no GPU.
         return Converter(replace(self.graphs, runtime=ON_THE_CPU), self.vocabulary, self.ngrams)
 

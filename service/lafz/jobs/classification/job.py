@@ -5,11 +5,9 @@ from collections.abc import Sequence
 from lafz.bundles.exported import ExportedConfig
 from lafz.bundles.manifest import Manifest
 from lafz.errors import NotFoundError, listing
-from lafz.jobs.classification.exported import ExportedJob
-from lafz.jobs.classification.labelling import ClassificationJob
 from lafz.jobs.classification.languages import plan_classification
 from lafz.jobs.classification.schema import USUAL_TASK, Classification, ClassifyRequest
-from lafz.jobs.job import Job
+from lafz.jobs.job import Answerer, Job
 from lafz.runtime.components import Components
 
 
@@ -25,10 +23,12 @@ def _best_on_dev(models: Sequence[Manifest], task: str | None, subject: str) -> 
     return max(rivals, key=lambda model: model.tasks[task].scores.get("dev_macro_f1", 0))
 
 
-def _load(components: Components) -> ClassificationJob | ExportedJob:
-    return (ExportedJob if ExportedConfig.is_in(components.manifest) else ClassificationJob)(
-        components
-    )
+def _load(components: Components) -> Answerer[ClassifyRequest, Classification]:
+    from lafz.jobs.classification.exported import ExportedJob
+    from lafz.jobs.classification.labelling import ClassificationJob
+
+    is_exported = ExportedConfig.is_in(components.manifest)
+    return (ExportedJob if is_exported else ClassificationJob)(components)
 
 
 def _samples(components: Components) -> list[ClassifyRequest]:

@@ -1,20 +1,14 @@
 """What one model finds in its own part of each post."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from lafz.jobs.job import Slices
-from lafz.jobs.moderation.schema import TASK, HarmfulSpan, ModerateRequest
+from lafz.jobs.moderation.schema import TASK, Found, ModerateRequest
 from lafz.jobs.moderation.spans import SpanFinder
 from lafz.jobs.posts import groups_of_posts
 from lafz.runtime.classification.classifier import Classifier
 from lafz.runtime.classification.scanning import scan_posts
 from lafz.runtime.components import Components
-
-
-class Found(NamedTuple):
-    probabilities: list[float]  # of abuse, and then of each category
-    spans: list[HarmfulSpan]
 
 
 class Moderator:

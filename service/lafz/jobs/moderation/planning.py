@@ -5,8 +5,7 @@ from collections.abc import Iterable
 
 from lafz.common.slices import Steps
 from lafz.jobs.assignment import Assignment, Plan
-from lafz.jobs.moderation.moderator import Found
-from lafz.jobs.moderation.schema import HarmfulSpan, ModerateRequest, Moderation
+from lafz.jobs.moderation.schema import Found, HarmfulSpan, ModerateRequest, Moderation
 from lafz.jobs.moderation.word_lists import find_listed
 from lafz.jobs.posts import divide_post
 from lafz.text.categories import CATEGORIES, SELF_HARM

@@ -1,7 +1,7 @@
 """The request and its answer."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 from pydantic import ConfigDict, Field
 
@@ -64,3 +64,10 @@ class Moderation:
     masked: str
     skipped: list[LanguageSpan]
     warnings: list[AnswerWarning]
+
+
+class Found(NamedTuple):
+    """What one model finds in its part of a post."""
+
+    probabilities: list[float]  # of abuse, and then of each category
+    spans: list[HarmfulSpan]

@@ -4,15 +4,16 @@ from lafz.bundles.grammar import GrammarConfig
 from lafz.jobs.job import Job
 from lafz.jobs.spelling.checkers import Checker, Checkers
 from lafz.jobs.spelling.documents import plan_check
-from lafz.jobs.spelling.grammar.agreement import Agreement
-from lafz.jobs.spelling.grammar.bengali import BENGALI, BengaliGrammar
-from lafz.jobs.spelling.grammar.patterns import Patterns
 from lafz.jobs.spelling.schema import SpellCheck, SpellcheckRequest, SpellingConfig
-from lafz.jobs.spelling.speller import Speller
 from lafz.runtime.components import Components
 
 
 def _load(components: Components) -> Checkers:
+    from lafz.jobs.spelling.grammar.agreement import Agreement
+    from lafz.jobs.spelling.grammar.bengali import BENGALI, BengaliGrammar
+    from lafz.jobs.spelling.grammar.patterns import Patterns
+    from lafz.jobs.spelling.speller import Speller
+
     model = components.manifest
     checkers: list[Checker] = [Patterns(model.language, model.script)]
     if GrammarConfig.is_in(model):

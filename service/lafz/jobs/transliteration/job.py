@@ -1,10 +1,19 @@
 """/transliterate"""
 
+from typing import Any
+
 from lafz.bundles.components import TransliterationConfig
-from lafz.jobs.job import Job
+from lafz.jobs.job import Answerer, Job
 from lafz.jobs.transliteration.documents import plan_transliteration
 from lafz.jobs.transliteration.schema import TransliterateRequest, Transliteration
-from lafz.jobs.transliteration.transliterator import Transliterator
+from lafz.runtime.components import Components
+
+
+def _load(components: Components) -> Answerer[TransliterateRequest, Any]:
+    from lafz.jobs.transliteration.transliterator import Transliterator
+
+    return Transliterator(components)
+
 
 TRANSLITERATE: Job[TransliterateRequest, Transliteration] = Job(
     name="transliterate",
@@ -13,7 +22,7 @@ TRANSLITERATE: Job[TransliterateRequest, Transliteration] = Job(
     answer=Transliteration,
     is_offered_by=TransliterationConfig.is_in,
     plan=plan_transliteration,
-    load=Transliterator,
+    load=_load,
     warm_up=lambda components: [
         TransliterateRequest(text="abra kadabra नाम نام", to=components.manifest.language),
         TransliterateRequest(

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from lafz.languages import LANGUAGES, full_stop, romanisation_of
 
@@ -15,10 +16,14 @@ _LINE = re.compile(r"[^\r\n]++")
 _TIGHT_SEPARATOR = re.compile(r"[,;][^\s\d]|(?<!\d)[,;]\d")
 _LOOK_BACK = 8  # characters; no abbreviation is longer
 _SEPARATORS = ",;"
-_IN_LATIN = {
-    **{mark: "." for language in LANGUAGES.values() for mark in language.sentence_marks[:1]},
-    **{own: latin for tag in LANGUAGES for latin, own in romanisation_of(tag).marks.items()},
-}
+
+
+@cache
+def _latin_marks() -> dict[str, str]:
+    return {
+        **{mark: "." for language in LANGUAGES.values() for mark in language.sentence_marks[:1]},
+        **{own: latin for tag in LANGUAGES for latin, own in romanisation_of(tag).marks.items()},
+    }
 
 
 def converted_marks(
@@ -37,7 +42,7 @@ def converted_marks(
             continue
         has_cells = is_table or _TIGHT_SEPARATOR.search(text, start, end)
         for found in _MARK.finditer(text, words[index][1], end):
-            position, latin = found.start(), _IN_LATIN.get(found[0], found[0])
+            position, latin = found.start(), _latin_marks().get(found[0], found[0])
             if (new := own.get(latin, latin)) == found[0] or (latin in _SEPARATORS and has_cells):
                 continue
             word = next(_LAST_WORD.finditer(text, max(start, position - _LOOK_BACK), position))[0]
@@ -50,7 +55,7 @@ def converted_marks(
 
 def _is_a_table(lines: Sequence[str]) -> bool:
     """Its rows have equally many separators, and its first row is no sentence."""
-    if len(lines) < 2 or lines[0].rstrip().endswith((*".?!,", *_IN_LATIN)):
+    if len(lines) < 2 or lines[0].rstrip().endswith((*".?!,", *_latin_marks())):
         return False
     counts = [Counter(line.count(separator) for line in lines) for separator in _SEPARATORS]
     return any(len(count) == 1 and 0 not in count for count in counts)

@@ -1,6 +1,6 @@
 """The folders in which indexes lie on disk: write one, check it, and remove old ones."""
 
-import hashlib
+import os
 import shutil
 from contextlib import suppress
 from functools import cache
@@ -57,7 +57,9 @@ def _checksum(folder: Path) -> bytes:
 
 @cache
 def _code_digest() -> str:
-    digest, package = hashlib.sha256(), Path(__file__).parents[2]
-    for path in sorted(package.rglob("*.py")) + sorted(package.rglob("*.[ch]")):
-        digest.update(path.read_bytes())
+    digest = xxh3_128()
+    for folder, _, names in sorted(os.walk(Path(__file__).parents[2])):
+        for name in sorted(names):
+            if name.endswith((".py", ".c", ".h")):
+                digest.update(Path(folder, name).read_bytes())
     return digest.hexdigest()

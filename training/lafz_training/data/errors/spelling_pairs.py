@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from lafz.text.edits import WORD_EDGE, EditRules, find_edits
+from lafz.text.edits import WORD_EDGE, EditRules
 from lafz.text.tokeniser import Tokeniser
+from lafz_training.data.errors.alignment import find_edits
 from lafz_training.data.files import read_columns
 
 LONGEST_RULE = 5

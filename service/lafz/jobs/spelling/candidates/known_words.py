@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 
 import numpy as np
-from rapidfuzz.distance import OSA
-from rapidfuzz.process import cdist
 
 from lafz.common.arrays import best_first
 from lafz.jobs.spelling.candidates.phonetic import PhoneticEncoder, PhoneticIndex, phonetic_arrays
@@ -35,6 +33,10 @@ class KnownWords:
         """Return the indices of the few keys that are most like the typed word."""
         if self._index is None:
             return []
+        # Most checks list no words, and their command starts sooner without these.
+        from rapidfuzz.distance import OSA
+        from rapidfuzz.process import cdist
+
         alike = self._index.near(typed)
         distances = cdist(
             [typed], [self.keys[i] for i in alike], scorer=OSA.distance, dtype=np.int32
