@@ -13,14 +13,14 @@ GAP = 0  # after each word
 LABEL_HISTORY = 4  # how many of its last labels each step reads
 
 _OTHER_LETTER = 1
-_STRETCH = re.compile(r"(.)\1{2,}")
+_STRETCH = re.compile(r"(.)(?=\1\1)")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
 def roman_key(key: str) -> str:
     """Remove a key's accents, and cut a stretched letter to two."""
     plain = key if key.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFD", key))
-    return _STRETCH.sub(r"\1\1", plain)
+    return _STRETCH.sub("", plain)
 
 
 class LetterStream:

@@ -23,6 +23,7 @@ class Transliterator:
     def __init__(self, components: Components) -> None:
         self._components, self._converter = components, components.converter
         self._lexicon = components.vocabulary.lexicon
+        self._shown = lru_cache(_CACHED_WORDS)(self._display)
         self._is_offensive = lru_cache(_CACHED_WORDS)(components.withheld.has_offensive)
 
     def __call__(
@@ -65,6 +66,6 @@ class Transliterator:
                 suggestions.append(Spelling(self._shown(key), score))
         return TransliteratedWord(request.text[start:end], start, end, suggestions)
 
-    def _shown(self, key: str) -> str:
+    def _display(self, key: str) -> str:
         display = self._lexicon.display
         return " ".join(map(display, key.split(" "))) if " " in key else display(key)

@@ -37,18 +37,30 @@ static Choices read_choices(const Vocabulary *vocabulary, const char **keys, int
     return token;
 }
 
+static double odds_by(const Ngrams *ngrams, const int64_t *end, int order, double weight) {
+    return exp(weight * ngram_lift(ngrams, end - order, order));
+}
+
 // `three` has the token and the two before it.
 static void step_forward(const Ngrams *ngrams, int order, double weight, const Choices *three,
                          const Pairs before, Step *step) {
     memset(step->reached, 0, sizeof step->reached);
-    for (int a = 0; a < three[0].size; a++) {
-        for (int b = 0; b < three[1].size; b++) {
-            double least = fmin(three[0].probabilities[a], three[1].probabilities[b]);
+    for (int b = 0; b < three[1].size; b++) {
+        // The corpus lacks most pairs of spellings, and then only the nearer one has a say.
+        double after_one[MAX_SPELLINGS] = {0};
+        for (int a = 0; a < three[0].size; a++) {
+            bool is_likely =
+                fmin(three[0].probabilities[a], three[1].probabilities[b]) > WORTH_A_LOOK;
+            int64_t ids[] = {three[0].lasts[a], three[1].lasts[b], 0};
+            bool is_seen = is_likely && order == 3 && corpus_count(ngrams, ids, 2);
             for (int c = 0; c < three[2].size; c++) {
                 double odds = three[2].probabilities[c];
-                if (fmin(least, odds) > WORTH_A_LOOK) {
-                    int64_t ids[] = {three[0].lasts[a], three[1].lasts[b], three[2].firsts[c]};
-                    odds *= exp(weight * ngram_lift(ngrams, ids + 3 - order, order));
+                if (is_likely && odds > WORTH_A_LOOK) {
+                    ids[2] = three[2].firsts[c];
+                    if (!is_seen && !after_one[c]) {
+                        after_one[c] = odds_by(ngrams, ids + 3, lesser(order, 2), weight);
+                    }
+                    odds *= is_seen ? odds_by(ngrams, ids + 3, 3, weight) : after_one[c];
                 }
                 step->weights[a][b][c] = odds;
                 step->reached[b][c] += before[a][b] * odds;
