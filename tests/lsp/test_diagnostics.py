@@ -7,12 +7,16 @@ from pygls.workspace import PositionCodec
 from lafz.formats.prose import Location
 from lafz.jobs.spelling.findings import Finding, Suggestion
 from lafz.lsp.diagnostics import Diagnostics
+from lafz.lsp.paragraphs import Placed
 
-FINDINGS = {word: Finding(word, 0, 1, False, [Suggestion(word * 2, 1, 0)]) for word in "xy"}
+FOUND = {
+    word: [(Finding(word, 0, 1, False, [Suggestion(word * 2, 1, 0)]), Location(0, 1, None))]
+    for word in "xy"
+}
 
 
 def found_in(source):
-    return [(FINDINGS[one[0]], Location(*one.span(), None)) for one in re.finditer("[xy]", source)]
+    return [Placed(one.start(), FOUND[one[0]]) for one in re.finditer("[xy]", source)]
 
 
 @given(st.lists(st.text("xya😀\n\r", max_size=8), max_size=6), st.sampled_from(["utf-8", "utf-16"]))

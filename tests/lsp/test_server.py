@@ -47,8 +47,13 @@ def test_neovim_shows_the_errors_and_runs_each_action(request, tmp_path):
     assert added.startswith("# ours")
 
 
-def places(found):
-    return [(where.start, where.end, finding.rule) for finding, where in found]
+def places(placed, is_wanted=lambda finding: True):
+    return [
+        (origin + where.start, origin + where.end, finding.rule)
+        for origin, found in placed
+        for finding, where in found
+        if is_wanted(finding)
+    ]
 
 
 @pytest.mark.parametrize("kind", PIECES)
@@ -73,6 +78,15 @@ def test_only_a_changed_paragraph_is_checked_again(engine, monkeypatch):
     assert {part.request.text.strip() for part in asked} == {f"वह सात बजे {WRONG} गया।"}
 
 
+def test_a_paragraph_follows_its_markup_and_keeps_its_findings_when_it_only_moves(engine):
+    paragraphs = Paragraphs(engine, SpellcheckRequest(text="", language="hi"), "markdown", ())
+    for line in (f"वह {WRONG} गया।", f"वह *{WRONG}* गया।", f"**वह** {WRONG} गया।"):
+        (before,), (after,) = paragraphs.check(line), paragraphs.check(source := f"\n\n{line}")
+        assert after.found is before.found
+        assert [source[start:end] for start, end, _ in places([after])] == [WRONG]
+    assert not paragraphs.check(f"<!-- lafz-ignore-next-line -->\nवह {WRONG} गया।")
+
+
 _EDITS = st.tuples(
     st.integers(0, 120),
     st.integers(0, 9),
@@ -92,7 +106,7 @@ def test_after_any_edits_the_errors_are_those_of_a_fresh_check(engine, kind, edi
         source = source[:start] + inserted + source[start + length :]
         # Whether a piece of a word is flagged depends on how often the text has it.
         edited_errors, fresh_errors = (
-            places(pair for pair in one.check(source) if pair[0].word in (WRONG, "से से"))
+            places(one.check(source), lambda finding: finding.word in (WRONG, "से से"))
             for one in (edited, fresh())
         )
         assert edited_errors == fresh_errors

@@ -23,6 +23,9 @@ class Ignored:
             else:
                 self._edges += start, end
 
+    def __bool__(self) -> bool:
+        return bool(self._edges)
+
     def __contains__(self, position: int) -> bool:
         return bisect_right(self._edges, position) % 2 == 1
 

@@ -1,17 +1,15 @@
 """Findings in the terms of the Language Server Protocol."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import chain, groupby
+from itertools import groupby
 from typing import NamedTuple
 
 from lsprotocol import types
 from pygls.workspace import PositionCodec
 
-from lafz.formats.prose import Location
 from lafz.jobs.spelling.findings import SPELLING_RULE, Finding
+from lafz.lsp.paragraphs import Placed
 from lafz.text.lines import Lines
-
-Located = tuple[Finding, Location]
 
 ADD_WORD, DISABLE_RULE = "lafz.addWord", "lafz.disableRule"
 
@@ -26,25 +24,22 @@ class Diagnostics:
     """Those of one document. A key changes few lines, so the others keep what they have."""
 
     def __init__(self) -> None:
-        self._by_line: dict[Hashable, list[Shown]] = {}
+        self._by_line: dict[Hashable, tuple[list[Placed], list[Shown]]] = {}
 
-    def __call__(self, source: str, found: Sequence[Located], codec: PositionCodec) -> list[Shown]:
+    def __call__(self, source: str, placed: Sequence[Placed], codec: PositionCodec) -> list[Shown]:
         """pygls would also end a line at U+2028 or a form feed, so the lines are counted here."""
-        lines, by_line = Lines(source), dict[Hashable, list[Shown]]()
-        for line, group in groupby(found, lambda one: lines.index(one[1].start)):
+        lines, before, self._by_line = Lines(source), self._by_line, {}
+        for line, group in groupby(placed, lambda one: lines.index(one.origin)):
             own, first = list(group), lines.start(line)
-            # A `Shown` keeps its finding alive, so no other can have that id.
-            places = [
-                (id(one), start - first, end - first, write) for one, (start, end, write) in own
-            ]
-            key = line, source[first : own[-1][1].end], *places
-            by_line[key] = self._by_line.get(key) or _shown(source, lines, own, codec)
-        self._by_line = by_line
-        return list(chain.from_iterable(by_line.values()))
+            end = own[-1].origin + own[-1].found[-1][1].end
+            # An entry keeps its paragraphs alive, so no other can have their ids.
+            key = line, source[first:end], *[(origin - first, id(found)) for origin, found in own]
+            self._by_line[key] = before.get(key) or (own, _shown(source, lines, own, codec))
+        return [one for _, shown in self._by_line.values() for one in shown]
 
 
 def _shown(
-    source: str, lines: Lines, found: Sequence[Located], codec: PositionCodec
+    source: str, lines: Lines, placed: Sequence[Placed], codec: PositionCodec
 ) -> list[Shown]:
     line, done, units = -1, 0, 0
 
@@ -56,12 +51,13 @@ def _shown(
         return types.Position(line, units)
 
     results = []
-    for finding, (start, end, write) in found:
+    every = ((origin, *one) for origin, found in placed for one in found)
+    for origin, finding, (start, end, write) in every:
         words = [suggestion.word for suggestion in finding.suggestions]
         offer = f" Try: {', '.join(words)}" if finding.rule == SPELLING_RULE and words else ""
         is_minor = finding.kind in ("style", "punctuation")
         diagnostic = types.Diagnostic(
-            types.Range(position(start), position(end)),
+            types.Range(position(origin + start), position(origin + end)),
             finding.message + offer,
             types.DiagnosticSeverity.Information if is_minor else types.DiagnosticSeverity.Warning,
             code=finding.rule,

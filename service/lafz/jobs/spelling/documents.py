@@ -69,7 +69,7 @@ def _merged(
     warnings = [*assignment.warnings, *(warning for check in checks for warning in check.warnings)]
     errors, pieces, done = [], list[str](), 0
     found = sorted(_in_prose(offsets, checks), key=lambda one: one[0])
-    for start, error, location in locate_findings(prose, kind, found) if found else ():
+    for start, error, location in _located(prose, kind, found) if found else ():
         index = bisect_right(assignment.passages, start, key=lambda one: one.passage.start) - 1
         is_applied = error.applied and assignment.passages[index].may_change
         if error.applied and not is_applied and not assignment.warnings:
@@ -94,7 +94,7 @@ def _merged(
     )
 
 
-def locate_findings(
+def _located(
     prose: Prose, kind: Format, found: Iterable[tuple[int, int, Finding]]
 ) -> Iterator[tuple[int, Finding, Location]]:
     """From each finding's span in the prose to its place in the source, if it is to be reported."""
