@@ -31,7 +31,9 @@ from lafz.errors import LafzError, SettingError
 from lafz.runtime.sessions.devices import cuda_works
 
 _SWITCH_SECONDS = 0.0005  # how long a thread waits for the interpreter's lock; the default is 0.005
-_OBJECTS_BETWEEN_COLLECTIONS = 20_000  # with the default, each walks the requests under way
+# A search for garbage stops every thread. So young objects are searched in small numbers,
+# and those that survive only seldom: nearly all belong to a long request that is still under way.
+_GARBAGE_THRESHOLDS = 1000, 500
 _BODIES_HELD = 32  # of the largest size, in one worker at one time
 _SILENT_WORKER_SECONDS = 30  # loading a lexicon can hold the lock for several
 
@@ -111,7 +113,7 @@ def _open_app(settings: Settings) -> FastAPI:
     use_one_heap()
     app = create_app(Engine(settings))
     sys.setswitchinterval(_SWITCH_SECONDS)
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(*_GARBAGE_THRESHOLDS)
     gc.collect()
     gc.freeze()  # or each full collection would walk the lexicons, with every request waiting
     release_freed_memory()
