@@ -55,7 +55,7 @@ class NgramsConfig(Config):
 
 TRANSLITERATION_TABLES = "transliteration.json.xz"
 TRANSLITERATION_RANKER = "transliteration-ranker.npz"
-TO_NATIVE, TO_ROMAN = "to-native", "to-roman"  # each has an encoder's graph and a step's weights
+TO_NATIVE, TO_ROMAN = "to-native", "to-roman"  # each has an encoder and a step
 
 
 def transducer_files(direction: str) -> tuple[str, str]:

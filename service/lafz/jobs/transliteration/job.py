@@ -1,15 +1,17 @@
 """/transliterate"""
 
-from typing import Any
-
 from lafz.bundles.components import TransliterationConfig
 from lafz.jobs.job import Answerer, Job
 from lafz.jobs.transliteration.documents import plan_transliteration
-from lafz.jobs.transliteration.schema import TransliterateRequest, Transliteration
+from lafz.jobs.transliteration.schema import (
+    TransliteratedWord,
+    TransliterateRequest,
+    Transliteration,
+)
 from lafz.runtime.components import Components
 
 
-def _load(components: Components) -> Answerer[TransliterateRequest, Any]:
+def _load(components: Components) -> Answerer[TransliterateRequest, list[TransliteratedWord]]:
     from lafz.jobs.transliteration.transliterator import Transliterator
 
     return Transliterator(components)

@@ -10,7 +10,6 @@ typedef struct {
     TopK top_k;
     float step, highest;
     double sum;  // the sum of exp(score - highest)
-    bool is_summed;
 } Search;
 
 INLINE void take_block(const WordTable *table, int first, int size, const int32_t *products,
@@ -24,7 +23,6 @@ INLINE void take_block(const WordTable *table, int first, int size, const int32_
     for (int i = 0; i < size && would_lead(&search->top_k, highest); i++) {
         offer(&search->top_k, scores[i] + table->mask[first + i], first + i);
     }
-    if (!search->is_summed) return;
     if (highest > search->highest) {
         search->sum *= exp(search->highest - highest);
         search->highest = highest;
@@ -50,8 +48,10 @@ WITH_AVX2 static void scan_with_avx2(const WordTable *table, const int16_t *step
     scan_table(table, steps, count, searches, multiply_with_avx2);
 }
 
-void search_words(const WordTable *table, const float *vectors, int count, int wanted, float *best,
-                  int32_t *best_ids, float *log_sums) {
+// For each of `count` vectors, writes its `wanted` best words in order, and the log-sum-exp of all
+// its scores.
+static void search_words(const WordTable *table, const float *vectors, int count, int wanted,
+                         float *best, int32_t *best_ids, float *log_sums) {
     int16_t steps[MAX_VECTORS][table->width];
     Scored found[MAX_VECTORS][wanted + 1];
     Search searches[MAX_VECTORS];
@@ -60,7 +60,7 @@ void search_words(const WordTable *table, const float *vectors, int count, int w
         for (int i = 0; i < size; i++) {
             const float *vector = vectors + (first + i) * table->width;
             float step = round_vector(vector, table->width, steps[i]);
-            searches[i] = (Search){{found[i], wanted, 0}, step, -INFINITY, 0, log_sums};
+            searches[i] = (Search){{found[i], wanted, 0}, step, -INFINITY, 0};
         }
         if (has_avx2) {
             scan_with_avx2(table, steps[0], size, searches);
@@ -68,7 +68,7 @@ void search_words(const WordTable *table, const float *vectors, int count, int w
             scan_table(table, steps[0], size, searches, multiply_plainly);
         }
         for (int i = 0; i < size; i++) {
-            if (log_sums) *log_sums++ = searches[i].highest + (float)log(searches[i].sum);
+            *log_sums++ = searches[i].highest + (float)log(searches[i].sum);
             for (int index = 0; index < wanted; index++) {
                 // A damaged network may give NaN scores, which leave the list short.
                 Scored one = index < searches[i].top_k.size ? found[i][index] : (Scored){NAN, 0};

@@ -15,12 +15,9 @@ typedef struct {
 void score_words(const WordTable *table, const float *vectors, const int64_t *owners,
                  const int32_t *ids, int count, float *scores);
 
-// For each of `count` vectors, writes its `wanted` best words in order. Unless `log_sums` is null,
-// it also writes the log-sum-exp of all scores.
-void search_words(const WordTable *table, const float *vectors, int count, int wanted, float *best,
-                  int32_t *best_ids, float *log_sums);
-// Does both, and gives log probabilities. Only `commonest`, which is the start of `table`, is
-// searched. So a vector's softmax is over those words and the ids that it is asked for.
+// Writes the log probability of each id, and of each vector's `wanted` best words in order. Only
+// `commonest`, which is the start of `table`, is searched. So a vector's softmax is over those
+// words and the ids that it is asked for.
 void read_out_words(const WordTable *table, const WordTable *commonest, const float *vectors,
                     int count, const int64_t *owners, const int32_t *ids, int asked, float *scores,
                     int wanted, float *best, int32_t *best_ids);
