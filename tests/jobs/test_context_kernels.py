@@ -221,7 +221,7 @@ def test_the_best_candidates_get_a_row_of_features(components, plain, speller, k
             for name, typed in choices[0].items():
                 expected = typed, choices[number].get(name, typed) - typed
                 assert (row[f"typed_{name}"], row[f"{name}_gain"]) == pytest.approx(
-                    expected, abs=1e-3
+                    expected, abs=1e-3 if name.startswith("network") else 1e-4
                 )
 
 
